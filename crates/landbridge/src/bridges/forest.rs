@@ -1,0 +1,71 @@
+use super::answer::Span;
+use crate::{Result, memory, sets};
+
+/// How much of the forest is wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Goal {
+    /// Its shortest bridge.
+    Shortest,
+    Spanning,
+}
+
+/// The bridges chosen so far, and the groups of regions that they make.
+pub(super) struct Forest {
+    pub(super) goal: Goal,
+    pub(super) max_length: f64,
+    wanted: usize,
+    groups: Vec<u32>,
+    spans: Vec<Span>,
+}
+
+impl Forest {
+    pub(super) fn new(region_count: u32, goal: Goal, max_length: f64) -> Result<Self> {
+        let spanning = region_count.saturating_sub(1) as usize;
+        let wanted = if goal == Goal::Shortest { spanning.min(1) } else { spanning };
+        let mut spans = Vec::new();
+        memory::reserve(&mut spans, wanted)?;
+        Ok(Self { goal, max_length, wanted, groups: sets::singletons(region_count as usize + 1)?, spans })
+    }
+
+    #[inline(always)]
+    pub(super) fn is_complete(&self) -> bool {
+        self.spans.len() >= self.wanted
+    }
+
+    /// How many more bridges would complete it.
+    pub(super) fn missing(&self) -> usize {
+        self.wanted - self.spans.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn group_of(&mut self, region: u32) -> u32 {
+        sets::find(&mut self.groups, region)
+    }
+
+    #[inline(always)]
+    pub(super) fn are_apart(&mut self, a: u32, b: u32) -> bool {
+        self.group_of(a) != self.group_of(b)
+    }
+
+    /// Takes a bridge that is known to be a shortest way out of a group, unless it is not needed.
+    #[inline(always)]
+    pub(super) fn join(&mut self, span: Span) -> bool {
+        let is_taken = !self.is_complete()
+            && span.length <= self.max_length
+            && sets::union(&mut self.groups, span.from, span.to);
+        if is_taken {
+            self.spans.push(std::hint::select_unpredictable(span.from < span.to, span, span.reversed()));
+        }
+        is_taken
+    }
+
+    /// For a route that does not find its bridges in order.
+    pub(super) fn sort(&mut self) {
+        self.spans
+            .sort_unstable_by(|a, b| a.length.total_cmp(&b.length).then((a.from, a.to).cmp(&(b.from, b.to))));
+    }
+
+    pub(super) fn into_spans(self) -> Vec<Span> {
+        self.spans
+    }
+}

@@ -1,0 +1,55 @@
+//! Drawing the cells between a bridge's ends.
+
+use std::sync::Arc;
+
+use crate::cell::At;
+use crate::{Cell, Connectivity, Grid};
+
+pub(super) struct Pen {
+    grid: Arc<Grid>,
+    connectivity: Connectivity,
+    /// The columns that go once around the globe, for lines that may cross the date line.
+    period: Option<f64>,
+}
+
+impl Pen {
+    pub(super) fn new(grid: Arc<Grid>, connectivity: Connectivity, period: Option<f64>) -> Self {
+        Self { grid, connectivity, period }
+    }
+
+    /// The gap cells of Bresenham's line from `first` to `last`, which is not in an earlier row.
+    pub(super) fn gap_cells(&self, first: At, last: At) -> Vec<At> {
+        let mut across = i64::from(last.col) - i64::from(first.col);
+        let wrap = self
+            .period
+            .filter(|period| across.abs() as f64 > period / 2.0)
+            .map(|period| period.round() as i64);
+        across -= across.signum() * wrap.unwrap_or(0);
+        let (rows, cols) = (i64::from(last.row - first.row), across.abs());
+
+        let mut cells = Vec::new();
+        let (mut down, mut along) = (0, 0);
+        while (down, along) != (rows, cols) {
+            // Of the steps that are allowed, the one that stays closest to the true line.
+            let drift = |(down, along): (i64, i64)| (down * cols - along * rows).abs();
+            let steps = [(down, along + 1), (down + 1, along), (down + 1, along + 1)];
+            let allowed = match self.connectivity {
+                Connectivity::Four => [true, true, false],
+                Connectivity::Eight => [cols > rows, rows > cols, true],
+            };
+            let steps = steps
+                .into_iter()
+                .zip(allowed)
+                .filter(|&(to, allowed)| allowed && to.0 <= rows && to.1 <= cols);
+            (down, along) = steps.map(|(to, _)| to).min_by_key(|&to| drift(to)).unwrap_or((rows, cols));
+
+            let col = i64::from(first.col) + along * across.signum();
+            let col = wrap.map_or(col, |period| col.rem_euclid(period));
+            let (row, col) = ((i64::from(first.row) + down) as usize, col as usize);
+            if self.grid.get(row, col) == Some(Cell::Gap) {
+                cells.push(At::new(row, col));
+            }
+        }
+        cells
+    }
+}

@@ -1,0 +1,106 @@
+use std::fmt;
+use std::sync::Arc;
+
+use crate::error::invalid;
+use crate::{Geometry, Result};
+
+/// What a bridge is, and how it is measured.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum Route {
+    /// Any chain of gap cells, around blocked cells. Its length is the number of its cells.
+    #[default]
+    Path,
+    /// A chain of gap cells in one row or one column, with land at both ends of that line. Its length is
+    /// the number of its cells.
+    Straight,
+    /// The line between two cell centres, over whatever lies between. Its length is the ground distance,
+    /// and its cells are the gap cells under it. On an ellipsoid it is chosen by its chord, measured by its
+    /// geodesic, and may cross the date line. Sheared cells are refused.
+    Euclidean,
+    /// Any chain of gap cells, around blocked cells. Its length is the sum, over its steps from land to
+    /// land, of the step's ground length times the mean of its two cells' [costs](BridgeOptions::costs).
+    /// Land costs 0.
+    Cost,
+}
+
+pub(super) type Costs = dyn Fn(usize, usize) -> f64 + Send + Sync;
+
+/// Which bridges exist.
+#[derive(Clone, Default)]
+pub struct BridgeOptions {
+    pub(super) route: Route,
+    pub(super) min_length: Option<u64>,
+    pub(super) max_length: Option<f64>,
+    pub(super) costs: Option<Arc<Costs>>,
+}
+
+impl BridgeOptions {
+    /// [`Route::Path`], of any length.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// What a bridge is.
+    pub fn route(mut self, route: Route) -> Self {
+        self.route = route;
+        self
+    }
+
+    /// Bridges of fewer cells do not exist. For [`Route::Straight`] only.
+    pub fn min_length(mut self, cells: u64) -> Self {
+        self.min_length = Some(cells);
+        self
+    }
+
+    /// Longer bridges do not exist.
+    pub fn max_length(mut self, length: f64) -> Self {
+        self.max_length = Some(length);
+        self
+    }
+
+    /// The cost of each gap cell by `(row, col)`, which [`Route::Cost`] needs and the others ignore. It is 0
+    /// or more; infinity blocks the cell.
+    ///
+    /// ```
+    /// use landbridge::{BridgeOptions, LabelOptions, Regions, Route};
+    ///
+    /// let map = "#.#
+    ///            ...";
+    /// let regions = Regions::label(map.parse()?, &LabelOptions::new())?;
+    /// let options = BridgeOptions::new().route(Route::Cost).costs(|row, _| [10.0, 1.0][row]);
+    /// let detour = regions.bridge(&options)?.unwrap();
+    /// assert_eq!((detour.length(), detour.cells()), (3.0, vec![(1, 0), (1, 1), (1, 2)]));
+    /// # Ok::<(), landbridge::Error>(())
+    /// ```
+    pub fn costs(mut self, cost_at: impl Fn(usize, usize) -> f64 + Send + Sync + 'static) -> Self {
+        self.costs = Some(Arc::new(cost_at));
+        self
+    }
+
+    pub(crate) fn check(&self, geometry: &Geometry) -> Result<()> {
+        match self.route {
+            route if route != Route::Straight && self.min_length.is_some() => {
+                invalid("a least length applies only to the straight route")
+            }
+            _ if self.max_length.is_some_and(|length| length.is_nan() || length < 0.0) => {
+                invalid("the greatest length must be 0 or more")
+            }
+            Route::Cost if self.costs.is_none() => invalid("the cost route needs costs"),
+            Route::Euclidean if geometry.is_sheared() => {
+                invalid("the euclidean route needs rectangular cells, and this map's are sheared")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for BridgeOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BridgeOptions")
+            .field("route", &self.route)
+            .field("min_length", &self.min_length)
+            .field("max_length", &self.max_length)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,179 @@
+//! Threads, progress and cancellation.
+
+use std::fmt;
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::thread;
+
+use crate::simd::Isa;
+use crate::{Error, Result};
+
+/// About a millisecond of work: enough to pay for a thread, little enough to cancel promptly.
+const STRIP_CELLS: usize = 1 << 20;
+
+type Hook = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
+
+/// How long calls run: on how many threads, and who hears of their progress.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use landbridge::{Control, Error, LabelOptions, Regions};
+///
+/// let impatient = Control::new().threads(2).on_progress(|_| ControlFlow::Break(()));
+/// let result = Regions::label("#.#".parse()?, &LabelOptions::new().control(impatient));
+/// assert_eq!(result.err(), Some(Error::Cancelled));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Control {
+    threads: usize,
+    hook: Option<Arc<Hook>>,
+    pub(crate) isa: Isa,
+    /// Lets tests put seams through small maps.
+    pub(crate) forced_strip_rows: Option<usize>,
+}
+
+/// How far a long call has come. A call may pass through several stages.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What is being done, in words for people. The wording may change.
+    pub stage: &'static str,
+    /// The work done in this stage, at most `total`.
+    pub done: u64,
+    /// The most work that this stage can take.
+    pub total: u64,
+}
+
+impl Control {
+    /// All cores, and no hook.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses at most `threads` threads; 0 means one for each core. Small maps never start a thread.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// Calls `hook` often, from any of the working threads. If it breaks, the call ends with
+    /// [`Error::Cancelled`].
+    pub fn on_progress(mut self, hook: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        self.hook = Some(Arc::new(hook));
+        self
+    }
+
+    /// The threads worth starting for so many tasks.
+    pub(crate) fn threads_for(&self, tasks: usize) -> usize {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+        match self.threads {
+            _ if tasks < 2 => 1,
+            0 => tasks.min(*CORES),
+            threads => tasks.min(threads),
+        }
+    }
+
+    /// The rows that make one task.
+    pub(crate) fn strip_rows(&self, cols: usize) -> usize {
+        self.forced_strip_rows.unwrap_or((STRIP_CELLS / cols.max(64)).max(8))
+    }
+}
+
+impl fmt::Debug for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Control").field("threads", &self.threads).finish_non_exhaustive()
+    }
+}
+
+/// Cuts `whole` into pieces of `size`; the last may be shorter.
+pub(crate) fn pieces(
+    whole: Range<usize>,
+    size: usize,
+) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
+    whole.clone().step_by(size).map(move |start| start..whole.end.min(start + size))
+}
+
+/// One stage of a long call.
+pub struct Job<'a> {
+    control: &'a Control,
+    stage: &'static str,
+    total: u64,
+    done: AtomicU64,
+    cancelled: AtomicBool,
+}
+
+impl<'a> Job<'a> {
+    /// A stage with `total` units of work.
+    pub fn new(control: &'a Control, stage: &'static str, total: usize) -> Self {
+        Self {
+            control,
+            stage,
+            total: total as u64,
+            done: AtomicU64::new(0),
+            cancelled: AtomicBool::new(false),
+        }
+    }
+
+    /// Reports `work` more units, and fails once the job is cancelled.
+    pub fn advance(&self, work: usize) -> Result<()> {
+        let Some(hook) = &self.control.hook else { return Ok(()) };
+        let done = (self.done.fetch_add(work as u64, Relaxed) + work as u64).min(self.total);
+        if self.cancelled.load(Relaxed)
+            || hook(Progress { stage: self.stage, done, total: self.total }).is_break()
+        {
+            self.cancelled.store(true, Relaxed);
+            return Err(Error::Cancelled);
+        }
+        Ok(())
+    }
+
+    /// For loops of tiny steps: reports once in many values of `step`.
+    #[inline]
+    pub fn tick(&self, step: usize) -> Result<()> {
+        const BATCH: usize = 1 << 14;
+        if (step + 1).is_multiple_of(BATCH) { self.advance(BATCH) } else { Ok(()) }
+    }
+
+    /// Runs the tasks in parallel and gives their results in order, or the error of the first that failed.
+    ///
+    /// Threads live only for the call. A pool would not survive `fork`, which Python programs rely on.
+    pub fn map<T, R: Send, E: Send>(
+        &self,
+        tasks: impl ExactSizeIterator<Item = T> + Send,
+        work: impl Fn(T) -> Result<R, E> + Sync,
+    ) -> Result<Vec<R>, E> {
+        let threads = self.control.threads_for(tasks.len());
+        if threads == 1 {
+            return tasks.map(work).collect();
+        }
+        let queue = Mutex::new(tasks.enumerate());
+        let failed = AtomicBool::new(false);
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let drain = || {
+            let mut results = Vec::new();
+            while !failed.load(Relaxed)
+                && let Some((index, task)) = next()
+            {
+                let result = work(task);
+                failed.fetch_or(result.is_err(), Relaxed);
+                results.push((index, result));
+            }
+            results
+        };
+        let mut results = thread::scope(|scope| {
+            // A thread that cannot start leaves its share to the others.
+            let helpers: Vec<_> =
+                (1..threads).map_while(|_| thread::Builder::new().spawn_scoped(scope, drain).ok()).collect();
+            let mut results = drain();
+            for helper in helpers {
+                results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            results
+        });
+        results.sort_unstable_by_key(|&(index, _)| index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+}

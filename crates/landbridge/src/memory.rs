@@ -1,0 +1,63 @@
+//! Vectors that grow with the map. They fail with an error where `Vec` would abort, and ask for huge
+//! pages, without which page faults cost more than labelling does.
+
+use bytemuck::Zeroable;
+
+use crate::{Error, Result};
+
+/// A vector of `len` zeros, whose pages are not touched until they are used.
+pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
+    let vector = bytemuck::try_zeroed_vec(len).map_err(|()| out_of_memory::<T>(len))?;
+    advise_huge_pages(&vector);
+    Ok(vector)
+}
+
+/// Makes room for `additional` more items.
+#[inline]
+pub fn reserve<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
+    if vector.capacity() - vector.len() < additional { grow(vector, additional) } else { Ok(()) }
+}
+
+/// Appends `item`.
+#[inline]
+pub fn push<T>(vector: &mut Vec<T>, item: T) -> Result<()> {
+    reserve(vector, 1)?;
+    vector.push(item);
+    Ok(())
+}
+
+pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let mut vector = Vec::new();
+    reserve(&mut vector, items.len())?;
+    vector.extend(items);
+    Ok(vector)
+}
+
+#[cold]
+fn grow<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
+    vector.try_reserve(additional).map_err(|_| out_of_memory::<T>(additional.max(vector.len())))?;
+    advise_huge_pages(vector);
+    Ok(())
+}
+
+fn out_of_memory<T>(len: usize) -> Error {
+    Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }
+}
+
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn advise_huge_pages<T>(vector: &Vec<T>) {
+    const PAGE: usize = 4096;
+    const HUGE_PAGE: usize = 2 << 20;
+    let bytes = vector.capacity() * size_of::<T>();
+    if bytes >= 2 * HUGE_PAGE {
+        // Rounding outwards keeps the allocator's mapping in one piece, so it can grow without a copy.
+        let lead = vector.as_ptr().addr() % PAGE;
+        let first_page = vector.as_ptr().wrapping_byte_sub(lead).cast_mut();
+        // SAFETY: this advice changes how pages are backed, never what they hold; a refusal is harmless.
+        unsafe { libc::madvise(first_page.cast(), lead + bytes, libc::MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn advise_huge_pages<T>(_: &[T]) {}

@@ -1,0 +1,115 @@
+//! The runs that labelling works on.
+//!
+//! A *band* is one row under connectivity 4, and two rows laid over each other under connectivity 8, where
+//! land in neighbouring columns of two rows always touches (Lee et al. 2021, "BMRS"). A *run* is a stretch of
+//! columns in which a band has land. Runs are counted from 1 through the map, so the run of a cell is the
+//! number of run starts up to it.
+
+use std::ops::Range;
+
+use crate::Connectivity;
+use crate::bits::{Ripple, Trail, count, prefixes};
+use crate::plane::Plane;
+
+/// The land of a map, seen as bands.
+#[derive(Clone, Copy)]
+pub(crate) struct Bands<'a> {
+    land: &'a Plane,
+    /// 1 where bands have two rows, else 0.
+    paired: usize,
+}
+
+/// One word of a band.
+#[derive(Clone, Copy)]
+pub(crate) struct BandWord {
+    pub(crate) top: u64,
+    /// Empty in a band of one row.
+    pub(crate) bottom: u64,
+    pub(crate) starts: u64,
+}
+
+impl<'a> Bands<'a> {
+    pub(crate) fn new(land: &'a Plane, connectivity: Connectivity) -> Self {
+        Self { land, paired: usize::from(connectivity == Connectivity::Eight) }
+    }
+
+    pub(crate) fn is_paired(self) -> bool {
+        self.paired == 1
+    }
+
+    /// The band that a row is in.
+    #[inline(always)]
+    pub(crate) fn of_row(self, row: usize) -> usize {
+        row >> self.paired
+    }
+
+    /// The bands that so many rows make.
+    pub(crate) fn covering(self, rows: usize) -> usize {
+        self.of_row(rows + self.paired)
+    }
+
+    /// A band's rows; the last may be outside the map.
+    pub(crate) fn rows_in(self, band: usize) -> Range<usize> {
+        band << self.paired..(band + 1) << self.paired
+    }
+
+    #[inline(always)]
+    pub(crate) fn words(self, band: usize) -> impl Iterator<Item = BandWord> + 'a {
+        let first_row = band << self.paired;
+        let bottom = if self.is_paired() { self.land.row(first_row + 1) } else { self.land.empty_row() };
+        let mut trail = Trail::default();
+        self.land.row(first_row).iter().zip(bottom).map(
+            #[inline(always)]
+            move |(&top, &bottom)| BandWord { top, bottom, starts: trail.starts(top | bottom) },
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn run_count(self, band: usize) -> usize {
+        self.words(band).map(|word| count(word.starts)).sum()
+    }
+
+    /// Calls `visit(is_first, upper, lower)` once for each run of `band` and each run of the band above
+    /// that it touches. `is_first` marks a lower run's leftmost contact. `before` holds the numbers of the
+    /// runs just before each of the two bands.
+    ///
+    /// ```text
+    /// upper     ###.##..####
+    /// lower     .#####.##.#.
+    /// touching  .##.##..#.#.
+    /// first     .#......#.#.     the first touch from each lower start
+    /// further   ....#.......     the first touch from each upper start, if it is not a first
+    /// ```
+    #[inline(always)]
+    pub(crate) fn contacts(self, band: usize, before: [usize; 2], mut visit: impl FnMut(bool, usize, usize)) {
+        let [mut upper_run, mut lower_run] = before;
+        let (mut upper_trail, mut lower_trail) = (Trail::default(), Trail::default());
+        let (mut from_upper, mut from_lower) = (Ripple::default(), Ripple::default());
+        for (upper, lower) in self.words(band - 1).zip(self.words(band)) {
+            let touching = if self.is_paired() {
+                // Widened by one cell to the right, cells that meet at a corner overlap.
+                (upper.bottom | upper_trail.left(upper.bottom)) & (lower.top | lower_trail.left(lower.top))
+            } else {
+                upper.top & lower.top
+            };
+            let first = from_lower.first_after(lower.starts, touching);
+            let further = from_upper.first_after(upper.starts, touching) & !first;
+            for prefix in prefixes(first) {
+                visit(
+                    true,
+                    upper_run + count(upper.starts & prefix),
+                    lower_run + count(lower.starts & prefix),
+                );
+            }
+            for prefix in prefixes(further) {
+                visit(
+                    false,
+                    upper_run + count(upper.starts & prefix),
+                    lower_run + count(lower.starts & prefix),
+                );
+            }
+            upper_run += count(upper.starts);
+            lower_run += count(lower.starts);
+        }
+    }
+}

@@ -1,0 +1,116 @@
+mod bands;
+mod label;
+mod locator;
+mod options;
+mod paint;
+mod prune;
+mod sizes;
+mod window;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use bands::Bands;
+use label::Labels;
+pub(crate) use locator::Locator;
+pub use options::LabelOptions;
+pub(crate) use window::{Rows, Window};
+
+use crate::bits::{self, Trail};
+use crate::table::{self, Run};
+use crate::{Connectivity, Control, Grid, Region, Result};
+
+/// The connected pieces of a map's land, and every question about them.
+///
+/// It holds the grid and four bytes for each run of land. Images are painted only on request, into the
+/// caller's rows.
+///
+/// ```
+/// use landbridge::{Connectivity, LabelOptions, Regions};
+///
+/// let map = "#..#
+///            .#.#";
+/// let regions = Regions::label(map.parse()?, &LabelOptions::new().connectivity(Connectivity::Eight))?;
+/// let mut labels = [0; 8];
+/// regions.fill_labels(0, &mut labels)?;
+/// assert_eq!(labels, [1, 0, 0, 2,
+///                     0, 1, 0, 2]);
+/// # Ok::<(), landbridge::Error>(())
+/// ```
+pub struct Regions {
+    pub(crate) grid: Arc<Grid>,
+    pub(crate) options: LabelOptions,
+    labels: Labels,
+    /// Indexed by region, from 1.
+    sizes: OnceLock<Vec<u64>>,
+}
+
+impl Regions {
+    /// Finds the regions, in time nearly linear in the grid's words and runs.
+    pub fn label(grid: Grid, options: &LabelOptions) -> Result<Self> {
+        options.check(&grid)?;
+        let labels = Labels::new(&grid, options.connectivity, &options.control)?;
+        let regions = Self { grid: Arc::new(grid), options: options.clone(), labels, sizes: OnceLock::new() };
+        if options.drops_regions() { regions.without_small() } else { Ok(regions) }
+    }
+
+    /// The number of regions. They are numbered from 1 to this.
+    pub fn count(&self) -> u32 {
+        self.labels.region_count
+    }
+
+    /// The map, with the regions that were too small made gap.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The connectivity that the map was labelled with.
+    pub fn connectivity(&self) -> Connectivity {
+        self.options.connectivity
+    }
+
+    /// The measures of each region; region `n` is at index `n - 1`.
+    pub fn table(&self) -> Result<Vec<Region>> {
+        table::measure(self.count(), self.grid.rows(), &self.options, |row, runs| self.list_runs(row, runs))
+    }
+
+    pub(crate) fn control(&self) -> &Control {
+        &self.options.control
+    }
+
+    pub(crate) fn strip_rows(&self) -> usize {
+        self.control().strip_rows(self.grid.cols())
+    }
+
+    #[inline(always)]
+    fn bands(&self) -> Bands<'_> {
+        Bands::new(&self.grid.land, self.connectivity())
+    }
+
+    /// Appends the stretches of land in one row.
+    pub(crate) fn list_runs(&self, row: usize, runs: &mut Vec<Run>) {
+        let band = self.bands().of_row(row);
+        let (mut run, mut trail) = (self.labels.runs_before[band], Trail::default());
+        for (index, (word, &land)) in self.bands().words(band).zip(self.grid.land.row(row)).enumerate() {
+            for bit in bits::ones(land ^ trail.left(land)) {
+                let col = (index * 64 + bit) as u32;
+                if land >> bit & 1 == 1 {
+                    let region = self.labels.of_run[run + bits::count(word.starts & bits::through(bit))];
+                    runs.push(Run { start: col, end: self.grid.cols() as u32, region });
+                } else if let Some(open) = runs.last_mut() {
+                    open.end = col;
+                }
+            }
+            run += bits::count(word.starts);
+        }
+    }
+}
+
+impl fmt::Debug for Regions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Regions")
+            .field("count", &self.count())
+            .field("grid", &self.grid)
+            .finish_non_exhaustive()
+    }
+}

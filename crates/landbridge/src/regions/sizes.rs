@@ -1,0 +1,71 @@
+//! Counting the cells of each region, without an image.
+
+use std::ops::Range;
+
+use super::Regions;
+use crate::bits::{count, prefixes};
+use crate::control::{Job, pieces};
+use crate::{Result, memory};
+
+impl Regions {
+    /// The cells of each region; region `n` is at index `n - 1`. They are counted on the first call.
+    pub fn sizes(&self) -> Result<&[u64]> {
+        Ok(&self.sizes_by_id()?[1..])
+    }
+
+    /// The sizes, indexed by region, with 0 for "no region".
+    pub(crate) fn sizes_by_id(&self) -> Result<&[u64]> {
+        if let Some(sizes) = self.sizes.get() {
+            return Ok(sizes);
+        }
+        let sizes = self.count_sizes()?;
+        Ok(self.sizes.get_or_init(|| sizes))
+    }
+
+    fn count_sizes(&self) -> Result<Vec<u64>> {
+        let slots = self.count() as usize + 1;
+        let (band_count, strip) =
+            (self.bands().covering(self.grid.rows()), self.bands().covering(self.strip_rows()));
+        // Each thread has a tally of its own, which is worth it only where runs outnumber regions.
+        let threads =
+            self.control().threads_for(band_count.div_ceil(strip).min(self.labels.of_run.len() / slots));
+        let job = Job::new(self.control(), "measuring", band_count);
+        let mut tallies = job.map(pieces(0..band_count, band_count.div_ceil(threads).max(1)), |share| {
+            let mut tally = memory::zeroed(slots)?;
+            for bands in pieces(share, strip) {
+                job.advance(bands.len())?;
+                self.control().isa.run(
+                    #[inline(always)]
+                    |_| self.tally(bands, &mut tally),
+                );
+            }
+            Ok(tally)
+        })?;
+        let mut sizes = tallies.pop().unwrap_or_else(|| vec![0]);
+        for tally in tallies {
+            sizes.iter_mut().zip(tally).for_each(|(size, cells)| *size += cells);
+        }
+        Ok(sizes)
+    }
+
+    /// Each run start closes the run before it, which has all the land seen since the previous start.
+    #[inline(always)]
+    fn tally(&self, bands: Range<usize>, sizes: &mut [u64]) {
+        let labels = &self.labels.of_run[..];
+        let mut run = self.labels.runs_before[bands.start];
+        let (mut seen, mut given) = (0, 0);
+        for band in bands {
+            for word in self.bands().words(band) {
+                for prefix in prefixes(word.starts) {
+                    let before_start =
+                        seen + count(word.top & prefix >> 1) + count(word.bottom & prefix >> 1);
+                    sizes[labels[run] as usize] += (before_start - given) as u64;
+                    given = before_start;
+                    run += 1;
+                }
+                seen += count(word.top) + count(word.bottom);
+            }
+        }
+        sizes[labels[run] as usize] += (seen - given) as u64;
+    }
+}

@@ -1,0 +1,349 @@
+//! Asks the engine and the slow solver the same questions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::slow::{self, Distances, Map};
+use crate::cell::At;
+use crate::geometry::Surface;
+use crate::*;
+
+const ROUTES: [Route; 4] = [Route::Path, Route::Straight, Route::Euclidean, Route::Cost];
+
+#[derive(Clone, Debug)]
+pub(super) struct Case {
+    pub(super) map: Map,
+    pub(super) geometry: Geometry,
+    pub(super) costs: Vec<f64>,
+    pub(super) min_cells: u64,
+    pub(super) min_length: u64,
+    /// The greatest length, in cell widths.
+    pub(super) max_cells: Option<u32>,
+}
+
+fn close(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-9 * a.abs().max(b.abs()).max(1.0)
+}
+
+impl Case {
+    pub(super) fn plain(map: Map) -> Self {
+        let costs = (0..map.cells.len()).map(|cell| (cell * 7 % 4) as f64).collect();
+        let min_length = map.cells.iter().filter(|&&cell| cell == Cell::Land).count() as u64 % 2 + 1;
+        Self { map, geometry: Geometry::default(), costs, min_cells: 0, min_length, max_cells: None }
+    }
+
+    pub(super) fn check_images(&self, controls: &[Control]) {
+        let kept = self.kept();
+        let (labels, breach) = (kept.map.labels(), kept.map.breach());
+        for control in controls {
+            let regions = self.label(control);
+            let (mut painted, mut narrow, mut wide) =
+                (vec![9; labels.len()], vec![9u32; labels.len()], vec![9u64; labels.len()]);
+            let (split_row, split) = (self.map.rows / 2, self.map.rows / 2 * self.map.cols);
+            regions.fill_labels(0, &mut painted[..split]).unwrap();
+            regions.fill_labels(split_row, &mut painted[split..]).unwrap();
+            regions.fill_breach(0, &mut narrow[..split]).unwrap();
+            regions.fill_breach(split_row, &mut narrow[split..]).unwrap();
+            regions.fill_breach(0, &mut wide).unwrap();
+            assert_eq!(painted, labels, "{self:?}");
+            assert_eq!(regions.sizes().unwrap(), slow::sizes(&labels), "{self:?}");
+            assert_eq!(regions.count() as usize, slow::sizes(&labels).len());
+            assert_eq!(wide, breach, "{self:?}");
+            assert!(narrow.into_iter().map(u64::from).eq(wide), "{self:?}");
+            assert_eq!(regions.largest_if_opened().unwrap(), breach.iter().copied().max().unwrap_or(0));
+            kept.check_grid(regions.grid());
+        }
+    }
+
+    pub(super) fn check_all(&self, controls: &[Control]) {
+        self.check_images(controls);
+        let kept = self.kept();
+        let regions = self.label(&controls[0]);
+        kept.check_table(&kept.map.labels(), &regions.table().unwrap());
+        let row_areas: Vec<_> = (0..self.map.rows).map(|row| self.geometry.size_in(row).area).collect();
+        for (fast, slow) in [
+            (regions.openings().unwrap(), kept.map.openings(&row_areas)),
+            (regions.plan(usize::MAX).unwrap(), kept.map.plan(&row_areas)),
+        ] {
+            assert_eq!(fast.len(), slow.len(), "{self:?}");
+            for (fast, (position, gain_cells, gain_area, merged_cells)) in fast.into_iter().zip(slow) {
+                assert_eq!(
+                    (fast.position(), fast.gain_cells(), fast.merged_cells()),
+                    (position, gain_cells, merged_cells),
+                    "{self:?}"
+                );
+                assert!(close(fast.gain_area(), gain_area), "{self:?}");
+            }
+        }
+        ROUTES.into_iter().for_each(|route| kept.check_route(&regions, route));
+        if let [_, others @ ..] = controls
+            && !others.is_empty()
+        {
+            let expected = self.transcript(&regions);
+            others
+                .iter()
+                .for_each(|control| assert_eq!(self.transcript(&self.label(control)), expected, "{self:?}"));
+        }
+    }
+
+    pub(super) fn check_classes(&self, classes: &[u64]) {
+        let map = self.map.without_small(&self.map.labels_by_class(classes), self.min_cells);
+        let kept = Self { map, ..self.clone() };
+        let labels = kept.map.labels_by_class(classes);
+        let (control, class_of) = (Control::new(), |row, col| classes[self.map.index((row, col))]);
+        let regions =
+            ClassRegions::label(self.grid(&control), class_of, &self.label_options(&control)).unwrap();
+        let mut painted = vec![9; labels.len()];
+        regions.fill_labels(0, &mut painted).unwrap();
+        assert_eq!(painted, labels, "{self:?}");
+        assert_eq!(regions.sizes().unwrap(), slow::sizes(&labels));
+        assert!(
+            labels
+                .iter()
+                .zip(classes)
+                .all(|(&id, &class)| id == 0 || regions.classes()[id as usize - 1] == class)
+        );
+        kept.check_grid(regions.grid());
+        kept.check_table(&labels, &regions.table().unwrap());
+
+        for route in ROUTES {
+            let nearest = regions.nearest(&self.options(route)).unwrap();
+            assert!(nearest.iter().map(|bridge| bridge.from_id()).is_sorted());
+            for &class in BTreeSet::from_iter(classes) {
+                let mut alone = kept.clone();
+                let own = labels.iter().zip(classes).map(|(&id, &other)| if other == class { id } else { 0 });
+                let own: Vec<_> = own.collect();
+                for (cell, _) in alone
+                    .map
+                    .cells
+                    .iter_mut()
+                    .zip(&own)
+                    .filter(|(cell, id)| **cell == Cell::Land && **id == 0)
+                {
+                    *cell = Cell::Gap;
+                }
+                let bridges =
+                    nearest.iter().filter(|bridge| regions.classes()[bridge.from_id() as usize - 1] == class);
+                alone.check_nearest(&own, route, &alone.distances(&own, route), bridges);
+            }
+        }
+    }
+
+    fn kept(&self) -> Self {
+        Self { map: self.map.without_small(&self.map.labels(), self.min_cells), ..self.clone() }
+    }
+
+    /// Fills each row in two pieces, over a first draft, to try every alignment.
+    fn grid(&self, control: &Control) -> Grid {
+        let Map { rows, cols, ref cells, .. } = self.map;
+        let draft = vec![if cells.contains(&Cell::Blocked) { Cell::Blocked } else { Cell::Land }; cols];
+        Grid::from_strips(rows, cols, control.strip_rows(cols), control, |strip| {
+            strip.rows().try_for_each(|row| {
+                let (cells, split) = (&cells[row * cols..][..cols], row * 37 % (cols + 1));
+                strip.fill(row, 0..cols, &draft, |cell| cell)?;
+                strip.fill(row, split..cols, &cells[split..], |cell| cell)?;
+                strip.fill(row, 0..split, &cells[..split], |cell| cell)
+            })
+        })
+        .unwrap()
+    }
+
+    fn label_options(&self, control: &Control) -> LabelOptions {
+        let options = LabelOptions::new().connectivity(self.map.connectivity).geometry(self.geometry);
+        options.min_cells(self.min_cells).control(control.clone())
+    }
+
+    fn label(&self, control: &Control) -> Regions {
+        Regions::label(self.grid(control), &self.label_options(control)).unwrap()
+    }
+
+    fn max_length(&self, route: Route) -> Option<f64> {
+        let unit = if matches!(route, Route::Path | Route::Straight) {
+            1.0
+        } else {
+            self.geometry.size_in(0).side * 1.0001
+        };
+        self.max_cells.map(|cells| f64::from(cells) * unit)
+    }
+
+    fn options(&self, route: Route) -> BridgeOptions {
+        let (costs, cols) = (self.costs.clone(), self.map.cols);
+        let options = BridgeOptions::new().route(route).costs(move |row, col| costs[row * cols + col]);
+        let options = if route == Route::Straight { options.min_length(self.min_length) } else { options };
+        self.max_length(route).into_iter().fold(options, BridgeOptions::max_length)
+    }
+
+    /// Every answer that involves a choice among equals.
+    fn transcript(&self, regions: &Regions) -> String {
+        let networks = ROUTES.map(|route| {
+            let network = regions.network(&self.options(route)).unwrap();
+            let bridges: Vec<_> = network.bridges().iter().map(|bridge| (bridge.cells(), bridge)).collect();
+            (bridges, regions.bridge(&self.options(route)))
+        });
+        format!("{networks:?} {:?} {:?} {:?}", regions.openings(), regions.plan(5), regions.table())
+    }
+
+    fn check_grid(&self, grid: &Grid) {
+        for (index, &cell) in self.map.cells.iter().enumerate() {
+            assert_eq!(grid.get(index / self.map.cols, index % self.map.cols), Some(cell));
+        }
+        for kind in [Cell::Land, Cell::Gap, Cell::Blocked] {
+            assert_eq!(grid.count(kind), self.map.cells.iter().filter(|&&cell| cell == kind).count() as u64);
+        }
+    }
+
+    fn check_table(&self, labels: &[u32], table: &[Region]) {
+        assert!(table.iter().map(Region::cells).eq(slow::sizes(labels)));
+        for (id, region) in (1..).zip(table) {
+            let cells: Vec<_> = (0..labels.len()).filter(|&cell| labels[cell] == id).collect();
+            let (rows, cols): (Vec<_>, Vec<_>) = cells.iter().map(|&cell| self.map.position(cell)).unzip();
+            let bounds = |all: &[usize]| *all.iter().min().unwrap()..=*all.iter().max().unwrap();
+            let mean = |all: &[usize]| all.iter().sum::<usize>() as f64 / all.len() as f64;
+            assert_eq!(
+                (region.rows(), region.cols(), region.centroid()),
+                (bounds(&rows), bounds(&cols), (mean(&rows), mean(&cols)))
+            );
+            let (mut area, mut perimeter) = (0.0, 0.0);
+            for (&cell, &row) in cells.iter().zip(&rows) {
+                let size = self.geometry.size_in(row);
+                let sides = [size.top, size.bottom, size.side, size.side]
+                    .into_iter()
+                    .zip(self.map.open_sides(labels, cell));
+                perimeter += sides.filter(|&(_, is_open)| is_open).map(|(length, _)| length).sum::<f64>();
+                area += size.area;
+            }
+            assert!(close(region.area(), area) && close(region.perimeter(), perimeter), "{self:?}");
+        }
+    }
+
+    fn at(&self, cell: usize) -> At {
+        At::new(cell / self.map.cols, cell % self.map.cols)
+    }
+
+    /// What one step adds to a chain's length.
+    fn step_length(&self, route: Route) -> impl Fn(usize, usize) -> f64 {
+        let (ruler, known) = (self.geometry.ruler(), std::cell::RefCell::new(BTreeMap::new()));
+        move |from, to| {
+            let is_gap = |cell: usize| self.map.cells[cell] == Cell::Gap;
+            if route != Route::Cost {
+                return f64::from(u8::from(is_gap(to)));
+            }
+            let cost = |cell: usize| if is_gap(cell) { self.costs[cell] } else { 0.0 };
+            let (a, b) = (self.at(from), self.at(to));
+            let ground =
+                *known.borrow_mut().entry((a.row, b.row, a.col.cmp(&b.col))).or_insert_with(|| ruler(a, b));
+            ground * (cost(from) + cost(to)) / 2.0
+        }
+    }
+
+    /// The length by which bridges are chosen.
+    fn chord(&self, a: usize, b: usize) -> f64 {
+        let Surface::Ellipsoid(globe) = self.geometry.0 else {
+            return self.geometry.ruler()(self.at(a), self.at(b));
+        };
+        let (a, b) = (globe.centre(self.at(a)), globe.centre(self.at(b)));
+        (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
+    }
+
+    fn chosen_length(&self, route: Route, bridge: &Bridge) -> f64 {
+        let ends = [bridge.start(), bridge.end()].map(|end| self.map.index(end));
+        if route == Route::Euclidean { self.chord(ends[0], ends[1]) } else { bridge.length() }
+    }
+
+    fn distances(&self, labels: &[u32], route: Route) -> Distances {
+        let mut distances = match route {
+            Route::Straight => self.map.straight_distances(labels, self.min_length),
+            Route::Euclidean => self.map.line_distances(labels, |a, b| self.chord(a, b)),
+            _ => self.map.chain_distances(labels, self.step_length(route)),
+        };
+        // The one ellipsoid with cells so large that a chord is not its geodesic is a sphere.
+        let measured = |length: f64| match self.geometry.period() {
+            Some(_) if route == Route::Euclidean => {
+                2.0 * 6371000.0 * (length / 2.0 / 6371000.0).min(1.0).asin()
+            }
+            _ => length,
+        };
+        distances.retain(|_, length| self.max_length(route).is_none_or(|limit| measured(*length) <= limit));
+        distances
+    }
+
+    fn check_route(&self, regions: &Regions, route: Route) {
+        let (labels, options) = (self.map.labels(), self.options(route));
+        let distances = self.distances(&labels, route);
+        let expected = slow::forest_lengths(regions.count() as usize, &distances);
+
+        let network = regions.network(&options).unwrap();
+        let bridges = network.bridges();
+        let mut lengths: Vec<_> = bridges.iter().map(|bridge| self.chosen_length(route, &bridge)).collect();
+        lengths.sort_by(f64::total_cmp);
+        assert_eq!(lengths.len(), expected.len(), "{route:?} {self:?}");
+        assert!(
+            lengths.iter().zip(&expected).all(|(&a, &b)| close(a, b)),
+            "{route:?} {lengths:?} {expected:?} {self:?}"
+        );
+        assert!(bridges.iter().map(|bridge| bridge.length()).is_sorted());
+        assert!(bridges.iter().all(|bridge| bridge.from_id() < bridge.to_id()));
+        assert_eq!(bridges.total_length(), bridges.iter().map(|bridge| bridge.length()).sum::<f64>());
+        assert_eq!(network.group_count() as usize, regions.count() as usize - expected.len());
+        let pairs = bridges.iter().map(|bridge| ((bridge.from_id(), bridge.to_id()), 0.0)).collect();
+        assert_eq!(slow::forest_lengths(regions.count() as usize, &pairs).len(), bridges.len(), "a cycle");
+
+        let mut built = self.map.clone();
+        for bridge in bridges.iter() {
+            self.check_bridge(&labels, route, &bridge);
+            bridge.cells().into_iter().for_each(|cell| built.cells[self.map.index(cell)] = Cell::Land);
+        }
+        if route != Route::Euclidean {
+            let joined = built.labels();
+            assert!(
+                bridges
+                    .iter()
+                    .all(|bridge| joined[built.index(bridge.start())] == joined[built.index(bridge.end())])
+            );
+            assert!(slow::sizes(&joined).len() <= network.group_count() as usize);
+        }
+
+        let shortest = regions.bridge(&options).unwrap();
+        assert_eq!(shortest.is_some(), !expected.is_empty(), "{route:?} {self:?}");
+        if let Some(bridge) = shortest {
+            assert!(close(self.chosen_length(route, &bridge), expected[0]), "{route:?} {self:?}");
+            self.check_bridge(&labels, route, &bridge);
+        }
+        self.check_nearest(&labels, route, &distances, regions.nearest(&options).unwrap().iter());
+    }
+
+    fn check_nearest(
+        &self,
+        labels: &[u32],
+        route: Route,
+        distances: &Distances,
+        bridges: impl Iterator<Item = Bridge>,
+    ) {
+        let (bridges, expected): (Vec<_>, _) = (bridges.collect(), slow::nearest_lengths(distances));
+        assert!(bridges.iter().map(Bridge::from_id).eq(expected.keys().copied()), "{route:?} {self:?}");
+        for (bridge, &length) in bridges.iter().zip(expected.values()) {
+            assert!(close(self.chosen_length(route, bridge), length), "{route:?} {self:?}");
+            self.check_bridge(labels, route, bridge);
+        }
+    }
+
+    /// A bridge is what it says: a chain of gap cells of its length between its two regions.
+    fn check_bridge(&self, labels: &[u32], route: Route, bridge: &Bridge) {
+        let chain = [vec![bridge.start()], bridge.cells(), vec![bridge.end()]].concat();
+        let cells: Vec<_> = chain.iter().map(|&position| self.map.index(position)).collect();
+        let (start, end) = (cells[0], cells[cells.len() - 1]);
+        assert_eq!((labels[start], labels[end]), (bridge.from_id(), bridge.to_id()));
+        assert!(cells[1..cells.len() - 1].iter().all(|&cell| self.map.cells[cell] == Cell::Gap));
+        if route == Route::Euclidean {
+            return assert!(close(bridge.length(), self.geometry.ruler()(self.at(start), self.at(end))));
+        }
+        assert!(
+            cells.windows(2).all(|step| self.map.neighbours(step[0]).any(|next| next == step[1])),
+            "{route:?} {self:?}"
+        );
+        let step_length = self.step_length(route);
+        assert!(close(bridge.length(), cells.windows(2).map(|step| step_length(step[0], step[1])).sum()));
+        let is_straight =
+            chain.iter().all(|cell| cell.0 == chain[0].0) || chain.iter().all(|cell| cell.1 == chain[0].1);
+        assert!(route != Route::Straight || is_straight);
+    }
+}

@@ -1,0 +1,159 @@
+//! The engine against a slow solver written from the definitions.
+
+mod arguments;
+mod compare;
+mod slow;
+
+use fastrand::Rng;
+
+use crate::simd::Isa;
+use crate::{Cell, Connectivity, Control, Geometry};
+use compare::Case;
+use slow::Map;
+
+const CONNECTIVITIES: [Connectivity; 2] = [Connectivity::Four, Connectivity::Eight];
+
+/// Every instruction set, with seams at every row, at odd places and nowhere, on one thread and several.
+fn controls() -> Vec<Control> {
+    let mut controls = Vec::new();
+    for isa in [Isa::default(), Isa::Portable] {
+        for (strip_rows, threads) in [(None, 1), (Some(1), 1), (Some(2), 2), (Some(3), 3), (Some(7), 2)] {
+            let mut control = Control::new().threads(threads);
+            (control.isa, control.forced_strip_rows) = (isa, strip_rows);
+            controls.push(control);
+        }
+    }
+    controls
+}
+
+fn every_grid(side: usize, kinds: &[Cell], connectivity: Connectivity) {
+    let controls: Vec<_> = controls().into_iter().map(|control| control.threads(1)).collect();
+    for (rows, cols) in (1..=side).flat_map(|rows| (1..=side).map(move |cols| (rows, cols))) {
+        for number in 0..kinds.len().pow((rows * cols) as u32) {
+            let cells =
+                (0..rows * cols).map(|cell| kinds[number / kinds.len().pow(cell as u32) % kinds.len()]);
+            let map = Map { rows, cols, cells: cells.collect(), connectivity };
+            Case::plain(map).check_all(&controls[number % controls.len()..][..1]);
+        }
+    }
+}
+
+#[test]
+fn every_grid_up_to_4_by_4_with_connectivity_4() {
+    every_grid(4, &[Cell::Gap, Cell::Land], Connectivity::Four);
+}
+
+#[test]
+fn every_grid_up_to_4_by_4_with_connectivity_8() {
+    every_grid(4, &[Cell::Gap, Cell::Land], Connectivity::Eight);
+}
+
+#[test]
+fn every_grid_up_to_3_by_3_with_blocked_cells() {
+    for connectivity in CONNECTIVITIES {
+        every_grid(3, &[Cell::Gap, Cell::Land, Cell::Blocked], connectivity);
+    }
+}
+
+/// Noise, or noise smeared into blobs, from no land to all land.
+fn random_map(rng: &mut Rng, rows: usize, cols: usize) -> Map {
+    let land = rng.choice([0.0, 0.01, 0.03, 0.1, 0.3, 0.5, 0.6, 0.9, 1.0]).unwrap();
+    let blocked = rng.choice([0.0, 0.0, 0.1, 0.4]).unwrap();
+    let smear = rng.choice([0.0, 0.0, 0.8]).unwrap();
+    let mut cells = Vec::new();
+    for index in 0..rows * cols {
+        let cell = if index > cols && rng.f64() < smear {
+            cells[index - rng.choice([1, cols]).unwrap()]
+        } else if rng.f64() < blocked {
+            Cell::Blocked
+        } else {
+            Cell::land_if(rng.f64() < land)
+        };
+        cells.push(cell);
+    }
+    Map { rows, cols, cells, connectivity: rng.choice(CONNECTIVITIES).unwrap() }
+}
+
+fn random_case(rng: &mut Rng, rows: usize, cols: usize) -> Case {
+    let geometries = [
+        Geometry::default(),
+        Geometry::rectangular(10.0, 40.0).unwrap(),
+        Geometry::affine([8.0, 6.0], [3.0, -4.0]).unwrap(),
+        Geometry::lon_lat(6378137.0, 1.0 / 298.257223563, 61.0, 0.01, -0.01).unwrap(),
+        Geometry::lon_lat(6371000.0, 0.0, -83.0, 360.0 / cols.max(1) as f64, 160.0 / rows.max(1) as f64)
+            .unwrap(),
+    ];
+    Case {
+        geometry: rng.choice(geometries).unwrap(),
+        costs: (0..rows * cols)
+            .map(|_| rng.choice([0.0, 0.0, 1.0, 1.0, 2.5, 7.0, 7.0, f64::INFINITY]).unwrap())
+            .collect(),
+        min_cells: rng.choice([0, 0, 2, 5]).unwrap(),
+        min_length: rng.u64(0..5),
+        max_cells: rng.choice([None, None, Some(0), Some(1), Some(2), Some(3), Some(6)]).unwrap(),
+        map: random_map(rng, rows, cols),
+    }
+}
+
+#[test]
+fn maps_around_word_boundaries() {
+    let mut rng = Rng::with_seed(2146);
+    for cols in [0, 1, 2, 7, 8, 9, 62, 63, 64, 65, 66, 127, 128, 129, 200] {
+        for rows in [0, 1, 1, 2, 3, 4, 5, 8] {
+            random_case(&mut rng, rows, cols).check_all(&controls());
+        }
+    }
+}
+
+#[test]
+fn square_and_tall_maps() {
+    let mut rng = Rng::with_seed(17472);
+    for round in 0..400 {
+        let (rows, cols) =
+            if round % 8 == 0 { (70, rng.usize(1..4)) } else { (rng.usize(5..24), rng.usize(5..24)) };
+        let controls = controls();
+        random_case(&mut rng, rows, cols).check_all(&[controls[0].clone(), rng.choice(controls).unwrap()]);
+    }
+}
+
+#[test]
+fn labels_and_breaches_of_larger_maps() {
+    let mut rng = Rng::with_seed(16946);
+    for _ in 0..60 {
+        let (rows, cols) = (rng.usize(20..60), rng.usize(120..270));
+        random_case(&mut rng, rows, cols).check_images(&controls());
+    }
+}
+
+/// Sparse maps have long, bent bridges, which the sweep and the flood must measure alike.
+#[test]
+fn the_sweep_and_the_flood_agree_on_large_maps() {
+    use crate::{BridgeOptions, Grid, LabelOptions, Regions};
+    let mut rng = Rng::with_seed(4);
+    for _ in 0..60 {
+        let (rows, cols) = (rng.usize(100..300), rng.usize(100..300));
+        let mut cells = random_map(&mut rng, rows, cols).cells;
+        cells.iter_mut().for_each(|cell| *cell = Cell::land_if(*cell == Cell::Land));
+        let open = Grid::from_slice(rows, cols, &cells, |cell| cell).unwrap();
+        cells.extend(vec![Cell::Blocked; cols]);
+        let fenced = Grid::from_slice(rows + 1, cols, &cells, |cell| cell).unwrap();
+        let [open, fenced] = [open, fenced].map(|grid| {
+            let network =
+                Regions::label(grid, &LabelOptions::new()).unwrap().network(&BridgeOptions::new()).unwrap();
+            network.bridges().iter().map(|bridge| bridge.length()).collect::<Vec<_>>()
+        });
+        assert_eq!(open, fenced);
+    }
+}
+
+#[test]
+fn regions_by_class() {
+    let mut rng = Rng::with_seed(41);
+    for _ in 0..300 {
+        let (rows, cols) =
+            if rng.bool() { (rng.usize(0..12), rng.usize(0..12)) } else { (3, rng.usize(60..70)) };
+        let kinds = rng.u64(1..5);
+        let classes: Vec<u64> = (0..rows * cols).map(|_| rng.u64(..kinds)).collect();
+        random_case(&mut rng, rows, cols).check_classes(&classes);
+    }
+}
