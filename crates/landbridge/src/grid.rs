@@ -136,6 +136,23 @@ impl Grid {
         }
     }
 
+    /// Copies whole rows, from `first_row` on, into `out`.
+    pub fn read_rows(&self, first_row: usize, out: &mut [Cell]) -> Result<()> {
+        for (row, out) in self.rows_of(first_row, out.len())?.zip(out.chunks_mut(self.cols.max(1))) {
+            out.fill(Cell::Gap);
+            for (words, kind) in [(self.land.row(row), Cell::Land), (self.blocked_row(row), Cell::Blocked)] {
+                for (&word, out) in words.iter().zip(out.chunks_mut(64)) {
+                    if word == u64::MAX {
+                        out.fill(kind)
+                    } else {
+                        crate::bits::ones(word).for_each(|bit| out[bit] = kind)
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// How many cells are of this kind.
     pub fn count(&self, kind: Cell) -> u64 {
         let count = |plane: &Plane| {

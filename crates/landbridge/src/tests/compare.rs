@@ -183,6 +183,9 @@ impl Case {
     }
 
     fn check_grid(&self, grid: &Grid) {
+        let mut cells = vec![Cell::Blocked; self.map.cells.len()];
+        grid.read_rows(0, &mut cells).unwrap();
+        assert_eq!(cells, self.map.cells);
         for (index, &cell) in self.map.cells.iter().enumerate() {
             assert_eq!(grid.get(index / self.map.cols, index % self.map.cols), Some(cell));
         }

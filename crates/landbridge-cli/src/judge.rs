@@ -1,0 +1,54 @@
+//! The three Baekjoon problems.
+
+use std::io::{Read, Write};
+
+use landbridge::{BridgeOptions, CellCount, LabelOptions, Regions, Route, internal};
+use landbridge_io::{JudgeHeader, Result, read_judge_map};
+
+use crate::args::Problem;
+
+const INPUT: &str = "standard input";
+
+pub(crate) fn solve(problem: Problem, input: impl Read, out: &mut impl Write) -> Result<()> {
+    crate::process::set_subject(INPUT);
+    let (header, land) = match problem {
+        Problem::ShortestBridge => (JudgeHeader::Side, 1),
+        Problem::StraightNetwork => (JudgeHeader::RowsAndColumns, 1),
+        Problem::Breach => (JudgeHeader::RowsAndColumns, 0),
+    };
+    let grid = read_judge_map(input, header, land).map_err(|error| error.in_file(INPUT))?;
+    let is_wide = grid.rows() as u64 * grid.cols() as u64 > u32::MAX.into();
+    let regions = Regions::label(grid, &LabelOptions::new())?;
+    let length = match problem {
+        Problem::ShortestBridge => regions.bridge(&BridgeOptions::new())?.map(|bridge| bridge.length()),
+        Problem::StraightNetwork => {
+            let network = regions.network(&BridgeOptions::new().route(Route::Straight).min_length(2))?;
+            (regions.count() >= 2 && network.group_count() == 1).then(|| network.bridges().total_length())
+        }
+        Problem::Breach if is_wide => return print_breach(&regions, |size: u64| (size % 10) as u8, out),
+        Problem::Breach => return print_breach(&regions, |size: u32| (size % 10) as u8, out),
+    };
+    Ok(writeln!(out, "{}", length.unwrap_or(-1.0))?)
+}
+
+/// A few rows at a time: at the judge's size, touching fresh memory would take longer than the answer.
+fn print_breach<T: CellCount>(
+    regions: &Regions,
+    last_digit: impl Fn(T) -> u8,
+    out: &mut impl Write,
+) -> Result<()> {
+    let (rows, cols) = (regions.grid().rows(), regions.grid().cols());
+    let batch = ((1 << 15) / cols).clamp(1, rows);
+    let (mut sizes, mut text) = (internal::zeroed::<T>(batch * cols)?, Vec::new());
+    for first_row in (0..rows).step_by(batch) {
+        let sizes = &mut sizes[..batch.min(rows - first_row) * cols];
+        regions.fill_breach(first_row, sizes)?;
+        text.clear();
+        for row in sizes.chunks(cols) {
+            text.extend(row.iter().map(|&size| b'0' + last_digit(size)));
+            text.push(b'\n');
+        }
+        out.write_all(&text)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! Standard error: warnings, and a progress bar if it is a terminal.
+
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use landbridge::{Control, Progress};
+
+/// Quick work shows no bar.
+const QUIET_TIME: Duration = Duration::from_millis(400);
+
+pub(crate) struct Console {
+    bar: Option<ProgressBar>,
+    threads: usize,
+}
+
+impl Console {
+    pub(crate) fn new(threads: Option<NonZeroUsize>) -> Self {
+        let style = || ProgressStyle::with_template("{msg:24} [{bar:30}] {percent:>3}%  {elapsed}").ok();
+        let style = io::stderr().is_terminal().then(style).flatten();
+        let bar = style.map(|style| ProgressBar::no_length().with_style(style.progress_chars("=> ")));
+        Self { bar, threads: threads.map_or(0, usize::from) }
+    }
+
+    pub(crate) fn control(&self) -> Control {
+        let (bar, started) = (self.bar.clone(), Instant::now());
+        Control::new().threads(self.threads).on_progress(move |progress| {
+            bar.iter().filter(|_| started.elapsed() > QUIET_TIME).for_each(|bar| show(bar, progress));
+            if crate::process::is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
+    }
+
+    pub(crate) fn warn(&self, note: &str) {
+        let print = || _ = writeln!(io::stderr(), "warning: {}", landbridge_io::printable(note));
+        self.bar.as_ref().map_or_else(print, |bar| bar.suspend(print));
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+fn show(bar: &ProgressBar, progress: Progress) {
+    // Rows are painted as a part of writing or drawing, whose progress is the one that matters.
+    if progress.stage == "painting" {
+        return;
+    }
+    if bar.length() != Some(progress.total) || bar.message() != progress.stage {
+        bar.set_message(progress.stage);
+        bar.set_length(progress.total);
+    }
+    bar.set_position(progress.done);
+}

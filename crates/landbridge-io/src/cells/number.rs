@@ -1,0 +1,74 @@
+use std::cmp::Ordering;
+use std::fmt;
+
+/// A cell's value. Whole numbers are kept apart from floats, so that 64-bit classes compare exactly.
+#[derive(Debug, Clone, Copy)]
+pub enum Number {
+    /// A whole number.
+    Int(i128),
+    /// Any other.
+    Float(f64),
+}
+
+impl Number {
+    /// Reads a number, or `true` or `false` in any case.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        if let &[digit @ b'0'..=b'9'] = text.as_bytes() {
+            return Some(Self::Int((digit - b'0').into()));
+        }
+        let truth = || ["false", "true"].iter().position(|word| text.eq_ignore_ascii_case(word));
+        let whole = text.parse::<i64>().map(i128::from).or_else(|_| text.parse::<u64>().map(i128::from));
+        whole
+            .map(Self::Int)
+            .or_else(|_| text.parse().map(Self::Float))
+            .ok()
+            .or_else(|| Some(Self::Int(truth()? as i128)))
+    }
+
+    /// The nearest float.
+    pub fn to_f64(self) -> f64 {
+        match self {
+            Self::Int(value) => value as f64,
+            Self::Float(value) => value,
+        }
+    }
+
+    /// The nearest whole number in the direction of `round`.
+    pub(crate) fn to_int(self, round: fn(f64) -> f64) -> i128 {
+        match self {
+            Self::Int(value) => value,
+            Self::Float(value) => round(value) as i128,
+        }
+    }
+
+    pub(crate) fn is_nan(self) -> bool {
+        matches!(self, Self::Float(value) if value.is_nan())
+    }
+}
+
+impl PartialEq for Number {
+    fn eq(&self, other: &Self) -> bool {
+        self.partial_cmp(other) == Some(Ordering::Equal)
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a.partial_cmp(b),
+            _ => self.to_f64().partial_cmp(&other.to_f64()),
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Int(value) => value.fmt(f),
+            Self::Float(value) if value != 0.0 && !(1e-7..1e21).contains(&value.abs()) => {
+                write!(f, "{value:e}")
+            }
+            Self::Float(value) => value.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::wkt::Node;
+use super::{GeoKeys, epsg};
+use crate::error::{bail, quoted};
+use crate::{Error, Result};
+
+/// A coordinate reference system: what its coordinates measure, and the ways in which it can be written.
+#[derive(Debug, Clone, Default)]
+pub struct Crs {
+    pub(crate) name: String,
+    pub(crate) measure: Option<Measure>,
+    pub(crate) epsg: Option<u32>,
+    pub(crate) wkt: Option<String>,
+    /// As a GeoTIFF gave it.
+    pub(crate) keys: Option<GeoKeys>,
+    /// Whether its projection inflates sizes away from the equator.
+    pub(crate) is_mercator: bool,
+}
+
+/// What one unit of a coordinate is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Measure {
+    Metres(f64),
+    Degrees { degrees: f64, semi_major_axis: f64, flattening: f64 },
+}
+
+const PROJECTED: [&str; 6] = ["PROJCS", "PROJCRS", "PROJECTEDCRS", "LOCAL_CS", "ENGCRS", "ENGINEERINGCRS"];
+const GEOGRAPHIC: [&str; 5] = ["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS", "GEODETICCRS"];
+const UNITS: [&str; 3] = ["UNIT", "LENGTHUNIT", "ANGLEUNIT"];
+
+impl Crs {
+    pub(super) fn from_epsg(code: u32) -> Option<Self> {
+        Some(Self { epsg: Some(code), ..Self::from_wkt(&epsg::definition(code)?)? })
+    }
+
+    pub(super) fn from_wkt(text: &str) -> Option<Self> {
+        let root = Node::parse(text)?;
+        // A compound or bound CRS holds the horizontal one first.
+        let node = root.find(&|node| node.is(&PROJECTED) || node.is(&GEOGRAPHIC))?;
+        let unit = node.child(&UNITS).or_else(|| node.child(&["AXIS"])?.child(&UNITS));
+        let unit = unit.and_then(|unit| unit.number(1)).filter(|&size| size > 0.0);
+        let measure =
+            if node.is(&PROJECTED) { unit.map(Measure::Metres) } else { angular_measure(node, unit) };
+        let method =
+            node.find(&|node| node.is(&["PROJECTION", "METHOD"])).map_or("", Node::name).to_ascii_lowercase();
+        Some(Self {
+            name: node.name().into(),
+            measure,
+            epsg: node.epsg_code(),
+            wkt: Some(root.text.into()),
+            keys: None,
+            is_mercator: method.starts_with("mercator") || method.contains("pseudo mercator"),
+        })
+    }
+
+    /// The keyword lines that ArcInfo writes to `.prj` files. They tell the unit, and no more is kept.
+    fn from_arcinfo(text: &str) -> Option<Self> {
+        let text = text.to_ascii_uppercase();
+        let value = |key: &str| text.lines().find_map(|line| Some(line.trim().strip_prefix(key)?.trim()));
+        let name = value("PROJECTION")?;
+        let measure = match (name, value("UNITS")) {
+            ("GEOGRAPHIC", Some("DD") | None) if value("DATUM") == Some("WGS84") => {
+                return Self::from_epsg(4326);
+            }
+            ("GEOGRAPHIC", Some("DD") | None) => Self::from_epsg(4326)?.measure,
+            (_, Some("METERS")) => Some(Measure::Metres(1.0)),
+            (_, Some("FEET")) => Some(Measure::Metres(1200.0 / 3937.0)),
+            _ => None,
+        };
+        Some(Self { name: name.into(), measure, is_mercator: name == "MERCATOR", ..Self::default() })
+    }
+
+    /// One CRS has many spellings, so only codes and kinds of unit can tell two apart.
+    pub(super) fn is_surely_not(&self, other: &Self) -> bool {
+        let is_angular = |crs: &Self| crs.measure.map(|measure| matches!(measure, Measure::Degrees { .. }));
+        self.epsg.zip(other.epsg).is_some_and(|(a, b)| a != b)
+            || is_angular(self).zip(is_angular(other)).is_some_and(|(a, b)| a != b)
+    }
+}
+
+fn angular_measure(node: &Node<'_>, radians: Option<f64>) -> Option<Measure> {
+    let ellipsoid = node.find(&|node| node.is(&["SPHEROID", "ELLIPSOID"]))?;
+    let metres = ellipsoid.child(&UNITS).and_then(|unit| unit.number(1)).unwrap_or(1.0);
+    let degrees = radians.map_or(1.0, f64::to_degrees);
+    Some(Measure::Degrees {
+        // The size of a degree is always written rounded.
+        degrees: if (degrees - 1.0).abs() < 1e-9 { 1.0 } else { degrees },
+        semi_major_axis: ellipsoid.number(1)? * metres,
+        flattening: ellipsoid.number(2).filter(|&inverse| inverse != 0.0).map_or(0.0, f64::recip),
+    })
+}
+
+impl FromStr for Crs {
+    type Err = Error;
+
+    /// Reads `EPSG:32633` or well-known text.
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim();
+        let code = text.to_ascii_uppercase().strip_prefix("EPSG:").and_then(|code| code.parse().ok());
+        match code.map_or_else(|| Self::from_wkt(text).or_else(|| Self::from_arcinfo(text)), Self::from_epsg)
+        {
+            Some(crs) => Ok(crs),
+            None => bail!("{} is not a known EPSG code, nor a CRS in well-known text", quoted(text)),
+        }
+    }
+}
+
+impl fmt::Display for Crs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.epsg {
+            Some(code) => write!(f, "EPSG:{code}"),
+            None if self.name.is_empty() => f.write_str("user-defined"),
+            None => f.write_str(&self.name),
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! A map's values, whatever they are stored in, read one window at a time.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use landbridge::internal::{Job, zeroed};
+use landbridge::{Control, Grid};
+
+use crate::cells::{Alphabet, Block, Number, SampleType, Values};
+use crate::error::bail;
+use crate::{Error, Format, Georeference, Result};
+
+/// Enough cells to be worth a task.
+pub(crate) const WINDOW_CELLS: usize = 1 << 20;
+
+/// A rectangle of cells.
+#[derive(Debug, Clone)]
+pub(crate) struct Window {
+    pub(crate) rows: Range<usize>,
+    pub(crate) cols: Range<usize>,
+}
+
+impl Window {
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len() * self.cols.len()
+    }
+
+    /// Pieces of a given shape, in scan order.
+    pub(crate) fn tiles(&self, (rows, cols): (usize, usize)) -> impl Iterator<Item = Window> + use<> {
+        let across = pieces(self.cols.clone(), cols);
+        pieces(self.rows.clone(), rows)
+            .flat_map(move |rows| across.clone().map(move |cols| Window { rows: rows.clone(), cols }))
+    }
+
+    /// Pieces of about `cells` cells that follow each other in memory: whole rows, or parts of one row.
+    pub(crate) fn chunks(&self, cells: usize) -> impl Iterator<Item = Window> + use<> {
+        self.tiles((cells / self.cols.len().max(1), cells))
+    }
+}
+
+/// Cuts `whole` into pieces of `size`, or of 1 if that is 0.
+pub(crate) fn pieces(
+    whole: Range<usize>,
+    size: usize,
+) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
+    let size = size.max(1);
+    whole.clone().step_by(size).map(move |start| start..whole.end.min(start.saturating_add(size)))
+}
+
+/// What a format must provide.
+pub(crate) trait Source: Send + Sync {
+    /// The rows and columns of the windows that it will be asked for. By default they are whole rows.
+    fn window_shape(&self, cols: usize) -> (usize, usize) {
+        (WINDOW_CELLS / cols.max(1), cols)
+    }
+
+    /// Whether it must be read from the top down, by one thread.
+    fn is_sequential(&self) -> bool {
+        false
+    }
+
+    /// One block for each of `bands`.
+    fn read(&self, window: &Window, bands: Range<usize>) -> Result<Vec<Block<'_>>>;
+}
+
+/// A map's values, and what its file says about them.
+pub struct Raster<'a> {
+    pub(crate) name: String,
+    pub(crate) format: Format,
+    pub(crate) rows: usize,
+    pub(crate) cols: usize,
+    pub(crate) sample_type: SampleType,
+    pub(crate) alphabet: Alphabet,
+    pub(crate) nodata: Option<Number>,
+    pub(crate) band_count: usize,
+    /// The bands that must agree, of which the first is used.
+    pub(crate) bands: Range<usize>,
+    /// Its place on the ground.
+    pub georeference: Georeference,
+    source: Box<dyn Source + 'a>,
+    held: Option<Arc<Block<'static>>>,
+}
+
+impl<'a> Raster<'a> {
+    /// One band of numbers, with no nodata value and no place.
+    pub(crate) fn new(
+        format: Format,
+        (rows, cols): (usize, usize),
+        sample_type: SampleType,
+        source: impl Source + 'a,
+    ) -> Result<Self> {
+        Grid::check_size(rows, cols)?;
+        Ok(Self {
+            name: String::new(),
+            format,
+            rows,
+            cols,
+            sample_type,
+            alphabet: Alphabet::Numbers,
+            nodata: None,
+            band_count: 1,
+            bands: 0..1,
+            georeference: Georeference::default(),
+            source: Box::new(source),
+            held: None,
+        })
+    }
+
+    /// For formats that are read whole.
+    pub(crate) fn from_block(
+        format: Format,
+        shape: (usize, usize),
+        sample_type: SampleType,
+        block: Block<'static>,
+    ) -> Result<Self> {
+        let block = Arc::new(block);
+        Ok(Self {
+            held: Some(block.clone()),
+            ..Self::new(format, shape, sample_type, Held { block, cols: shape.1 })?
+        })
+    }
+
+    /// Its rows and columns.
+    pub fn shape(&self) -> (usize, usize) {
+        (self.rows, self.cols)
+    }
+
+    /// Chooses a band, counted from 1.
+    pub fn choose_band(&mut self, band: usize) -> Result<()> {
+        if !(1..=self.band_count).contains(&band) {
+            let cause =
+                format!("there is no band {band}: bands count from 1, and the map has {}", self.band_count);
+            return Err(Error::usage(cause).in_file(&self.name));
+        }
+        self.bands = band - 1..band;
+        Ok(())
+    }
+
+    pub(crate) fn window_shape(&self) -> (usize, usize) {
+        self.source.window_shape(self.cols)
+    }
+
+    pub(crate) fn windows_in(&self, rows: Range<usize>) -> impl Iterator<Item = Window> + use<> {
+        Window { rows, cols: 0..self.cols }.tiles(self.window_shape())
+    }
+
+    /// `control`, with no more threads than can read at once.
+    pub(crate) fn control(&self, control: &Control) -> Control {
+        if self.source.is_sequential() { control.clone().threads(1) } else { control.clone() }
+    }
+
+    pub(crate) fn read(&self, window: &Window) -> Result<Block<'_>> {
+        let mut blocks = self.source.read(window, self.bands.clone())?;
+        if blocks.iter().any(|block| block.values.len() != window.len()) {
+            bail!("the file is damaged: it holds another number of cells than it says");
+        }
+        let first = blocks.swap_remove(0);
+        if blocks.iter().any(|other| bands_differ(&first, other)) {
+            bail!("its {} bands differ: choose one with --band, from 1", self.band_count);
+        }
+        Ok(first)
+    }
+
+    /// Calls `visit` for every window, in parallel.
+    pub(crate) fn visit(
+        &self,
+        control: &Control,
+        visit: impl Fn(&Window, &Block<'_>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let control = self.control(control);
+        let job = Job::new(&control, "reading", self.rows);
+        let strips = job.map(pieces(0..self.rows, self.window_shape().0), |rows| {
+            self.windows_in(rows.clone()).try_for_each(|window| visit(&window, &self.read(&window)?))?;
+            Ok(job.advance(rows.len())?)
+        });
+        strips.map(drop)
+    }
+
+    /// Keeps all the values in memory, for questions that look cells up. Later reads come from there.
+    pub(crate) fn hold(&mut self, control: &Control) -> Result<Arc<Block<'static>>> {
+        if let Some(held) = &self.held {
+            return Ok(held.clone());
+        }
+        let cells = self.rows * self.cols;
+        let whole = Mutex::new(Block { values: Values::zeros(self.sample_type, cells)?, missing: None });
+        self.visit(control, |window, block| {
+            let whole = &mut *whole.lock().unwrap_or_else(PoisonError::into_inner);
+            for (row, from) in window.rows.clone().zip(pieces(0..window.len(), window.cols.len())) {
+                let start = row * self.cols + window.cols.start;
+                whole.values.copy_from(start, &block.values, from.clone());
+                if let Some(missing) = &block.missing {
+                    let all = match &mut whole.missing {
+                        Some(all) => all,
+                        none => none.insert(Cow::Owned(zeroed(cells)?)),
+                    };
+                    all.to_mut()[start..][..from.len()].copy_from_slice(&missing[from]);
+                }
+            }
+            Ok(())
+        })?;
+        let block = Arc::new(whole.into_inner().unwrap_or_else(PoisonError::into_inner));
+        (self.source, self.bands) = (Box::new(Held { block: block.clone(), cols: self.cols }), 0..1);
+        Ok(self.held.insert(block).clone())
+    }
+}
+
+/// What lies under a mask does not count: a transparent cell may have any colour.
+fn bands_differ(a: &Block<'_>, b: &Block<'_>) -> bool {
+    let differs_at = |index| !a.is_missing(index) && a.values.key(index) != b.values.key(index);
+    a.values.bytes() != b.values.bytes() && (0..a.values.len()).any(differs_at)
+}
+
+struct Held {
+    block: Arc<Block<'static>>,
+    cols: usize,
+}
+
+impl Source for Held {
+    fn read(&self, window: &Window, _: Range<usize>) -> Result<Vec<Block<'_>>> {
+        Ok(vec![self.block.slice(window.rows.start * self.cols..window.rows.end * self.cols)])
+    }
+}

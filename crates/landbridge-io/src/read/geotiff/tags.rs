@@ -1,0 +1,52 @@
+//! The tags that make a TIFF a GeoTIFF.
+
+use tiff_reader::Ifd;
+
+use crate::cells::Number;
+use crate::error::{bail, quoted};
+use crate::geo::{GeoKeys, tag};
+use crate::{Georeference, Result, Transform, Warn};
+
+const GDAL_NODATA: u16 = 42113;
+
+pub(super) fn nodata(ifd: &Ifd) -> Result<Option<Number>> {
+    let text =
+        ifd.tag(GDAL_NODATA).and_then(|tag| tag.value.as_str()).unwrap_or_default().trim_matches(['\0', ' ']);
+    match Number::parse(&text.replace(',', ".")) {
+        // Windows once spelt NaN like this.
+        None if text.contains("#QNAN") || text.contains("#IND") => Ok(Some(Number::Float(f64::NAN))),
+        None if !text.is_empty() => bail!("its nodata value {} is not a number", quoted(text)),
+        nodata => Ok(nodata),
+    }
+}
+
+pub(super) fn georeference(ifd: &Ifd, warn: Warn<'_>) -> Result<Georeference> {
+    let numbers = |code| ifd.tag(code).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default();
+    let directory = ifd.tag(tag::KEY_DIRECTORY).and_then(|tag| tag.value.as_u16_slice()).unwrap_or_default();
+    let text = ifd.tag(tag::ASCII_PARAMS).and_then(|tag| tag.value.as_str()).unwrap_or_default();
+    let keys =
+        GeoKeys { directory: directory.to_vec(), doubles: numbers(tag::DOUBLE_PARAMS), text: text.into() };
+
+    let transform = match (
+        &numbers(tag::PIXEL_SCALE)[..],
+        &numbers(tag::TIE_POINTS)[..],
+        &numbers(tag::TRANSFORMATION)[..],
+    ) {
+        // Like GDAL, take north as up whatever the sign of the height.
+        (&[width, height, ..], &[col, row, _, x, y, _, ..], _) if width != 0.0 && height != 0.0 => Some(
+            Transform::new([x - col * width, y + row * height.abs()], [width, 0.0], [0.0, -height.abs()])?,
+        ),
+        (_, _, &[a, b, _, x, d, e, _, y, ..]) => Some(Transform::new([x, y], [a, d], [b, e])?),
+        (_, [], _) => None,
+        _ => {
+            warn(
+                "it is placed by control points, which are not used: warp it with gdalwarp for ground units"
+                    .into(),
+            );
+            None
+        }
+    };
+    let transform =
+        transform.map(|transform| if keys.is_point() { transform.centred_on_origin() } else { transform });
+    Ok(Georeference { transform, crs: keys.into_crs() })
+}

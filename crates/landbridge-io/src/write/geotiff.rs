@@ -1,0 +1,218 @@
+//! Tiled, compressed GeoTIFF, written one row of tiles at a time.
+//!
+//! The tags are put together here because the writer crate's own builder cannot mark an image as a mask.
+
+use std::collections::HashMap;
+use std::io::{Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use flate2::write::ZlibEncoder;
+use landbridge::{Cell, Grid};
+use tiff_reader::constants::*;
+use tiff_reader::{ByteOrder, Tag, TagValue};
+use tiff_writer::encoder;
+
+use super::layer::{Layer, Pixel};
+use crate::geo::{GeoKeys, tag};
+use crate::raster::pieces;
+use crate::{Error, Result, Warn};
+
+const BYTE_ORDER: ByteOrder =
+    if cfg!(target_endian = "little") { ByteOrder::LittleEndian } else { ByteOrder::BigEndian };
+
+pub(super) fn write<T: Pixel>(
+    layer: &Layer<'_, T>,
+    out: &mut (impl Write + Seek),
+    warn: Warn<'_>,
+) -> Result<()> {
+    // Room for either kind of header: whether BigTIFF is needed is known only at the end.
+    out.write_all(&[0; 16])?;
+    let mut end = 16;
+    let shape = (layer.rows, layer.cols);
+    let (mut values, mut mask) = (Tiles::new(shape, 8 * size_of::<T>()), Tiles::new(shape, 1));
+    let nodata = layer.landscape.nodata();
+    let (tile_rows, tile_cols) = values.tile_shape;
+    let mut cells = Vec::new();
+    layer.for_each_band(tile_rows, |rows, band, job| {
+        let tiles = job.map(pieces(0..layer.cols, tile_cols), |cols| {
+            values.encode(band, layer.cols, cols, T::zeroed())
+        })?;
+        values.append(tiles, out, &mut end)?;
+        if let Some(nodata) = nodata {
+            let (bits, row_bytes) = (valid_bits(nodata, rows, &mut cells)?, layer.cols.div_ceil(8));
+            let tiles = job
+                .map(pieces(0..row_bytes, tile_cols / 8), |bytes| mask.encode(&bits, row_bytes, bytes, 0))?;
+            mask.append(tiles, out, &mut end)?;
+        }
+        Ok(())
+    })?;
+
+    let is_big = end + 32 * values.extents.len() as u64 + (1 << 20) > u32::MAX.into();
+    let mut images = vec![[values.tags(is_big), position_tags(layer, warn)].concat()];
+    images.extend(nodata.map(|_| mask.tags(is_big)));
+    write_directories(images, is_big, out).map_err(|error| match error {
+        tiff_writer::Error::Io(error) => error.into(),
+        error => Error::data(error),
+    })
+}
+
+/// One bit a cell, from the high end of each byte: 1 unless it is nodata.
+fn valid_bits(nodata: &Grid, rows: Range<usize>, cells: &mut Vec<Cell>) -> Result<Vec<u8>> {
+    let mut bits = Vec::new();
+    cells.resize(nodata.cols().next_multiple_of(8), Cell::Gap);
+    for row in rows {
+        nodata.read_rows(row, &mut cells[..nodata.cols()])?;
+        let pack = |eight: &[Cell; 8]| {
+            eight.iter().fold(0, |byte, &cell| byte << 1 | u8::from(cell != Cell::Blocked))
+        };
+        bits.extend(cells.as_chunks().0.iter().map(pack));
+    }
+    Ok(bits)
+}
+
+/// The tiles of one image.
+struct Tiles {
+    shape: (usize, usize),
+    tile_shape: (usize, usize),
+    bits: usize,
+    /// The offset and length of each tile written.
+    extents: Vec<(u64, u64)>,
+    /// Large maps are mostly tiles of one value, which need to be compressed only once.
+    plain_tiles: Mutex<HashMap<u64, Vec<u8>>>,
+}
+
+impl Tiles {
+    fn new(shape: (usize, usize), bits: usize) -> Self {
+        // Sides must be multiples of 16.
+        let side = |cells: usize| cells.next_multiple_of(16).min(256);
+        Self {
+            shape,
+            tile_shape: (side(shape.0), side(shape.1)),
+            bits,
+            extents: Vec::new(),
+            plain_tiles: Mutex::default(),
+        }
+    }
+
+    /// Compresses the tile at `within` of rows that are `row_len` long.
+    fn encode<T: Pixel>(
+        &self,
+        band: &[T],
+        row_len: usize,
+        within: Range<usize>,
+        padding: T,
+    ) -> Result<Vec<u8>> {
+        let width = self.tile_shape.1 * self.bits / (8 * size_of::<T>());
+        let mut tile = vec![padding; self.tile_shape.0 * width];
+        for (tile_row, row) in tile.chunks_mut(width).zip(band.chunks(row_len)) {
+            tile_row[..within.len()].copy_from_slice(&row[within.clone()]);
+        }
+        let plain_value = (tile[1..] == tile[..tile.len() - 1]).then(|| tile[0].into());
+        let plain_tiles = || self.plain_tiles.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = plain_value.and_then(|value| plain_tiles().get(&value).cloned()) {
+            return Ok(known);
+        }
+        let mut encoder = ZlibEncoder::new(Vec::new(), flate2::Compression::new(3));
+        encoder.write_all(bytemuck::cast_slice(&tile))?;
+        let compressed = encoder.finish()?;
+        plain_tiles().extend(plain_value.map(|value| (value, compressed.clone())));
+        Ok(compressed)
+    }
+
+    fn append(&mut self, tiles: Vec<Vec<u8>>, out: &mut impl Write, end: &mut u64) -> Result<()> {
+        for tile in tiles {
+            out.write_all(&tile)?;
+            self.extents.push((*end, tile.len() as u64));
+            *end += tile.len() as u64;
+        }
+        Ok(())
+    }
+
+    fn tags(&self, is_big: bool) -> Vec<Tag> {
+        const DEFLATE: usize = 8;
+        const BLACK_IS_ZERO: usize = 1;
+        const MASK: usize = 4;
+        let short = |code, value: usize| Tag::new(code, TagValue::Short(vec![value as u16]));
+        let long = |code, value: usize| Tag::new(code, TagValue::Long(vec![value as u32]));
+        let list = |code, values: Vec<u64>| {
+            Tag::new(
+                code,
+                if is_big {
+                    TagValue::Long8(values)
+                } else {
+                    TagValue::Long(values.iter().map(|&value| value as u32).collect())
+                },
+            )
+        };
+        let (offsets, lengths) = self.extents.iter().copied().unzip();
+        let is_mask = self.bits == 1;
+        vec![
+            long(TAG_NEW_SUBFILE_TYPE, if is_mask { MASK } else { 0 }),
+            long(TAG_IMAGE_WIDTH, self.shape.1),
+            long(TAG_IMAGE_LENGTH, self.shape.0),
+            short(TAG_BITS_PER_SAMPLE, self.bits),
+            short(TAG_COMPRESSION, DEFLATE),
+            short(TAG_PHOTOMETRIC_INTERPRETATION, if is_mask { MASK } else { BLACK_IS_ZERO }),
+            short(TAG_SAMPLES_PER_PIXEL, 1),
+            short(TAG_PLANAR_CONFIGURATION, 1),
+            long(TAG_TILE_WIDTH, self.tile_shape.1),
+            long(TAG_TILE_LENGTH, self.tile_shape.0),
+            list(TAG_TILE_OFFSETS, offsets),
+            list(TAG_TILE_BYTE_COUNTS, lengths),
+            short(TAG_SAMPLE_FORMAT, 1),
+        ]
+    }
+}
+
+fn position_tags<T: Pixel>(layer: &Layer<'_, T>, warn: Warn<'_>) -> Vec<Tag> {
+    let doubles = |code, values: &[f64]| Tag::new(code, TagValue::Double(values.into()));
+    let mut tags = layer.transform().map_or(Vec::new(), |transform| {
+        let ([x, y], [a, d], [b, e]) = (transform.origin, transform.across, transform.down);
+        if transform.is_north_up() {
+            vec![
+                doubles(tag::PIXEL_SCALE, &[a, -e, 0.0]),
+                doubles(tag::TIE_POINTS, &[0.0, 0.0, 0.0, x, y, 0.0]),
+            ]
+        } else {
+            vec![doubles(
+                tag::TRANSFORMATION,
+                [[a, b, 0.0, x], [d, e, 0.0, y], [0.0; 4], [0.0, 0.0, 0.0, 1.0]].as_flattened(),
+            )]
+        }
+    });
+    let Some(crs) = &layer.landscape.georeference.crs else { return tags };
+    let Some(keys) = GeoKeys::of(crs) else {
+        warn(format!("the CRS {crs} cannot be expressed in GeoTIFF, and is lost"));
+        return tags;
+    };
+    // Keys point into the text by bytes, which must stay where they are.
+    let text: String =
+        keys.text.bytes().map(|byte| if byte.is_ascii() && byte != 0 { byte.into() } else { '?' }).collect();
+    tags.push(Tag::new(tag::KEY_DIRECTORY, TagValue::Short(keys.directory)));
+    tags.extend((!keys.doubles.is_empty()).then(|| doubles(tag::DOUBLE_PARAMS, &keys.doubles)));
+    tags.extend((!text.is_empty()).then(|| Tag::new(tag::ASCII_PARAMS, TagValue::Ascii(text))));
+    tags
+}
+
+fn write_directories(
+    images: Vec<Vec<Tag>>,
+    is_big: bool,
+    out: &mut (impl Write + Seek),
+) -> tiff_writer::Result<()> {
+    out.rewind()?;
+    encoder::write_header(out, BYTE_ORDER, is_big)?;
+    let mut link = None;
+    for tags in images {
+        if out.seek(SeekFrom::End(0))? % 2 == 1 {
+            out.write_all(&[0])?;
+        }
+        let written =
+            encoder::write_ifd(out, BYTE_ORDER, is_big, &tags, TAG_TILE_OFFSETS, TAG_TILE_BYTE_COUNTS, 0)?;
+        match link.replace(written.next_ifd_pointer_offset) {
+            None => encoder::patch_first_ifd(out, 0, BYTE_ORDER, is_big, written.ifd_offset),
+            Some(link) => encoder::patch_next_ifd(out, BYTE_ORDER, is_big, link, written.ifd_offset),
+        }?;
+    }
+    Ok(())
+}

@@ -1,0 +1,31 @@
+"""Rebuilds the table of EPSG definitions that landbridge embeds. It needs pyproj."""
+
+import gzip
+from pathlib import Path
+
+from pyproj import CRS
+from pyproj.database import get_database_metadata, query_crs_info
+from pyproj.enums import PJType
+from pyproj.exceptions import CRSError
+
+TABLE = Path(__file__).parents[1] / "crates/landbridge-io/src/geo/epsg.txt.gz"
+
+
+def definition(code: int) -> str:
+    crs = CRS.from_epsg(code)
+    try:
+        return crs.to_wkt("WKT1_GDAL")
+    except CRSError:
+        return crs.to_wkt()
+
+
+def main() -> None:
+    kinds = [PJType.GEOGRAPHIC_2D_CRS, PJType.GEOGRAPHIC_3D_CRS, PJType.PROJECTED_CRS]
+    codes = sorted({int(info.code) for info in query_crs_info("EPSG", kinds, allow_deprecated=True)})
+    lines = [f"# From the EPSG Geodetic Parameter Dataset {get_database_metadata('EPSG.VERSION')}, owned by IOGP"]
+    lines += [f"{code} {definition(code)}" for code in codes]
+    TABLE.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
+
+
+if __name__ == "__main__":
+    main()
