@@ -155,6 +155,11 @@ impl Landscape {
         }
     }
 
+    /// The regions, for [`landbridge::internal::adopt`].
+    pub fn regions_mut(&mut self) -> Option<&mut Regions> {
+        if let Patches::Plain(regions) = &mut self.patches { Some(regions) } else { None }
+    }
+
     /// The connectivity that the map was labelled with.
     pub fn connectivity(&self) -> Connectivity {
         self.connectivity

@@ -59,5 +59,6 @@ pub use table::Region;
 pub mod internal {
     pub use crate::control::Job;
     pub use crate::memory::{push, reserve, zeroed};
+    pub use crate::regions::adopt;
     pub use crate::sets::number_sets;
 }

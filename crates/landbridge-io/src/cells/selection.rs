@@ -12,8 +12,8 @@ use crate::{Error, Format, Raster, Result};
 pub enum Choice<'a> {
     /// By value: a list with ranges, or symbols.
     Values(String),
-    /// One byte for each cell, in scan order: those that are not 0.
-    Mask(&'a [u8]),
+    /// One byte for each cell, in scan order: those that are not 0. With its rows and columns.
+    Mask(&'a [u8], (usize, usize)),
 }
 
 /// The options that say what each cell is.
@@ -98,11 +98,12 @@ impl<'a> Classifier<'a> {
         for (flag, option, choice) in options {
             match choice {
                 None => {}
-                Some(Choice::Mask(mask)) if mask.len() == raster.rows * raster.cols => {
-                    masks.push((flag, *mask))
-                }
-                Some(Choice::Mask(_)) => {
-                    return Err(Error::usage(format_args!("{option} is not of the map's shape")));
+                Some(Choice::Mask(mask, shape)) if *shape == raster.shape() => masks.push((flag, *mask)),
+                Some(Choice::Mask(_, shape)) => {
+                    let (name, expected) = (option.trim_start_matches('-'), raster.shape());
+                    return Err(Error::usage(format_args!(
+                        "{name} has the shape {shape:?}, but the map has {expected:?}"
+                    )));
                 }
                 Some(Choice::Values(text)) => {
                     let set =

@@ -1,3 +1,4 @@
+mod adopt;
 mod bands;
 mod label;
 mod locator;
@@ -10,6 +11,7 @@ mod window;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+pub use adopt::adopt;
 use bands::Bands;
 use label::Labels;
 pub(crate) use locator::Locator;

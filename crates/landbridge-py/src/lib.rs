@@ -1,0 +1,45 @@
+//! `landbridge._native`: conversions between Python and the other crates, and nothing else.
+//!
+//! It is internal. `python/landbridge` checks arguments and holds the public names.
+
+mod answer;
+mod landscape;
+mod source;
+mod work;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use numpy::{PyArray1, PyReadonlyArray1};
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::answer::Answer;
+    #[pymodule_export]
+    use crate::landscape::{Landscape, label};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command, and gives its exit status.
+    #[pyfunction]
+    fn run_command(py: Python<'_>, args: Vec<OsString>) -> u8 {
+        py.detach(|| landbridge_cli::run(args))
+    }
+
+    /// Joins `firsts[i]` with `seconds[i]`, and numbers the sets of `0..count` from 1, by their least members.
+    #[pyfunction]
+    fn number_sets<'py>(
+        py: Python<'py>,
+        count: usize,
+        firsts: PyReadonlyArray1<'py, u32>,
+        seconds: PyReadonlyArray1<'py, u32>,
+    ) -> PyResult<Bound<'py, PyArray1<u32>>> {
+        let pairs = firsts.as_slice()?.iter().copied().zip(seconds.as_slice()?.iter().copied());
+        let numbers = crate::work::run(py, |_| Ok(landbridge::internal::number_sets(count, pairs)?))?;
+        Ok(PyArray1::from_vec(py, numbers))
+    }
+}

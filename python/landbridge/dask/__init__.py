@@ -1,0 +1,70 @@
+"""Labels, region tables and breach maps of Dask arrays, equal to the in-memory answers for any chunking.
+
+It needs the extra: `pip install "landbridge[dask]"`.
+
+>>> import dask.array as da
+>>> import landbridge.dask
+>>> array = da.from_array([[1, 0, 1], [1, 1, 1], [0, 0, 0], [0, 1, 0]], chunks=(1, 2))
+>>> landbridge.dask.labels(array).compute()[:, 1]
+array([0, 1, 0, 2], dtype=uint32)
+>>> landbridge.dask.table(array).compute()["cells"]
+array([5, 1])
+"""
+
+from typing import Any, Literal
+
+try:
+    import dask.array as da
+    from dask.delayed import Delayed
+except ImportError as error:
+    raise ImportError('landbridge.dask needs Dask: pip install "landbridge[dask]"') from error
+
+from ._graph import Chunked
+
+__all__ = ["breach", "labels", "table"]
+
+
+def labels(
+    array: Any,
+    *,
+    connectivity: int = 4,
+    land: Any = None,
+    gap: Any = None,
+    block: Any = None,
+    nodata: float | str | None = None,
+    nodata_as: Literal["blocked", "gap"] = "blocked",
+) -> da.Array:
+    """`landbridge.label(array, ...).labels()`, as a lazy array with the same chunks.
+
+    `array` is a Dask array, or something that holds or can become one. A boolean array for `land`, `gap`
+    or `block` may be lazy too.
+    """
+    return Chunked(array, connectivity=connectivity, land=land, gap=gap, block=block, nodata=nodata, nodata_as=nodata_as).labels()
+
+
+def breach(
+    array: Any,
+    *,
+    connectivity: int = 4,
+    land: Any = None,
+    gap: Any = None,
+    block: Any = None,
+    nodata: float | str | None = None,
+    nodata_as: Literal["blocked", "gap"] = "blocked",
+) -> da.Array:
+    """`landbridge.label(array, ...).breach()`, as a lazy array with the same chunks."""
+    return Chunked(array, connectivity=connectivity, land=land, gap=gap, block=block, nodata=nodata, nodata_as=nodata_as).breach()
+
+
+def table(
+    array: Any,
+    *,
+    connectivity: int = 4,
+    land: Any = None,
+    gap: Any = None,
+    block: Any = None,
+    nodata: float | str | None = None,
+    nodata_as: Literal["blocked", "gap"] = "blocked",
+) -> Delayed:
+    """`landbridge.label(array, ...).table()`, as a lazy value. Areas and perimeters are in cells."""
+    return Chunked(array, connectivity=connectivity, land=land, gap=gap, block=block, nodata=nodata, nodata_as=nodata_as).table()
