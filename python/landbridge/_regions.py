@@ -12,6 +12,8 @@ from ._arguments import Cells, Cost, FilePath, Table
 
 Route: TypeAlias = Literal["path", "straight", "euclidean", "cost"]
 
+_HUGE_PAGE = 2 << 20
+
 
 def label(
     source: FilePath | ArrayLike,
@@ -134,7 +136,7 @@ class Regions:
                [0, 3, 0]], dtype=uint32)
         """
         shape = self._native.shape
-        image = np.empty(shape, np.uint32) if out is None else _arguments.out(out, shape, (np.uint32,))
+        image = _new_image(shape, np.uint32) if out is None else _arguments.out(out, shape, (np.uint32,))
         self._native.fill_labels(image)
         return image if out is None else _deliver(image, out)
 
@@ -148,7 +150,7 @@ class Regions:
         """
         rows, cols = shape = self._native.shape
         dtypes = (np.uint32, np.uint64) if rows * cols < 2**32 else (np.uint64,)
-        image = np.empty(shape, dtypes[0]) if out is None else _arguments.out(out, shape, dtypes)
+        image = _new_image(shape, dtypes[0]) if out is None else _arguments.out(out, shape, dtypes)
         self._native.fill_breach(image, image.itemsize == 8)
         return image if out is None else _deliver(image, out)
 
@@ -210,6 +212,16 @@ def _limits(min_length: int | None, max_length: float | str | None) -> tuple[int
         None if min_length is None else _arguments.whole(min_length, "min_length", 0),
         None if max_length is None else _arguments.value(max_length, "max_length"),
     )
+
+
+def _new_image(shape: tuple[int, int], dtype: type[np.unsignedinteger[Any]]) -> NDArray[Any]:
+    """A large image starts on a huge page: small pages at its ends would add a tenth to the labelling."""
+    cells = shape[0] * shape[1]
+    if cells < _HUGE_PAGE:
+        return np.empty(shape, dtype)
+    size = np.dtype(dtype).itemsize
+    room = np.empty(cells + 2 * _HUGE_PAGE // size, dtype)
+    return room[-room.ctypes.data % _HUGE_PAGE // size :][:cells].reshape(shape)
 
 
 def _deliver(image: NDArray[Any], out: NDArray[Any]) -> NDArray[Any]:

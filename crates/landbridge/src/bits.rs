@@ -50,6 +50,34 @@ pub(crate) fn right_of(row: &[u64], index: usize) -> u64 {
     row[index] >> 1 | row.get(index + 1).map_or(0, |word| word << 63)
 }
 
+/// The position of the rightmost set bit; 0 if there is none.
+#[inline(always)]
+pub(crate) fn last_one(word: u64) -> usize {
+    (word | 1).ilog2() as usize
+}
+
+/// How many zeros lie just left of a column.
+#[inline(always)]
+pub(crate) fn zeros_before(row: &[u64], col: usize) -> usize {
+    let (mut index, mut word) = (col / 64, row[col / 64] & through(col % 64) >> 1);
+    while word == 0 && index > 0 {
+        index -= 1;
+        word = row[index];
+    }
+    col - (64 * index + 64 - word.leading_zeros() as usize)
+}
+
+/// How many zeros lie just right of a column, the row's padding included.
+#[inline(always)]
+pub(crate) fn zeros_after(row: &[u64], col: usize) -> usize {
+    let (mut index, mut word) = (col / 64, row[col / 64] & !through(col % 64));
+    while word == 0 && index + 1 < row.len() {
+        index += 1;
+        word = row[index];
+    }
+    64 * index + word.trailing_zeros() as usize - col - 1
+}
+
 /// Looks one cell to the left, along a row.
 #[derive(Default)]
 pub(crate) struct Trail(u64);
@@ -146,6 +174,11 @@ mod tests {
         });
         at_every_offset([".#.##."], "..#.##", |[row]| [0, 1].map(|i| left_of(&row, i)));
         at_every_offset([".#.##."], "#.##..", |[row]| [0, 1].map(|i| right_of(&row, i)));
+        let row = [0b100, 0, 0b1001];
+        assert_eq!(
+            [2, 128, 131].map(|col| (zeros_before(&row, col), zeros_after(&row, col))),
+            [(2, 125), (125, 2), (2, 60)]
+        );
         assert!(ones(0b100100).eq([2, 5]));
         assert!(prefixes(0b100100).eq([through(2), through(5)]));
     }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use crate::control::{Job, pieces};
 use crate::error::invalid;
-use crate::regions::{Rows, Window};
+use crate::regions::{Rows, SoleRegions};
 use crate::simd::Isa;
-use crate::{Cell, Connectivity, Regions, Result};
+use crate::{Cell, Connectivity, Regions, Result, bits, memory};
 
 /// A type that a breach map can be written in: `u32` or `u64`.
 pub trait CellCount: sealed::Count {}
@@ -63,18 +63,14 @@ impl Regions {
         let sizes = self.sizes_by_id()?;
         self.fill_strips(first_row, out, |rows, out| {
             let cols = self.grid.cols();
-            let mut out_rows = out.chunks_mut(cols);
-            self.visit_breach_rows(
-                rows,
-                sizes,
+            self.control().isa.run(
                 #[inline(always)]
-                |row: &BreachRow<'_, T>| {
-                    let (whole_words, tail) = out_rows.next().unwrap_or_default().as_chunks_mut::<64>();
-                    let (mut whole_words, mut last_word) = (whole_words.iter_mut(), [T::from(0); 64]);
-                    for (index, gap) in self.grid.gap_row(row.row).enumerate() {
-                        row.fill_word(index, gap, whole_words.next().unwrap_or(&mut last_word));
+                |isa| {
+                    let mut breach = Breach::new(isa, self, sizes, rows.clone())?;
+                    for (row, out) in rows.zip(out.chunks_mut(cols)) {
+                        breach.fill_row(row, out);
                     }
-                    tail.copy_from_slice(&last_word[..tail.len()]);
+                    Ok(())
                 },
             )
         })
@@ -94,109 +90,118 @@ impl Regions {
         let job = Job::new(self.control(), "opening cells", self.grid.rows());
         let greatest = job.map(pieces(0..self.grid.rows(), self.strip_rows()), |rows| {
             job.advance(rows.len())?;
-            let (mut greatest, mut word) = ([T::from(0); 64], [T::from(0); 64]);
-            self.visit_breach_rows(
-                rows,
-                sizes,
+            let mut values = memory::zeroed::<T>(self.grid.cols())?;
+            self.control().isa.run(
                 #[inline(always)]
-                |row: &BreachRow<'_, T>| {
-                    for (index, gap) in self.grid.gap_row(row.row).enumerate() {
-                        row.fill_word(index, gap, &mut word);
-                        for (greatest, value) in greatest.iter_mut().zip(word) {
-                            *greatest = value.max(*greatest);
-                        }
+                |isa| {
+                    let (mut breach, mut greatest) =
+                        (Breach::new(isa, self, sizes, rows.clone())?, T::from(0));
+                    for row in rows {
+                        breach.fill_row(row, &mut values);
+                        greatest = values.iter().fold(greatest, |greatest, &value| greatest.max(value));
                     }
+                    Ok(greatest)
                 },
-            )?;
-            Ok(greatest.into_iter().max())
+            )
         })?;
-        Ok(greatest.into_iter().flatten().max().unwrap_or(T::from(0)))
-    }
-
-    #[inline(always)]
-    fn visit_breach_rows<T: CellCount>(
-        &self,
-        rows: Range<usize>,
-        sizes: &[u64],
-        mut visit: impl FnMut(&BreachRow<'_, T>),
-    ) -> Result<()> {
-        let mut current = BreachRow {
-            regions: self,
-            row: 0,
-            window: Window::new(self)?,
-            sizes: Rows::new(self)?,
-            scratch: Vec::new(),
-        };
-        self.control().isa.run(
-            #[inline(always)]
-            |isa| {
-                // The first two turns only bring rows in.
-                for turn in 0..rows.len() + 2 {
-                    current.roll_in(isa, (rows.start + turn).wrapping_sub(1), sizes);
-                    if turn >= 2 {
-                        visit(&current);
-                    }
-                }
-            },
-        );
-        Ok(())
+        Ok(greatest.into_iter().max().unwrap_or(T::from(0)))
     }
 }
 
-/// The region and its size, painted at every cell around one row.
-struct BreachRow<'a, T> {
+/// Fills consecutive rows. A word that touches one region at most is filled from its bits. Around the others,
+/// each cell is painted with its region and that region's size, and neighbours are compared.
+struct Breach<'a, T> {
+    isa: Isa,
     regions: &'a Regions,
-    row: usize,
-    window: Window<'a>,
+    size_of_region: &'a [u64],
+    sole_regions: SoleRegions,
+    labels: Rows<u32>,
     sizes: Rows<T>,
+    wanted: Vec<bool>,
     scratch: Vec<u32>,
 }
 
-impl<T: CellCount> BreachRow<'_, T> {
+impl<'a, T: CellCount> Breach<'a, T> {
     #[inline(always)]
-    fn roll_in(&mut self, isa: Isa, below: usize, sizes: &[u64]) {
-        self.row = below.wrapping_sub(1);
-        self.window.roll_in(isa, below);
-        let painted = self.sizes.roll();
-        if size_of::<T>() == size_of::<u32>() && below < self.regions.grid.rows() {
-            let size_of_region = |region: u32| sizes[region as usize] as u32;
-            let painted = bytemuck::cast_slice_mut(painted);
-            self.regions.paint_by_region(isa, below, size_of_region, &mut self.scratch, painted);
-        } else {
-            for (size, &region) in painted.iter_mut().zip(self.window.labels.below()) {
-                *size = T::narrow(sizes[region as usize]);
+    fn new(isa: Isa, regions: &'a Regions, size_of_region: &'a [u64], rows: Range<usize>) -> Result<Self> {
+        let (labels, sizes, sole_regions) =
+            (Rows::new(regions)?, Rows::new(regions)?, SoleRegions::new(regions, rows.clone())?);
+        let mut breach = Self {
+            isa,
+            regions,
+            size_of_region,
+            sole_regions,
+            labels,
+            sizes,
+            wanted: Vec::new(),
+            scratch: Vec::new(),
+        };
+        for row in [rows.start.wrapping_sub(1), rows.start] {
+            breach.roll_in(row);
+        }
+        Ok(breach)
+    }
+
+    #[inline(always)]
+    fn roll_in(&mut self, row: usize) {
+        let Self { isa, regions, size_of_region, .. } = *self;
+        let (labels, sizes) = (self.labels.roll(), self.sizes.roll());
+        self.sole_regions.mark_near_several(row, &mut self.wanted);
+        let wanted = self.wanted.iter().copied();
+        if row >= regions.grid.rows() {
+            labels.fill(0);
+            sizes.fill(T::from(0));
+        } else if self.wanted.contains(&true) {
+            regions.paint_labels(isa, row, wanted.clone(), labels);
+            if size_of::<T>() == size_of::<u32>() {
+                let size_of = |region: u32| size_of_region[region as usize] as u32;
+                regions.paint_by_region(
+                    isa,
+                    row,
+                    size_of,
+                    wanted,
+                    &mut self.scratch,
+                    bytemuck::cast_slice_mut(sizes),
+                );
+            } else {
+                sizes
+                    .iter_mut()
+                    .zip(labels)
+                    .for_each(|(size, region)| *size = T::narrow(size_of_region[*region as usize]));
             }
         }
     }
 
     #[inline(always)]
-    fn fill_word(&self, index: usize, gap: u64, out: &mut [T; 64]) {
-        // Each connectivity gets a loop of its own, free of branches, for the compiler to vectorise.
-        match self.regions.connectivity() {
-            _ if gap == 0 => out.fill(T::from(0)),
-            Connectivity::Four => self.sum_word(index, gap, Connectivity::Four, out),
-            Connectivity::Eight => self.sum_word(index, gap, Connectivity::Eight, out),
-        }
-    }
-
-    #[inline(always)]
-    fn sum_word(&self, index: usize, gap: u64, connectivity: Connectivity, out: &mut [T; 64]) {
-        let (labels, sizes) = (self.window.labels.word(index), self.sizes.word(index));
-        let only_if = |condition: bool, value: T| if condition { value } else { T::from(0) };
-        let mut sums = [T::from(0); 64];
-        for (bit, sum) in sums.iter_mut().enumerate() {
-            let [a, b, c, d] = labels.touched(bit, connectivity);
-            let [size_a, size_b, size_c, size_d] = sizes.touched(bit, connectivity);
-            *sum = T::from(1)
-                + size_a
-                + only_if(b != a, size_b)
-                + only_if((c != a) & (c != b), size_c)
-                + only_if((d != a) & (d != b) & (d != c), size_d);
-        }
-        for (half, gap) in [(0, gap as u32), (32, (gap >> 32) as u32)] {
-            for bit in 0..32 {
-                out[half + bit] = only_if(gap & 1 << bit != 0, sums[half + bit]);
+    fn fill_row(&mut self, row: usize, out: &mut [T]) {
+        self.roll_in(row + 1);
+        let (whole_words, tail) = out.as_chunks_mut::<64>();
+        let (mut whole_words, mut last_word) = (whole_words.iter_mut(), [T::from(0); 64]);
+        let sides = self.regions.land_sides(row);
+        for (index, (gap, sole_region)) in
+            self.regions.grid.gap_row(row).zip(self.sole_regions.row(row)).enumerate()
+        {
+            let out = whole_words.next().unwrap_or(&mut last_word);
+            if let Some(region) = sole_region {
+                let [a, b, c, d] = sides.of_word(index);
+                self.isa.add_to_ones(
+                    gap,
+                    a | b | c | d,
+                    T::narrow(self.size_of_region[region as usize]),
+                    out,
+                );
+                continue;
+            }
+            let (labels, sizes) = (self.labels.word(index), self.sizes.word(index));
+            // Each connectivity gets a loop of its own.
+            match self.regions.connectivity() {
+                Connectivity::Four => self.isa.merge_sizes(labels, sizes, Connectivity::Four, out),
+                Connectivity::Eight => self.isa.merge_sizes(labels, sizes, Connectivity::Eight, out),
+            }
+            for blocked in bits::ones(!(gap | sides.level[index])) {
+                out[blocked] = T::from(0);
             }
         }
+        tail.copy_from_slice(&last_word[..tail.len()]);
     }
 }

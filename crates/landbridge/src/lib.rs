@@ -37,6 +37,7 @@ mod regions;
 mod sets;
 mod simd;
 mod strip;
+mod surroundings;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -70,7 +70,7 @@ impl<'a> Planner<'a> {
         let slots = regions.count() as usize + 1;
         Ok(Self {
             regions,
-            locator: Locator::new(regions, 0..regions.grid.rows())?,
+            locator: Locator::new(regions)?,
             merged: sets::singletons(slots)?,
             extents: Extents::new(regions)?,
             watchers: memory::collect((0..slots).map(|_| Vec::new()))?,

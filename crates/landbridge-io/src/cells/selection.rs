@@ -1,5 +1,7 @@
 //! Which cells are land, gap and blocked.
 
+use std::hint::select_unpredictable;
+
 use landbridge::{Cell, Control, Grid, Strip};
 
 use super::{Alphabet, Block, Number, Sample, ValueSet, Values, each_type};
@@ -83,7 +85,7 @@ impl Meaning {
         ];
         rules
             .into_iter()
-            .fold(self.other, |so_far, (flag, cell)| if flags & flag != 0 { cell } else { so_far })
+            .fold(self.other, |so_far, (flag, cell)| select_unpredictable(flags & flag != 0, cell, so_far))
     }
 }
 
@@ -181,7 +183,8 @@ impl<'a> Classifier<'a> {
             && let [(low, high)] = set.ranges::<u8>().collect::<Vec<_>>()[..]
         {
             let (inside, outside, span) = (self.meaning.of(*flag), self.meaning.of(0), high - low);
-            let classify = move |byte: u8| if byte.wrapping_sub(low) <= span { inside } else { outside };
+            let classify =
+                move |byte: u8| select_unpredictable(byte.wrapping_sub(low) <= span, inside, outside);
             return Ok(strip.fill(window.rows.start, window.cols.clone(), bytes, classify)?);
         }
         let (mut flags, mut done, meaning) = (Vec::new(), 0, self.meaning);

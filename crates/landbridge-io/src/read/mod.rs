@@ -12,6 +12,8 @@ mod pnm;
 mod raw;
 mod side_files;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::io::Read;

@@ -4,12 +4,14 @@
 //! that meets ring *k* + 1 makes a bridge of 2*k* + 1, so bridges turn up in order of length and the search
 //! ends as soon as the forest is complete.
 
+use std::hint::select_unpredictable;
+
 use super::answer::CellLists;
 use super::flood::{Claim, Flood, Meeting};
 use super::forest::Forest;
 use crate::cell::At;
 use crate::control::Job;
-use crate::{Connectivity, Regions, Result, memory};
+use crate::{Connectivity, Regions, Result, bits, memory};
 
 /// Cells with their regions.
 type Ring = Vec<(At, u32)>;
@@ -58,13 +60,10 @@ fn first_ring<const STEPS: usize>(regions: &Regions, flood: &mut Flood<'_>) -> R
         #[inline(always)]
         |flood, at, gap, around| {
             let touched: [u32; STEPS] = std::array::from_fn(|step| around.neighbour(at.col as usize, step));
-            let steps_where = |test: &dyn Fn(u32) -> bool| {
-                (0..STEPS).fold(0, |steps, step| steps | u64::from(test(touched[step])) << step)
-            };
-            let step_back = steps_where(&|other| other != 0).trailing_zeros() as usize;
+            let step_back = steps_where(touched, |other| other != 0).trailing_zeros() as usize;
             let region = touched[step_back];
             flood.claims[gap] = Claim::new(region, step_back, true);
-            for step in crate::bits::ones(steps_where(&|other| (other != 0) & (other != region))) {
+            for step in bits::ones(steps_where(touched, |other| (other != 0) & (other != region))) {
                 flood.join(Meeting { cells: [at, at.step(step)], regions: [region, touched[step]] }, 1.0)?;
             }
             memory::push(&mut ring, (at, region))
@@ -84,16 +83,21 @@ fn advance<const STEPS: usize>(
 ) -> Result<()> {
     let is_odd = distance % 2 == 1;
     for &(at, region) in cells {
+        // All the neighbours are looked at before any is acted on, so that their cache misses overlap.
+        let (mut gaps, mut owners) = ([0; STEPS], [0; STEPS]);
         for step in 0..STEPS {
-            let neighbour = at.step(step);
-            let Some(gap) = flood.gaps.get(neighbour) else { continue };
-            let claim = flood.claims[gap];
-            if claim.region == 0 {
-                flood.claims[gap] = Claim::new(region, step ^ 1, !is_odd);
-                next.push((neighbour, region));
-            } else if claim.region != region && flood.forest.are_apart(region, claim.region) {
-                let meeting = Meeting { cells: [at, neighbour], regions: [region, claim.region] };
-                if claim.flag() == is_odd {
+            let is_gap;
+            (is_gap, gaps[step]) = flood.gaps.probe(at.step(step));
+            owners[step] = select_unpredictable(is_gap, flood.claims[gaps[step]].region, region);
+        }
+        for step in bits::ones(steps_where(owners, |owner| owner == 0)) {
+            flood.claims[gaps[step]] = Claim::new(region, step ^ 1, !is_odd);
+            next.push((at.step(step), region));
+        }
+        for step in bits::ones(steps_where(owners, |owner| (owner != 0) & (owner != region))) {
+            if flood.forest.are_apart(region, owners[step]) {
+                let meeting = Meeting { cells: [at, at.step(step)], regions: [region, owners[step]] };
+                if flood.claims[gaps[step]].flag() == is_odd {
                     flood.join(meeting, 2.0 * distance as f64)?;
                 } else {
                     memory::push(longer, meeting)?;
@@ -102,6 +106,12 @@ fn advance<const STEPS: usize>(
         }
     }
     Ok(())
+}
+
+/// A bit for each step whose region passes the test.
+#[inline(always)]
+fn steps_where<const STEPS: usize>(regions: [u32; STEPS], test: impl Fn(u32) -> bool) -> u64 {
+    (0..STEPS).fold(0, |steps, step| steps | u64::from(test(regions[step])) << step)
 }
 
 /// Once a single group is left searching, nothing more can meet.

@@ -10,6 +10,7 @@ use super::answer::CellLists;
 use super::flood::{Claim, Flood, Meeting};
 use super::forest::Forest;
 use super::options::Costs;
+use super::sorting::RadixHeap;
 use crate::cell::{At, STEPS};
 use crate::control::{Job, pieces};
 use crate::regions::Locator;
@@ -25,11 +26,11 @@ pub(super) fn grow(regions: &Regions, cost_at: &Costs, forest: &mut Forest) -> R
         cost_at,
         steps: regions.connectivity().neighbours(),
         half_steps: half_steps(regions)?,
-        locator: Locator::new(regions, 0..regions.grid.rows())?,
+        locator: Locator::new(regions)?,
         distances: memory::zeroed(flood.gaps.count)?,
         flood,
-        cells: Queue::default(),
-        meetings: Queue::default(),
+        cells: RadixHeap::new(),
+        meetings: BinaryHeap::new(),
     };
     search.seed(regions)?;
     regions.control().isa.run(
@@ -71,31 +72,10 @@ fn half_steps(regions: &Regions) -> Result<Vec<[f64; 8]>> {
     }))
 }
 
-/// Items by a length of 0 or more, least first. The bits of such floats sort as the floats do.
-struct Queue<T>(BinaryHeap<Reverse<(u64, T)>>);
-
-impl<T: Ord> Default for Queue<T> {
-    fn default() -> Self {
-        Self(BinaryHeap::new())
-    }
-}
-
-impl<T: Ord> Queue<T> {
-    #[inline(always)]
-    fn push(&mut self, length: f64, item: T) -> Result<()> {
-        self.0
-            .try_reserve(1)
-            .map_err(|_| Error::OutOfMemory { bytes: self.0.len() * size_of::<(u64, T)>() })?;
-        self.0.push(Reverse((length.abs().to_bits(), item)));
-        Ok(())
-    }
-
-    /// The least item, if its length is at most `limit`.
-    #[inline(always)]
-    fn pop_within(&mut self, limit: f64) -> Option<(f64, T)> {
-        let length = f64::from_bits(self.0.peek()?.0.0);
-        if length <= limit { self.0.pop().map(|Reverse((_, item))| (length, item)) } else { None }
-    }
+/// The bits of floats of 0 or more sort as the floats do.
+#[inline(always)]
+fn key(length: f64) -> u64 {
+    length.abs().to_bits()
 }
 
 /// A claim's flag says that its cell is settled.
@@ -106,8 +86,8 @@ struct Search<'a> {
     steps: usize,
     half_steps: Vec<[f64; 8]>,
     distances: Vec<f64>,
-    cells: Queue<At>,
-    meetings: Queue<Meeting>,
+    cells: RadixHeap<At>,
+    meetings: BinaryHeap<Reverse<(u64, Meeting)>>,
 }
 
 impl Search<'_> {
@@ -122,7 +102,7 @@ impl Search<'_> {
             }
             flood.claims[gap] = Claim::new(around.neighbour(at.col as usize, step), step, false);
             self.distances[gap] = distance;
-            self.cells.push(distance, at)
+            self.cells.push(key(distance), at)
         })
     }
 
@@ -133,8 +113,10 @@ impl Search<'_> {
         let furthest = self.flood.forest.max_length / 2.0 * (1.0 + 1e-12);
         let mut settled = 0;
         while !self.flood.forest.is_complete()
-            && let Some((distance, at)) = self.cells.pop_within(furthest)
+            && let Some((bits, at)) = self.cells.pop()?
+            && bits <= key(furthest)
         {
+            let distance = f64::from_bits(bits);
             if let Some(gap) = self.flood.gaps.get(at).filter(|&gap| !self.flood.claims[gap].flag()) {
                 self.join_meetings(2.0 * distance)?;
                 self.settle(at, gap, distance)?;
@@ -167,7 +149,7 @@ impl Search<'_> {
                         if arrival.is_finite() && (claim.region == 0 || arrival < self.distances[next]) {
                             self.flood.claims[next] = Claim::new(region, step ^ 1, false);
                             self.distances[next] = arrival;
-                            self.cells.push(arrival, neighbour)?;
+                            self.cells.push(key(arrival), neighbour)?;
                         }
                         continue;
                     }
@@ -177,7 +159,7 @@ impl Search<'_> {
             if other != 0 && other != region && self.flood.forest.are_apart(region, other) {
                 // Rounding must not put a bridge before one that has been taken.
                 let meeting = Meeting { cells: [at, neighbour], regions: [region, other] };
-                self.meetings.push(length.max(2.0 * distance), meeting)?;
+                self.meetings.push(Reverse((key(length.max(2.0 * distance)), meeting)));
             }
         }
         Ok(())
@@ -185,8 +167,11 @@ impl Search<'_> {
 
     #[inline(always)]
     fn join_meetings(&mut self, up_to: f64) -> Result<()> {
-        while let Some((length, meeting)) = self.meetings.pop_within(up_to) {
-            self.flood.join(meeting, length)?;
+        while let Some(&Reverse((bits, meeting))) = self.meetings.peek()
+            && bits <= key(up_to)
+        {
+            self.meetings.pop();
+            self.flood.join(meeting, f64::from_bits(bits))?;
         }
         Ok(())
     }

@@ -5,11 +5,11 @@
 use super::answer::Span;
 use super::forest::{Forest, Goal};
 use super::kdtree::{KdTree, Point};
+use super::sorting::counting_sort;
 use crate::bits::{self, left_of, right_of};
 use crate::cell::At;
 use crate::control::{Job, pieces};
 use crate::geometry::Surface;
-use crate::regions::Locator;
 use crate::{Regions, Result, memory};
 
 pub(super) fn grow(regions: &Regions, forest: &mut Forest) -> Result<()> {
@@ -26,6 +26,7 @@ pub(super) fn grow(regions: &Regions, forest: &mut Forest) -> Result<()> {
 }
 
 /// A point in the search for its group's shortest bridge.
+#[derive(Clone, Copy)]
 struct Seeker {
     group: u32,
     point: usize,
@@ -43,12 +44,17 @@ fn join_groups<const D: usize>(
     let ruler = regions.options.geometry.ruler();
     // The slack lets in a bridge of just the greatest length; the forest then judges by the true one.
     let bound = (forest.max_length * (1.0 + 1e-6) + 1e-9).powi(2).min(f64::MAX);
-    let mut seekers =
-        memory::collect((0..tree.points.len()).map(|point| Seeker { group: 0, point, clearance: 0.0 }))?;
+    let seeker =
+        |(point, Point { group, .. }): (usize, &Point<D>)| Seeker { group: *group, point, clearance: 0.0 };
+    let (mut seekers, mut spare) = (memory::collect(tree.points.iter().enumerate().map(seeker))?, Vec::new());
 
     while !forest.is_complete() {
         tree.regroup(|group| forest.group_of(group));
         seekers.retain(|seeker| seeker.clearance < bound);
+        seekers.iter_mut().for_each(|seeker| seeker.group = forest.group_of(seeker.group));
+        counting_sort(&seekers, regions.count() as usize + 1, |seeker| seeker.group as usize, &mut spare)?;
+        std::mem::swap(&mut seekers, &mut spare);
+        spare.clear();
         let found = shortest_bridges(&tree, &mut seekers, bound, &job)?;
         let mut spans = memory::collect(found.into_iter().map(|ends| {
             let [a, b] = ends.map(|point| tree.points[point]);
@@ -66,7 +72,7 @@ fn join_groups<const D: usize>(
     Ok(())
 }
 
-/// The ends of each group's shortest bridge. The group with the longest coast sits the round out: the
+/// The ends of each group's shortest bridge, from seekers in the order of their groups. The group with the longest coast sits the round out: the
 /// others come to it.
 fn shortest_bridges<const D: usize>(
     tree: &KdTree<D>,
@@ -74,9 +80,6 @@ fn shortest_bridges<const D: usize>(
     bound: f64,
     job: &Job<'_>,
 ) -> Result<Vec<[usize; 2]>> {
-    seekers.iter_mut().for_each(|seeker| seeker.group = tree.points[seeker.point].group);
-    seekers.sort_unstable_by_key(|seeker| (seeker.group, seeker.point));
-    job.advance(0)?;
     let same_group = |a: &Seeker, b: &Seeker| a.group == b.group;
     let resting = seekers.chunk_by(same_group).max_by_key(|group| group.len()).map(|group| group[0].group);
 
@@ -123,13 +126,12 @@ fn coast<const D: usize>(regions: &Regions, place: impl Fn(At) -> [f64; D]) -> R
     let mut points = Vec::new();
     for rows in pieces(0..regions.grid.rows(), regions.strip_rows()) {
         job.advance(rows.len())?;
-        let locator = Locator::new(regions, rows.clone())?;
         for row in rows {
             let (above, level, below) = (land.row(row.wrapping_sub(1)), land.row(row), land.row(row + 1));
-            for index in 0..level.len() {
+            for (index, word) in regions.land_words(row).enumerate() {
                 let inland = above[index] & below[index] & left_of(level, index) & right_of(level, index);
-                for col in bits::ones(level[index] & !inland).map(|bit| 64 * index + bit) {
-                    let (at, region) = (At::new(row, col), locator.row(row).of_land(col));
+                for bit in bits::ones(word.land & !inland) {
+                    let (at, region) = (At::new(row, 64 * index + bit), word.region(bit));
                     memory::push(&mut points, Point { place: place(at), at, region, group: region })?;
                 }
             }

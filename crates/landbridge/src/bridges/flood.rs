@@ -10,35 +10,49 @@ use crate::control::{Job, pieces};
 use crate::regions::{Rows, Window};
 use crate::{Grid, Regions, Result, bits, memory};
 
-/// Numbers the gap cells in scan order, so that a search keeps nothing for land and blocked cells.
+/// Numbers the gap cells, so that a search keeps nothing for land and blocked cells. They are numbered in
+/// tiles of 8 by 8, so that a cell's neighbours are close to it in memory whichever way a front moves.
 pub(super) struct GapIndex {
-    row_words: usize,
-    /// The gap cells of each word, and how many come before it. An empty border surrounds the map.
-    words: Vec<(u64, usize)>,
+    row_tiles: usize,
+    /// The gap cells of each tile, a byte a row, and how many come before it. Empty tiles surround the map.
+    tiles: Vec<([u8; 8], usize)>,
     pub(super) count: usize,
 }
 
 impl GapIndex {
     fn new(grid: &Grid) -> Result<Self> {
-        let row_words = grid.land.row_words() + 1;
-        let mut words = memory::zeroed::<(u64, usize)>((grid.rows() + 2) * row_words + 1)?;
+        let row_tiles = grid.cols().div_ceil(8) + 1;
+        let mut tiles = memory::zeroed::<([u8; 8], usize)>((grid.rows().div_ceil(8) + 2) * row_tiles + 1)?;
         let mut count = 0;
-        for (row, words) in (0..grid.rows()).zip(words[row_words + 1..].chunks_mut(row_words)) {
-            for (gap, word) in grid.gap_row(row).zip(words) {
-                *word = (gap, count);
-                count += bits::count(gap);
+        for (rows, tiles) in pieces(0..grid.rows(), 8).zip(tiles[row_tiles + 1..].chunks_mut(row_tiles)) {
+            for row in rows {
+                for (gap, tiles) in grid.gap_row(row).zip(tiles.chunks_mut(8)) {
+                    tiles.iter_mut().zip(gap.to_le_bytes()).for_each(|(tile, byte)| tile.0[row % 8] = byte);
+                }
+            }
+            for (gap, before) in tiles {
+                *before = count;
+                count += bits::count(u64::from_le_bytes(*gap));
             }
         }
-        Ok(Self { row_words, words, count })
+        Ok(Self { row_tiles, tiles, count })
     }
 
-    /// The number of a gap cell. `at` may be one step off the map.
+    /// Whether a cell is gap, and its number if so; if not, some number up to `count`. `at` may be one step
+    /// off the map.
+    #[inline(always)]
+    pub(super) fn probe(&self, at: At) -> (bool, usize) {
+        let (row, col) = (at.row.wrapping_add(8) as usize, at.col.wrapping_add(8) as usize);
+        let (gap, before) = self.tiles[row / 8 * self.row_tiles + col / 8];
+        let (gap, bit) = (u64::from_le_bytes(gap), 1 << (row % 8 * 8 + col % 8));
+        (gap & bit != 0, before + bits::count(gap & (bit - 1)))
+    }
+
+    /// The number of a gap cell.
     #[inline(always)]
     pub(super) fn get(&self, at: At) -> Option<usize> {
-        let (row, col) = (at.row.wrapping_add(1) as usize, at.col.wrapping_add(64) as usize);
-        let (gap, before) = self.words[row * self.row_words + col / 64];
-        let bit = 1 << (col % 64);
-        (gap & bit != 0).then(|| before + bits::count(gap & (bit - 1)))
+        let (is_gap, number) = self.probe(at);
+        is_gap.then_some(number)
     }
 }
 
@@ -87,7 +101,7 @@ pub(super) struct Flood<'a> {
 impl<'a> Flood<'a> {
     pub(super) fn new(grid: &Grid, forest: &'a mut Forest) -> Result<Self> {
         let gaps = GapIndex::new(grid)?;
-        let claims = memory::zeroed(gaps.count)?;
+        let claims = memory::zeroed(gaps.count + 1)?;
         Ok(Self { forest, gaps, claims, cells: CellLists::default(), trail: Vec::new() })
     }
 
@@ -114,7 +128,7 @@ impl<'a> Flood<'a> {
                         rows,
                         1,
                         #[inline(always)]
-                        |at, around| self.gaps.get(at).map_or(Ok(()), |gap| seed(self, at, gap, around)),
+                        |at, around| seed(self, at, self.gaps.probe(at).1, around),
                     )
                 },
             )?;

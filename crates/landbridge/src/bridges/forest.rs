@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use super::answer::Span;
 use crate::{Result, memory, sets};
 
@@ -24,7 +26,8 @@ impl Forest {
         let wanted = if goal == Goal::Shortest { spanning.min(1) } else { spanning };
         let mut spans = Vec::new();
         memory::reserve(&mut spans, wanted)?;
-        Ok(Self { goal, max_length, wanted, groups: sets::singletons(region_count as usize + 1)?, spans })
+        let slots = region_count as usize + 1;
+        Ok(Self { goal, max_length, wanted, groups: sets::singletons(slots)?, spans })
     }
 
     #[inline(always)]
@@ -50,11 +53,15 @@ impl Forest {
     /// Takes a bridge that is known to be a shortest way out of a group, unless it is not needed.
     #[inline(always)]
     pub(super) fn join(&mut self, span: Span) -> bool {
-        let is_taken = !self.is_complete()
-            && span.length <= self.max_length
-            && sets::union(&mut self.groups, span.from, span.to);
+        let (a, b) = (self.group_of(span.from), self.group_of(span.to));
+        let is_taken = a != b && !self.is_complete() && span.length <= self.max_length;
         if is_taken {
-            self.spans.push(std::hint::select_unpredictable(span.from < span.to, span, span.reversed()));
+            self.groups[a.max(b) as usize] = a.min(b);
+            // Field by field: choosing between two whole spans would go through memory.
+            let either = |a, b| select_unpredictable(span.from < span.to, a, b);
+            let (from, to) = (span.from.min(span.to), span.from.max(span.to));
+            let (start, end) = (either(span.start, span.end), either(span.end, span.start));
+            self.spans.push(Span { from, to, start, end, length: span.length });
         }
         is_taken
     }

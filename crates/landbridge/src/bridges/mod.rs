@@ -3,6 +3,7 @@
 
 mod answer;
 mod breadth;
+mod candidates;
 mod cheapest;
 mod euclidean;
 mod flood;
@@ -10,6 +11,7 @@ mod forest;
 mod kdtree;
 mod line;
 mod options;
+mod sorting;
 mod sweep;
 
 pub use answer::{Bridge, Bridges, Network};

@@ -12,12 +12,14 @@
 //! ......q#
 //! ```
 
-use super::answer::Span;
-use super::forest::{Forest, Goal};
-use crate::bits::{self, Ripple, Trail};
+use std::hint::select_unpredictable;
+
+use super::candidates::{Bank, Candidates};
+use super::forest::Forest;
+use crate::bits::{self, Ripple, Trail, left_of, right_of};
 use crate::cell::At;
 use crate::control::{Job, pieces};
-use crate::regions::Locator;
+use crate::regions::LandWord;
 use crate::{Regions, Result, memory};
 
 pub(super) fn grow_straight(regions: &Regions, min_length: u64, forest: &mut Forest) -> Result<()> {
@@ -28,173 +30,165 @@ pub(super) fn grow_bent(regions: &Regions, forest: &mut Forest) -> Result<()> {
     Sweep::new(regions, 1, forest)?.run::<true>()
 }
 
-/// A land cell and its region.
-#[derive(Clone, Copy)]
-struct Bank {
-    at: At,
-    region: u32,
-}
-
-/// A bridge between two banks, of which the first is not in a later row.
-#[derive(Clone, Copy)]
-struct Candidate(Bank, Bank);
-
-impl Candidate {
-    #[inline(always)]
-    fn length(self) -> u32 {
-        self.1.at.row - self.0.at.row + self.0.at.col.abs_diff(self.1.at.col) - 1
-    }
-
-    #[inline(always)]
-    fn span(self) -> Span {
-        let Self(a, b) = self;
-        Span { from: a.region, to: b.region, start: a.at, end: b.at, length: self.length().into() }
-    }
-}
-
 struct Sweep<'a> {
     regions: &'a Regions,
-    forest: &'a mut Forest,
-    min_length: u32,
-    max_length: u32,
+    candidates: Candidates<'a>,
     /// For each column, the row after its last land (0 before any), and that land's region.
     gap_since: Vec<u32>,
     last_region: Vec<u32>,
     /// The columns that have had land since their last blocked cell.
     open: Vec<u64>,
-    /// Candidates that must wait until all the shorter ones are known.
-    waiting: Vec<Candidate>,
 }
 
 impl<'a> Sweep<'a> {
     fn new(regions: &'a Regions, min_length: u64, forest: &'a mut Forest) -> Result<Self> {
         Ok(Self {
-            min_length: u32::try_from(min_length.max(1)).unwrap_or(u32::MAX),
-            max_length: forest.max_length as u32,
+            regions,
+            candidates: Candidates::new(forest, min_length),
             gap_since: memory::zeroed(regions.grid.cols())?,
             last_region: memory::zeroed(regions.grid.cols())?,
             open: memory::zeroed(regions.grid.land.row_words())?,
-            waiting: Vec::new(),
-            regions,
-            forest,
         })
     }
 
     fn run<const BENDS: bool>(mut self) -> Result<()> {
         let regions = self.regions;
         let job = Job::new(regions.control(), "finding bridges", regions.grid.rows());
-        for rows in pieces(0..regions.grid.rows(), regions.strip_rows().div_ceil(4)) {
+        for rows in pieces(0..regions.grid.rows(), regions.strip_rows()) {
             job.advance(rows.len())?;
             regions.control().isa.run(
                 #[inline(always)]
                 |_| {
-                    let locator = Locator::new(regions, rows.start.saturating_sub(1)..rows.end)?;
                     for row in rows {
-                        self.look_up::<BENDS>(row, &locator)?;
-                        self.look_along::<BENDS>(row, &locator)?;
-                        if self.forest.is_complete() {
-                            break;
+                        if self.candidates.are_needed() {
+                            self.look_straight::<BENDS>(row)?;
+                            if BENDS {
+                                self.look_around_corners(row)?;
+                            }
                         }
                     }
                     Ok(())
                 },
             )?;
-            if self.forest.is_complete() {
-                return Ok(());
-            }
         }
-        self.join_waiting()
+        self.candidates.choose(regions.control())
     }
 
-    /// Notes where land has ended above this row, and offers the bridges that come down to it.
+    /// Notes where land has ended above this row, and offers the bridges that come to it from above or left.
     #[inline(always)]
-    fn look_up<const BENDS: bool>(&mut self, row: usize, locator: &Locator<'_>) -> Result<()> {
-        let grid = &self.regions.grid;
-        let (land, above, blocked) =
-            (grid.land.row(row), grid.land.row(row.wrapping_sub(1)), grid.blocked_row(row));
+    fn look_straight<const BENDS: bool>(&mut self, row: usize) -> Result<()> {
+        let (regions, plane) = (self.regions, &self.regions.grid.land);
         // Gaps of one cell are common, and can be passed over a word at a time where they are too short.
-        let (two_above, below) = if !BENDS && self.min_length > 1 {
-            (grid.land.row(row.wrapping_sub(2)), grid.land.row(row + 1))
-        } else {
-            (grid.land.empty_row(), grid.land.empty_row())
-        };
-        let (regions, regions_above) = (locator.row(row), locator.row(row.saturating_sub(1)));
-        for index in 0..land.len() {
-            let open = self.open[index];
-            self.open[index] = open & !blocked[index] | land[index];
-            for bit in bits::ones(above[index] & !land[index] & !below[index]) {
-                let col = 64 * index + bit;
-                self.gap_since[col] = row as u32;
-                self.last_region[col] = regions_above.of_land(col);
-            }
-            for bit in bits::ones(land[index] & open & !above[index] & !two_above[index]) {
-                let col = 64 * index + bit;
-                self.offer(
-                    self.last_land(col),
-                    Bank { at: At::new(row, col), region: regions.of_land(col) },
-                )?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Offers the bridges across each gap of this row, and those that bend in it.
-    #[inline(always)]
-    fn look_along<const BENDS: bool>(&mut self, row: usize, locator: &Locator<'_>) -> Result<()> {
-        let grid = &self.regions.grid;
-        let (land, above, blocked) =
-            (grid.land.row(row), grid.land.row(row.wrapping_sub(1)), grid.blocked_row(row));
-        let regions = locator.row(row);
-        let bank = |col: usize| Bank { at: At::new(row, col), region: regions.of_land(col) };
+        let too_short = if self.candidates.min_length > 1 { u64::MAX } else { 0 };
+        let (two_above, below, blocked) =
+            (plane.row(row.wrapping_sub(2)), plane.row(row + 1), regions.grid.blocked_row(row));
+        let row_above = plane.row(row.wrapping_sub(1));
         let (mut one_left, mut two_left, mut ripple) =
             (Trail::default(), Trail::default(), Ripple::default());
-        let mut last_land = 0;
-        for (index, &word) in land.iter().enumerate() {
-            let left = one_left.left(word);
-            let too_short = if !BENDS && self.min_length > 1 { two_left.left(left) } else { 0 };
-            let reached = ripple.first_after(left & !word, word | blocked[index]) & word;
-            for bit in bits::ones(reached & !too_short) {
-                let earlier = word & bits::through(bit) >> 1;
-                let from =
-                    std::hint::select_unpredictable(earlier != 0, 64 * index + last_bit(earlier), last_land);
-                self.offer(bank(from), bank(64 * index + bit))?;
+        let mut earlier = (0, LandWord::EMPTY);
+        // For the first row, which has nothing above it, the row itself does as well.
+        let words = regions.land_words(row).zip(regions.land_words(row.saturating_sub(1))).zip(blocked);
+        for (index, ((word, above), &blocked)) in words.enumerate() {
+            let (land, first_col) = (word.land, 64 * index);
+            let left = one_left.left(land);
+            let second_left = two_left.left(left);
+            if land | left | above.land | blocked == 0 {
+                continue;
             }
-            if word != 0 {
-                last_land = 64 * index + last_bit(word);
+            let bank = |word: LandWord<'_>, first_col: usize, bit: usize| Bank {
+                at: At::new(row, first_col + bit),
+                region: word.region(bit),
+            };
+
+            let open = self.open[index];
+            self.open[index] = open & !blocked | land;
+            for bit in bits::ones(above.land & !land & !(below[index] & too_short)) {
+                self.gap_since[first_col + bit] = row as u32;
+                self.last_region[first_col + bit] = above.region(bit);
             }
-            if BENDS {
-                for col in bits::ones(word & !above[index] & !left).map(|bit| 64 * index + bit) {
-                    self.climb(bank(col), land, (0..col).rev())?;
+            // Where bends are allowed, land on a diagonal makes a bent bridge that is as short.
+            let diagonals =
+                |row: &[u64]| if BENDS { [left_of(row, index), right_of(row, index)] } else { [0; 2] };
+            let ([up_left, up_right], [down_left, _]) = (diagonals(row_above), diagonals(below));
+            for bit in
+                bits::ones(land & open & !above.land & !(two_above[index] & too_short | up_left | up_right))
+            {
+                let upper = self.last_land(first_col + bit);
+                self.candidates
+                    .offer([upper, bank(word, first_col, bit)], row - upper.at.row as usize - 1)?;
+            }
+
+            let reached = ripple.first_after(left & !land, land | blocked)
+                & land
+                & !(second_left & too_short | up_left | down_left);
+            if reached != 0 {
+                let outside = bank(earlier.1, earlier.0, bits::last_one(earlier.1.land));
+                for bit in bits::ones(reached) {
+                    let before = land & bits::through(bit) >> 1;
+                    let inside = bank(word, first_col, bits::last_one(before));
+                    let at = select_unpredictable(before != 0, inside.at, outside.at);
+                    let region = select_unpredictable(before != 0, inside.region, outside.region);
+                    self.candidates.offer(
+                        [Bank { at, region }, bank(word, first_col, bit)],
+                        first_col + bit - at.col as usize - 1,
+                    )?;
                 }
-                for col in bits::ones(word & !above[index] & !bits::right_of(land, index))
-                    .map(|bit| 64 * index + bit)
-                {
-                    self.climb(bank(col), land, col + 1..grid.cols())?;
+            }
+            if land != 0 {
+                earlier = (first_col, word);
+            }
+        }
+        Ok(())
+    }
+
+    /// Offers the bridges that bend in this row.
+    #[inline(always)]
+    fn look_around_corners(&mut self, row: usize) -> Result<()> {
+        let regions = self.regions;
+        let (land, above) = (regions.grid.land.row(row), regions.grid.land.row(row.wrapping_sub(1)));
+        for (index, word) in regions.land_words(row).enumerate() {
+            let exposed = word.land & !above[index];
+            if exposed == 0 {
+                continue;
+            }
+            let corner = |bit: usize| Bank { at: At::new(row, 64 * index + bit), region: word.region(bit) };
+            for (beside, way) in [(left_of(land, index), -1), (right_of(land, index), 1)] {
+                let diagonal = if way < 0 { left_of(above, index) } else { right_of(above, index) };
+                // Most staircases on a busy map are one step, on the diagonal.
+                for bit in bits::ones(exposed & !beside & diagonal) {
+                    self.candidates.offer(
+                        [self.last_land((64 * index + bit).wrapping_add_signed(way)), corner(bit)],
+                        1,
+                    )?;
+                }
+                for bit in bits::ones(exposed & !beside & !diagonal) {
+                    self.climb(corner(bit), land, way)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Offers the bridges from a corner to the staircase that it sees over `cols`.
+    /// Offers the bridges from a corner to the staircase that it sees to one side.
     #[inline(always)]
-    fn climb(&mut self, corner: Bank, land: &[u64], cols: impl Iterator<Item = usize>) -> Result<()> {
-        let mut highest = self.gap_since[corner.at.col as usize];
-        let mut reach = self.max_length;
-        for (across, col) in (1..).zip(cols) {
-            if across > reach || land[col / 64] >> (col % 64) & 1 == 1 {
-                break;
-            }
-            if self.gap_since[col] > highest {
-                highest = self.gap_since[col];
-                self.offer(self.last_land(col), corner)?;
+    fn climb(&mut self, corner: Bank, land: &[u64], way: isize) -> Result<()> {
+        let col = corner.at.col as usize;
+        let room = if way < 0 {
+            bits::zeros_before(land, col)
+        } else {
+            bits::zeros_after(land, col).min(self.gap_since.len() - col - 1)
+        };
+        let mut reach = room.min(self.candidates.max_length as usize);
+        let (mut lowest, mut across) = (self.gap_since[col], 0);
+        while across < reach {
+            across += 1;
+            let col = col.wrapping_add_signed(way * across as isize);
+            if self.gap_since[col] > lowest {
+                lowest = self.gap_since[col];
+                let up = (corner.at.row + 1 - lowest) as usize;
+                self.candidates.offer([self.last_land(col), corner], across + up - 1)?;
                 // Whatever lies further than this is nearer to the step than to the corner.
-                let up = corner.at.row + 1 - highest;
-                if up == 1 {
-                    break;
-                } else if up <= across {
-                    reach = reach.min(across + up - 1);
-                }
+                reach = select_unpredictable(up <= across, reach.min(across + up - 1), reach);
             }
         }
         Ok(())
@@ -204,51 +198,4 @@ impl<'a> Sweep<'a> {
     fn last_land(&self, col: usize) -> Bank {
         Bank { at: At { row: self.gap_since[col] - 1, col: col as u32 }, region: self.last_region[col] }
     }
-
-    #[inline(always)]
-    fn offer(&mut self, first: Bank, second: Bank) -> Result<()> {
-        let candidate = Candidate(first, second);
-        let length = candidate.length();
-        if first.region == second.region || length < self.min_length || length > self.max_length {
-            return Ok(());
-        }
-        if length == self.min_length {
-            self.forest.join(candidate.span());
-        } else if self.forest.are_apart(first.region, second.region) {
-            memory::push(&mut self.waiting, candidate)?;
-            if self.forest.goal == Goal::Shortest {
-                self.max_length = length - 1;
-            }
-        }
-        Ok(())
-    }
-
-    /// Kruskal's algorithm, after a counting sort that keeps equals in scan order and so close in memory.
-    fn join_waiting(mut self) -> Result<()> {
-        let job = Job::new(self.regions.control(), "choosing bridges", self.waiting.len());
-        self.waiting.retain(|Candidate(a, b)| self.forest.are_apart(a.region, b.region));
-        let longest = self.waiting.iter().map(|candidate| candidate.length()).max().unwrap_or(0);
-        let mut places = memory::zeroed::<usize>(longest as usize + 2)?;
-        self.waiting.iter().for_each(|candidate| places[candidate.length() as usize + 1] += 1);
-        (1..places.len()).for_each(|length| places[length] += places[length - 1]);
-        let mut order = memory::zeroed::<usize>(self.waiting.len())?;
-        for (index, candidate) in self.waiting.iter().enumerate() {
-            let place = &mut places[candidate.length() as usize];
-            order[*place] = index;
-            *place += 1;
-        }
-        for (step, index) in order.into_iter().enumerate() {
-            job.tick(step)?;
-            if self.forest.join(self.waiting[index].span()) && self.forest.is_complete() {
-                break;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The position of the rightmost cell of a word; 0 if it has none.
-#[inline(always)]
-fn last_bit(word: u64) -> usize {
-    (word | 1).ilog2() as usize
 }

@@ -187,7 +187,7 @@ impl Part<'_> {
                 for &[a, b] in &pending[..pending_count] {
                     sets::union(parents, a, b);
                 }
-                if pending_count > 0 {
+                if pending_count * 6 > own.len() {
                     // Hands the next band fresh roots, so that it does not find the same merges again.
                     for run in own {
                         parents[run] = parents[parents[run] as usize];

@@ -6,6 +6,7 @@ mod options;
 mod paint;
 mod prune;
 mod sizes;
+mod sole;
 mod window;
 
 use std::fmt;
@@ -14,8 +15,9 @@ use std::sync::{Arc, OnceLock};
 pub use adopt::adopt;
 use bands::Bands;
 use label::Labels;
-pub(crate) use locator::Locator;
+pub(crate) use locator::{LandWord, Locator};
 pub use options::LabelOptions;
+pub(crate) use sole::SoleRegions;
 pub(crate) use window::{Rows, Window};
 
 use crate::bits::{self, Trail};
@@ -91,19 +93,16 @@ impl Regions {
 
     /// Appends the stretches of land in one row.
     pub(crate) fn list_runs(&self, row: usize, runs: &mut Vec<Run>) {
-        let band = self.bands().of_row(row);
-        let (mut run, mut trail) = (self.labels.runs_before[band], Trail::default());
-        for (index, (word, &land)) in self.bands().words(band).zip(self.grid.land.row(row)).enumerate() {
-            for bit in bits::ones(land ^ trail.left(land)) {
+        let mut trail = Trail::default();
+        for (index, word) in self.land_words(row).enumerate() {
+            for bit in bits::ones(word.land ^ trail.left(word.land)) {
                 let col = (index * 64 + bit) as u32;
-                if land >> bit & 1 == 1 {
-                    let region = self.labels.of_run[run + bits::count(word.starts & bits::through(bit))];
-                    runs.push(Run { start: col, end: self.grid.cols() as u32, region });
+                if word.land >> bit & 1 == 1 {
+                    runs.push(Run { start: col, end: self.grid.cols() as u32, region: word.region(bit) });
                 } else if let Some(open) = runs.last_mut() {
                     open.end = col;
                 }
             }
-            run += bits::count(word.starts);
         }
     }
 }

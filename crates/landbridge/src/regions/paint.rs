@@ -1,5 +1,6 @@
 //! Turning one value a run into one value a cell.
 
+use std::iter::repeat;
 use std::ops::Range;
 
 use super::Regions;
@@ -15,7 +16,7 @@ impl Regions {
                 #[inline(always)]
                 |isa| {
                     for (row, out) in rows.zip(out.chunks_mut(self.grid.cols())) {
-                        self.paint_labels(isa, row, out);
+                        self.paint_labels(isa, row, repeat(true), out);
                     }
                 },
             );
@@ -39,9 +40,15 @@ impl Regions {
     }
 
     #[inline(always)]
-    pub(super) fn paint_labels(&self, isa: Isa, row: usize, out: &mut [u32]) {
+    pub(crate) fn paint_labels(
+        &self,
+        isa: Isa,
+        row: usize,
+        wanted: impl Iterator<Item = bool>,
+        out: &mut [u32],
+    ) {
         let before = self.labels.runs_before[self.bands().of_row(row)];
-        self.paint(isa, row, &self.labels.of_run[before..], out);
+        self.paint(isa, row, &self.labels.of_run[before..], wanted, out);
     }
 
     /// Paints a row with `value_of(region)`, looked up once for each run. `scratch` is reused between calls.
@@ -51,6 +58,7 @@ impl Regions {
         isa: Isa,
         row: usize,
         value_of: impl Fn(u32) -> u32,
+        wanted: impl Iterator<Item = bool>,
         scratch: &mut Vec<u32>,
         out: &mut [u32],
     ) {
@@ -59,18 +67,30 @@ impl Regions {
         for (value, &region) in scratch[1..].iter_mut().zip(labels) {
             *value = value_of(region);
         }
-        self.paint(isa, row, scratch, out);
+        self.paint(isa, row, scratch, wanted, out);
     }
 
-    /// `values[n]` belongs to the nth run of the row's band, from 1, and padding follows.
+    /// `values[n]` belongs to the nth run of the row's band, from 1, and padding follows. Words that are not
+    /// `wanted` may be left as they are.
     #[inline(always)]
-    fn paint(&self, isa: Isa, row: usize, mut values: &[u32], out: &mut [u32]) {
+    fn paint(
+        &self,
+        isa: Isa,
+        row: usize,
+        mut values: &[u32],
+        wanted: impl Iterator<Item = bool>,
+        out: &mut [u32],
+    ) {
         let bands = self.bands();
         let (whole_words, tail) = out.as_chunks_mut::<64>();
         let (mut whole_words, mut last_word) = (whole_words.iter_mut(), [0; 64]);
-        for (word, &land) in bands.words(bands.of_row(row)).zip(self.grid.land.row(row)) {
-            let nearby = values.first_chunk().expect("values are padded");
-            isa.spread(nearby, word.starts, land, whole_words.next().unwrap_or(&mut last_word));
+        for ((word, &land), is_wanted) in
+            bands.words(bands.of_row(row)).zip(self.grid.land.row(row)).zip(wanted)
+        {
+            let out = whole_words.next().unwrap_or(&mut last_word);
+            if is_wanted {
+                isa.spread(values.first_chunk().expect("values are padded"), word.starts, land, out);
+            }
             values = &values[bits::count(word.starts)..];
         }
         tail.copy_from_slice(&last_word[..tail.len()]);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Regions;
+use super::sole::are_one_region;
 use crate::bits::{count, prefixes};
 use crate::control::{Job, pieces};
 use crate::{Result, memory};
@@ -56,7 +57,12 @@ impl Regions {
         let (mut seen, mut given) = (0, 0);
         for band in bands {
             for word in self.bands().words(band) {
-                for prefix in prefixes(word.starts) {
+                // A run that is followed by its own region need not be closed.
+                let is_unbroken = are_one_region(&labels[run..=run + count(word.starts)]);
+                if is_unbroken {
+                    run += count(word.starts);
+                }
+                for prefix in prefixes(if is_unbroken { 0 } else { word.starts }) {
                     let before_start =
                         seen + count(word.top & prefix >> 1) + count(word.bottom & prefix >> 1);
                     sizes[labels[run] as usize] += (before_start - given) as u64;

@@ -1,10 +1,13 @@
-//! The choice of instruction set, and the two steps that the compiler cannot vectorise by itself.
+//! The choice of instruction set, and the few steps that the compiler cannot vectorise by itself.
 //! Everything else is ordinary code that [`Isa::run`] compiles twice.
 
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
 mod portable;
+
+use crate::surroundings::Surroundings;
+use crate::{CellCount, Connectivity};
 
 /// How many values [`Isa::spread`] may look at, from the one that it starts with.
 pub(crate) const REACH: usize = 72;
@@ -64,9 +67,49 @@ impl Isa {
     #[inline(always)]
     pub(crate) fn spread(self, values: &[u32; REACH], starts: u64, land: u64, out: &mut [u32; 64]) {
         match self {
+            _ if land == 0 => out.fill(0),
+            _ if land == u64::MAX && starts == 0 => out.fill(values[0]),
             Self::Portable => portable::spread(values, starts, land, out),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(avx2) => avx2.spread(values, starts, land, out),
+        }
+    }
+
+    /// Gives the cells of `ones` 1, plus `amount` where they are in `added` too, and the other cells 0.
+    #[inline(always)]
+    pub(crate) fn add_to_ones<T: CellCount>(self, ones: u64, added: u64, amount: T, out: &mut [T; 64]) {
+        match self {
+            _ if ones == 0 => out.fill(T::from(0)),
+            _ if ones == u64::MAX && added == 0 => out.fill(T::from(1)),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) if size_of::<T>() == size_of::<u32>() => {
+                avx2.add_to_ones(ones, added, bytemuck::cast(amount), bytemuck::cast_mut(out))
+            }
+            _ => portable::add_to_ones(ones, added, amount, out),
+        }
+    }
+
+    /// Gives each cell that is not land 1 plus the sizes of the distinct regions that it touches, and land 0.
+    #[inline(always)]
+    pub(crate) fn merge_sizes<T: CellCount>(
+        self,
+        labels: Surroundings<'_, u32>,
+        sizes: Surroundings<'_, T>,
+        connectivity: Connectivity,
+        out: &mut [T; 64],
+    ) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) if size_of::<T>() == size_of::<u32>() => {
+                let [above, level, below] = [sizes.above, sizes.level, sizes.below].map(bytemuck::cast_ref);
+                avx2.merge_sizes(
+                    labels,
+                    Surroundings { above, level, below },
+                    connectivity,
+                    bytemuck::cast_mut(out),
+                );
+            }
+            _ => portable::merge_sizes(labels, sizes, connectivity, out),
         }
     }
 }

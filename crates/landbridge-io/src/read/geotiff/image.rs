@@ -161,14 +161,12 @@ impl Image {
 
     pub(super) fn read_anywhere(&self, window: &Window, band: usize) -> Result<Block<'_>> {
         let Window { rows, cols } = window;
-        let bytes = self.file.read_band_window_bytes(
-            self.index,
-            band,
-            rows.start,
-            cols.start,
-            rows.len(),
-            cols.len(),
-        );
+        let bytes = if self.band_count == 1 {
+            // This copies whole rows, where picking a band copies cell by cell.
+            self.file.read_window_bytes(self.index, rows.start, cols.start, rows.len(), cols.len())
+        } else {
+            self.file.read_band_window_bytes(self.index, band, rows.start, cols.start, rows.len(), cols.len())
+        };
         let mut block = Block {
             values: Values::from_bytes(self.sample_type, bytes.map_err(damaged)?.into()),
             missing: None,

@@ -114,3 +114,11 @@ fn unquoted(field: &str) -> &str {
     let inside = |quote| field.strip_prefix(quote)?.strip_suffix(quote);
     inside('"').or_else(|| inside('\'')).map_or(field, str::trim)
 }
+
+/// Whether `mark` may group thousands here rather than begin a fraction, as in `1,234`.
+pub(super) fn could_be_thousands(field: &str, mark: char) -> bool {
+    let parts = field.trim_start_matches('-').split_once(mark);
+    parts.is_some_and(|(whole, rest)| {
+        (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
+    })
+}

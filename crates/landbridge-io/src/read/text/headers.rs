@@ -2,7 +2,6 @@
 
 use super::Line;
 use super::fields::{self, Separator};
-use crate::cells::Number;
 use crate::error::{bail, quoted};
 use crate::{Result, Warn};
 
@@ -171,36 +170,27 @@ impl Reader<'_> {
 
         let index_names = ["index", "id", "row", "rows", "unnamed: 0", "x", "y", "#"];
         let is_index_name = |name: &str| index_names.iter().any(|known| name.eq_ignore_ascii_case(known));
-        if names.len() + 1 == width
-            && is_index
-            && (counts_up(&names) && names.len() > 1
-                || are_words(&names) && (names.len() > 1 || lines[0].text.contains('"')))
-        {
-            top(true, width)
-        } else if names.len() < width {
-            None
-        } else if names[0].is_empty()
-            && (are_words(&names[1..])
-                || is_index && counts_up(&names[1..])
-                || is_long_count(&names[1..], &sample))
-        {
-            top(true, names.len())
-        } else if are_words(&names[..1])
-            && is_index
-            && (is_index_name(names[0]) && are_names(&names[1..])
-                || names.len() > 3 && counts_up(&names[1..]))
-        {
-            top(true, names.len())
-        } else if names.len() == width
-            && (are_words(&names) && width > 1 && self.separator != Separator::Spaces
-                || names[0] == "0" && is_long_count(&names, &sample))
-        {
-            top(false, width)
-        } else if names[0] == "0" && is_long_count(&names, &sample) {
-            top(false, names.len())
-        } else {
-            None
+
+        // R's `write.table` and a printed DataFrame give the index no name at all.
+        if names.len() + 1 == width {
+            let is_header = if names.len() > 1 {
+                are_names(&names)
+            } else {
+                lines[0].text.contains('"') && are_words(&names)
+            };
+            return top(true, width).filter(|_| is_header && is_index);
         }
+        let (corner, rest) = (names[0], &names[1..]);
+        let has_index = match corner {
+            "" => are_words(rest) || is_index && counts_up(rest) || is_long_count(rest, &sample),
+            _ if is_index_name(corner) => is_index && are_names(rest),
+            _ => is_index && are_words(&[corner]) && rest.len() > 2 && counts_up(rest),
+        };
+        // Words between spaces are more likely a title, and are skipped as one.
+        let is_named =
+            names.len() == width && width > 1 && are_words(&names) && self.separator != Separator::Spaces;
+        let is_numbered = corner == "0" && is_long_count(&names, &sample);
+        top(has_index, names.len()).filter(|_| names.len() >= width && (has_index || is_named || is_numbered))
     }
 
     /// Says so where the first row or column is kept although it may be a header or an index.
@@ -230,20 +220,24 @@ impl Reader<'_> {
 
 pub(super) fn is_comment(text: &str) -> bool {
     let text = text.trim_start().trim_start_matches('"');
-    text.starts_with("//") || text.starts_with(['#', '%']) && !text.starts_with("#N/A")
+    text.starts_with("//")
+        || text.starts_with("```")
+        || text.starts_with(['#', '%']) && !text.starts_with("#N/A")
 }
 
 /// 0, 1, 2... or 1, 2, 3...
 fn counts_up(fields: &[&str]) -> bool {
     (0..2).any(|start| {
         !fields.is_empty()
-            && fields.iter().zip(start..).all(|(field, count): (_, u64)| field.parse() == Ok(count))
+            && fields
+                .iter()
+                .zip(start..)
+                .all(|(field, count): (_, u32)| field.parse() == Ok(f64::from(count)))
     })
 }
 
 /// A count that is unlikely to be cells: it is long, or goes past the values below, or they are not integers.
 fn is_long_count(names: &[&str], rows: &[Vec<&str>]) -> bool {
-    let last = names.last().copied().unwrap_or_default();
-    let is_like_last = |field: &&str| *field == last && Number::parse(field).is_some();
+    let is_like_last = |field: &&str| Some(field) == names.last();
     counts_up(names) && (names.len() >= 8 || names.len() >= 3 && !rows.iter().flatten().any(is_like_last))
 }

@@ -170,7 +170,7 @@ impl Cells {
             }
             Some(value) => (value, '.'),
             None => match Number::parse(&field.replacen(',', ".", 1)) {
-                Some(_) if separator != Separator::Mark(';') && could_be_thousands(field) => {
+                Some(_) if separator != Separator::Mark(';') && fields::could_be_thousands(field, ',') => {
                     return refuse(
                         "may have a decimal comma or a thousands separator: save the file without either",
                     );
@@ -227,12 +227,4 @@ impl Cells {
             Block { values, missing: has_missing.then(|| self.missing.into()) },
         )
     }
-}
-
-/// Such as `1,234`.
-fn could_be_thousands(field: &str) -> bool {
-    let parts = field.trim_start_matches('-').split_once(',');
-    parts.is_some_and(|(whole, rest)| {
-        (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
-    })
 }

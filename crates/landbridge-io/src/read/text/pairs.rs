@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::fields::Separator;
+use super::fields::{Separator, could_be_thousands};
 use super::headers::is_comment;
 use crate::error::{bail, quoted};
 use crate::read::input::Input;
@@ -21,11 +21,18 @@ pub(crate) fn read_pairs(path: &Path, warn: Warn<'_>) -> Result<Vec<(usize, Stri
     let separator = mark.map_or(Separator::Spaces, Separator::Mark);
 
     let (mut pairs, mut fields) = (Vec::new(), Vec::new());
+    let (mut is_cost_first, grouping) = (false, if mark == Some(';') { '.' } else { ',' });
     for line in lines {
         separator.split(line.text, &mut fields);
         fields.retain(|field| !field.is_empty());
+        if is_cost_first {
+            fields.reverse();
+        }
         let cost = fields.last().and_then(|cost| cost.replacen(',', ".", 1).parse::<f64>().ok());
         match (&fields[..], cost) {
+            ([_, cost], Some(_)) if could_be_thousands(cost, grouping) => {
+                bail!(line line.number => "the cost {} may have a thousands separator: write it without", quoted(cost))
+            }
             // Beside decimal commas, a comma in the value is one too.
             ([values, _], Some(cost)) if mark == Some(';') => {
                 pairs.push((line.number, values.replace(',', "."), cost))
@@ -37,6 +44,7 @@ pub(crate) fn read_pairs(path: &Path, warn: Warn<'_>) -> Result<Vec<(usize, Stri
                     && first.chars().count() > 1
                     && first.starts_with(char::is_alphabetic) =>
             {
+                is_cost_first = fields.len() == 2 && first.eq_ignore_ascii_case("cost");
                 if fields.len() != 2 {
                     warn(format!("{}: line {} is skipped as a title", path.display(), line.number));
                 }

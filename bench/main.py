@@ -1,0 +1,55 @@
+"""Measures landbridge beside its peers, and prints Markdown. Answers are compared before they are timed."""
+
+import argparse
+import os
+from importlib.metadata import version
+
+os.environ["RAYON_NUM_THREADS"] = "1"
+
+import arrays
+import chart
+import cluster
+import cv2
+import files
+from measure import SCRATCH
+
+PACKAGES = "landbridge numpy scipy opencv-python-headless connected-components-3d kornia-rs dask dask-image"
+
+
+def main() -> None:
+    others = {
+        "floor": lambda: arrays.floor(args.side, args.seed),
+        "threads": lambda: arrays.threads(args.seed),
+        "growth": lambda: arrays.growth(args.side, args.seed),
+        "shapes": lambda: arrays.shapes(args.seed),
+        "judge": lambda: files.judge(args.seed),
+        "rasters": files.rasters,
+        "dask": lambda: cluster.against_dask_image(args.seed),
+        "dask-graph": cluster.graph_growth,
+        "dask-memory": cluster.beyond_memory,
+    }
+    known = [*arrays.CONTESTS, *others]
+    parser = argparse.ArgumentParser("bench/run", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"by default all of: {', '.join(known)}")
+    parser.add_argument("--side", type=int, default=4096, help="of the grids, which also run 3 columns narrower")
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    if unknown := set(args.parts) - set(known):
+        parser.error(f"there is no part {unknown.pop()}")
+
+    cv2.setNumThreads(1)
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    print(", ".join(f"{package} {version(package)}" for package in PACKAGES.split()))
+    ratios = {}
+    for part in args.parts or known:
+        if part in others:
+            others[part]()
+        else:
+            runs = [arrays.compare(part, args.side, width, args.seed) for width in (args.side, args.side - 3)]
+            ratios[part] = [result.ratio for result in runs[0]]
+    if ratios:
+        chart.draw(ratios, SCRATCH / "performance.png")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,79 @@
+"""The command under test is the debug build, whose overflow checks are on. `cargo build` makes it."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+import rasterio
+from hypothesis import settings
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+COMMAND = os.environ.get("LANDBRIDGE_COMMAND", str(ROOT / "target" / "debug" / "landbridge"))
+UTM = {"crs": "EPSG:32633", "transform": rasterio.Affine(30, 0, 500000, 0, -30, 4650000)}
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.load_profile("seeded")
+
+
+def run(*args, status=0, stdin=None, **options):
+    command = [COMMAND, *map(str, args)]
+    result = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=120, **options)
+    assert result.returncode == status, result.stderr
+    assert "panicked" not in result.stderr
+    return result
+
+
+def ask(*args, **options):
+    return json.loads(run(*args, "--json", **options).stdout)
+
+
+def refusal(*args, status=1, **options):
+    result = run(*args, status=status, **options)
+    assert result.stdout == ""
+    return result.stderr
+
+
+def labels_of(path, *options):
+    run("label", path, *options, "-o", "labels.npy", "--overwrite")
+    return np.load("labels.npy")
+
+
+def write_raster(path, values, mask=None, **profile):
+    bands = np.asarray(values).reshape(-1, *np.shape(values)[-2:])
+    count, height, width = bands.shape
+    profile = {"driver": "GTiff", "dtype": bands.dtype, **UTM, **profile}
+    with rasterio.open(path, "w", count=count, height=height, width=width, **profile) as dataset:
+        dataset.write(bands)
+        if mask is not None:
+            dataset.write_mask(mask)
+    return path
+
+
+def write_text(path, text):
+    Path(path).write_text(text)
+    return path
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def reference():
+    """Public data that may not be kept in the repository."""
+    folder = os.environ.get("LANDBRIDGE_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("LANDBRIDGE_REFERENCE_DATA is not set")
+    return Path(folder)
+
+
+@pytest.fixture
+def cover():
+    """Values from 0 to 3, in patches."""
+    rng = np.random.default_rng(1)
+    return np.kron(rng.integers(0, 4, (23, 37)), np.ones((3, 2))).astype(np.uint8)

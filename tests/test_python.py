@@ -1,0 +1,243 @@
+"""The Python package: any array in, and a good citizen of the process."""
+
+import io
+import multiprocessing
+import signal
+import subprocess
+import sys
+import threading
+import tracemalloc
+from pathlib import Path
+
+import geopandas
+import numpy as np
+import pytest
+from conftest import UTM, run, write_raster, write_text
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+from PIL import Image
+from scipy import ndimage
+
+import landbridge
+
+SHAPES = st.tuples(st.integers(0, 9), st.sampled_from([0, 1, 2, 7, 63, 64, 65, 130]))
+DTYPES = st.one_of(
+    arrays.boolean_dtypes(),
+    arrays.integer_dtypes(),
+    arrays.unsigned_integer_dtypes(),
+    arrays.floating_dtypes(),
+    st.sampled_from([np.longdouble, np.complex64, object, "m8[s]"]).map(np.dtype),
+)
+LAYOUTS = [
+    np.asarray,
+    np.asfortranarray,
+    lambda array: array[::-1, ::-1],
+    lambda array: np.repeat(array, 2, axis=1)[:, ::2],
+    lambda array: np.broadcast_to(array[:1], array.shape),
+]
+
+
+def scipy_labels(land, connectivity=4):
+    return ndimage.label(land, ndimage.generate_binary_structure(2, connectivity // 4))[0]
+
+
+@given(SHAPES, DTYPES, st.sampled_from(LAYOUTS), st.sampled_from([4, 8]), st.integers(0, 2**32), st.booleans())
+def test_labels_equal_scipys(shape, dtype, layout, connectivity, seed, is_masked):
+    rng = np.random.default_rng(seed)
+    values = rng.integers(0, 3, shape) * (rng.random(shape) < rng.random())
+    array, land = layout(values.astype(dtype)), layout(values) != 0
+    array.flags.writeable = False
+    if is_masked:
+        array = np.ma.masked_array(array, layout(rng.random(shape) < 0.2))
+        land &= ~array.mask
+    regions, expected = landbridge.label(array, connectivity=connectivity), scipy_labels(land, connectivity)
+    np.testing.assert_array_equal(regions.labels(), expected.astype(np.uint32), strict=True)
+    np.testing.assert_array_equal(regions.sizes, np.bincount(expected.ravel(), minlength=1)[1:])
+
+
+def test_unusual_arrays():
+    expected = [[1, 0, 2]]
+    assert landbridge.label(np.uint8([[2, 0, 255]]).view(bool), land=True).labels().tolist() == expected
+    assert landbridge.label(np.frombuffer(bytes([9, 1, 0, 0, 0, 1, 0]), "<u2", offset=1)[None]).labels().tolist() == expected
+    assert landbridge.label([[1j, 0, 2]]).labels().tolist() == expected
+    assert landbridge.label([list("#.#")], land="#").labels().tolist() == expected
+    for nodata in np.nan, None:
+        assert landbridge.label([[1, nodata, 1]]).bridge() is None
+        assert landbridge.label([[1, nodata, 1]], nodata_as="gap").bridge().length == 1
+
+
+@pytest.mark.parametrize("array", [np.ones((2000, 2000), dtype, order) for dtype, order in [("u1", "C"), (">f4", "C"), ("?", "F")]])
+def test_a_contiguous_array_is_not_copied(array):
+    tracemalloc.start()
+    landbridge.label(array)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < array.size / 10
+
+
+def test_sources_are_not_kept():
+    values, costs = np.uint8([[1, 0, 1]]), np.float64([[0, 5, 0]])
+    regions = landbridge.label(values, cost=costs)
+    values[:], costs[:] = 0, 1
+    assert regions.bridge(route="cost").length == 5
+
+
+def test_ways_to_name_cells(cover):
+    expected = scipy_labels((cover == 1) | (cover == 2))
+    for land in [1, 2], (1.0, 2), {1, 2}, range(1, 3), np.uint8([1, 2]), "1..2", ["1", 2], np.asfortranarray(expected > 0):
+        np.testing.assert_array_equal(landbridge.label(cover, land=land).labels(), expected)
+    by_mask = landbridge.label(write_raster("map.tif", cover), land=np.int64(1), block=cover == 3)
+    np.testing.assert_array_equal(by_mask.breach(), landbridge.label(cover, land=1, gap=[0, 2]).breach())
+    assert landbridge.label(np.float32([[0.1, 0.2]]), land=0.1).sizes.tolist() == [1]
+
+
+def test_ways_to_give_costs():
+    values = [[1, 2, 3, 1]]
+    write_raster("costs.tif", np.float32([[0, 5, 7, 0]]))
+    for cost in {2: 5, 3: 7}, {"..2": 5, (3, 4): 7}, "2=5,3=7", [[0, 5, 7, 0]], Path("costs.tif"), write_text("costs.csv", "2,5\n3,7"):
+        assert landbridge.label(values, land=1, cost=cost).bridge(route="cost").length == 12
+
+
+def test_out_is_filled_in_place(cover):
+    regions = landbridge.label(cover, land=1)
+    for question, dtype in (regions.labels, np.uint32), (regions.breach, np.uint32), (regions.breach, np.uint64):
+        for out in np.ones(cover.shape, dtype), np.ones(cover.shape, dtype, order="F")[::-1]:
+            assert question(out=out) is out
+            np.testing.assert_array_equal(out, question())
+    with pytest.raises(TypeError, match="uint32"):
+        regions.labels(out=np.ones(cover.shape, np.int32))
+    with pytest.raises(ValueError, match="shape"):
+        regions.labels(out=np.ones(cover.T.shape, np.uint32))
+    with pytest.raises(ValueError, match="read-only"):
+        regions.labels(out=np.broadcast_to(np.uint32(1), cover.shape))
+
+
+def test_a_large_image():
+    land = np.random.default_rng(1).random((1500, 1501)) < 0.58
+    for connectivity in 4, 8:
+        np.testing.assert_array_equal(landbridge.label(land, connectivity=connectivity).labels(), scipy_labels(land, connectivity))
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "cause"),
+    [
+        ({"connectivity": 6}, ValueError, "4 or 8"),
+        ({"nodata_as": "land"}, ValueError, "nodata_as"),
+        ({"land": 1, "block": "0..1"}, ValueError, "named by both"),
+        ({"land": 1, "block": [[True, False, False]]}, ValueError, "row 0, column 0"),
+        ({"land": [[True], [False], [True]]}, ValueError, "shape"),
+        ({"land": [[1, 0, 1]]}, TypeError, "boolean"),
+        ({"land": object()}, TypeError, "land"),
+        ({"min_cells": -1}, ValueError, "min_cells"),
+        ({"min_cells": 1.5}, TypeError, "min_cells"),
+        ({"min_area": "5ha"}, ValueError, "cell-size"),
+        ({"cell_size": 0}, ValueError, "above 0"),
+        ({"cell_size": "big"}, TypeError, "cell_size"),
+        ({"transform": (0,) * 6}, ValueError, "usable area"),
+        ({"crs": "nowhere"}, ValueError, "EPSG"),
+        ({"cost": [[1, 2]]}, ValueError, "1 x 2 cells"),
+        ({"band": 2}, ValueError, "no band 2"),
+        ({"threads": 0}, ValueError, "threads"),
+    ],
+)
+def test_bad_arguments(options, error, cause):
+    with pytest.raises(error, match=cause):
+        landbridge.label([[1, 0, 1]], **options)
+
+
+def test_bad_sources_and_questions():
+    with pytest.raises(FileNotFoundError, match=r"missing\.tif"):
+        landbridge.label("missing.tif")
+    with pytest.raises(ValueError, match=r"ragged\.txt, line 2"):
+        landbridge.label(write_text("ragged.txt", "1 0 1\n1 0\n0 0 0"))
+    with pytest.raises(ValueError, match="two dimensions"):
+        landbridge.label(np.ones((1, 2, 3)))
+    with pytest.raises(ValueError, match="not path"):
+        landbridge.label([[1]]).network(route="winding")
+    with pytest.warns(UserWarning, match="no cell is land") as warned:
+        landbridge.label(write_text("empty.txt", "0 0 0"))
+    assert warned[0].filename == __file__
+    patches = landbridge.label([[1, 2]], by_class=True)
+    for question in patches.bridge, patches.network, patches.breach, patches.plan:
+        with pytest.raises(ValueError, match="nearest"):
+            question()
+
+
+def test_saving_gives_the_commands_files(cover):
+    regions = landbridge.label(write_raster("map.tif", cover, nodata=3), land=1)
+    answers = {"label": regions, "bridge": regions.bridge(), "nearest": regions.nearest(), "network": regions.network(), "plan": regions.plan()}
+    for command, answer in answers.items():
+        for extension in "csv", "tif", "png":
+            run(command, "map.tif", "--land", 1, "-o", f"{command}.{extension}")
+            answer.save(f"saved.{extension}", overwrite=True)
+            assert Path(f"saved.{extension}").read_bytes() == Path(f"{command}.{extension}").read_bytes()
+        assert Image.open(io.BytesIO(answer._repr_png_())).format == "PNG"
+        assert repr(answer).startswith(f"{type(answer).__name__}(")
+    with pytest.raises(FileExistsError):
+        regions.save("saved.csv")
+    with pytest.raises(ValueError, match="is an input"):
+        regions.save("map.tif", overwrite=True)
+
+
+def test_a_network_joins_the_map_and_opens_in_geopandas(cover):
+    network = landbridge.label(cover, land=1, **UTM).network()
+    assert ndimage.label((cover == 1) | network.mask())[1] == network.group_count == 1
+    frame = geopandas.GeoDataFrame.from_features(network, crs=UTM["crs"])
+    assert frame["length"].sum() == network.total_length
+    assert frame.geometry[0].coords[0] == UTM["transform"] * (frame["start_col"][0] + 0.5, frame["start_row"][0] + 0.5)
+
+
+@pytest.fixture
+def slow_question():
+    regions = landbridge.label(np.random.default_rng(1).random((2500, 2500)) < 0.3)
+    return lambda: regions.network(route="euclidean")
+
+
+def test_other_threads_run_during_work(slow_question):
+    """No thread is made to yield here, so this one goes on only if the work lets go of the GIL."""
+    interval, worker = sys.getswitchinterval(), threading.Thread(target=slow_question)
+    sys.setswitchinterval(1000)
+    try:
+        worker.start()
+        assert worker.is_alive()
+    finally:
+        sys.setswitchinterval(interval)
+        worker.join()
+
+
+def test_a_signal_ends_a_long_call(slow_question):
+    """The handler raises only the third time, and signals that wait for the call to end count as one."""
+    calls = []
+
+    def handler(*_):
+        calls.append(None)
+        if len(calls) == 3:
+            raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGALRM, handler)
+    signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            slow_question()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+
+
+def count_regions(land):
+    return landbridge.label(land, threads=2).count
+
+
+def test_it_works_after_fork():
+    land = np.random.default_rng(1).random((2000, 2000)) < 0.5
+    expected = count_regions(land)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(count_regions, [land]).get(60) == expected
+
+
+def test_the_package_installs_the_command():
+    command = Path(sys.executable).with_name("landbridge")
+    result = subprocess.run([command, "network", "-"], input="1 0 1", capture_output=True, text=True)
+    assert result.stdout == run("network", "-", stdin="1 0 1").stdout
+    assert subprocess.run([command, "label"], capture_output=True).returncode == 2
