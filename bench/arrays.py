@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 
 import cv2
 import grids
+import landbridge
 import numpy as np
 import peers
 from measure import Job, added_megabytes, print_table, race, require_equal
 from scipy import ndimage
-
-import landbridge
 
 label = functools.partial(landbridge.label, threads=1)
 
@@ -59,7 +58,9 @@ def with_obstacles(grid: np.ndarray) -> np.ndarray:
     return np.where((grid == 0) & (field > 0.674 * field.std()), np.uint8(2), grid)
 
 
-def against(name: str, pipeline: Callable[..., object], *arguments: object) -> Callable[[np.ndarray], dict[str, Job]]:
+def against(
+    name: str, pipeline: Callable[..., object], *arguments: object
+) -> Callable[[np.ndarray], dict[str, Job]]:
     return lambda grid: {name: lambda: pipeline(grid, *arguments)}
 
 
@@ -98,7 +99,11 @@ CONTESTS = {
         lambda grid: label(grid).network(route="straight", min_length=2).total_length,
         against("scipy", peers.straight_network),
     ),
-    "path": Contest(grids.BRIDGE_GRIDS, lambda grid: label(grid).network().total_length, against("scipy", peers.path_network)),
+    "path": Contest(
+        grids.BRIDGE_GRIDS,
+        lambda grid: label(grid).network().total_length,
+        against("scipy", peers.path_network),
+    ),
     "blocked": Contest(
         ["noise0.5", "blob8", "isles"],
         lambda cells: label(cells, land=1, block=2).network().total_length,
@@ -120,7 +125,9 @@ def contest(name: str, grid_name: str, grid: np.ndarray, rounds: int = 3) -> Res
     times = race({"landbridge": ours, **theirs}, rounds=rounds)
     peer = min(theirs, key=times.__getitem__)
     memory = [added_megabytes(job) * 1e6 / grid.size for job in (ours, theirs[peer])]
-    return Result(grid_name, peer, times["landbridge"] * 1e9 / grid.size, times[peer] * 1e9 / grid.size, *memory)
+    return Result(
+        grid_name, peer, times["landbridge"] * 1e9 / grid.size, times[peer] * 1e9 / grid.size, *memory
+    )
 
 
 def compare(name: str, side: int, width: int, seed: int) -> list[Result]:
@@ -140,8 +147,14 @@ def compare(name: str, side: int, width: int, seed: int) -> list[Result]:
 
 def floor(side: int, seed: int) -> None:
     grid = make_grid("noise0.5", side, seed)
-    times = race({"read the input": grid.max, "read it and write a fresh uint32 image": lambda: grid.astype(np.uint32)})
-    print_table(f"The floor, {side} x {side}", ["NumPy", "ns/cell"], [(n, t * 1e9 / grid.size) for n, t in times.items()])
+    times = race(
+        {"read the input": grid.max, "read it and write a fresh uint32 image": lambda: grid.astype(np.uint32)}
+    )
+    print_table(
+        f"The floor, {side} x {side}",
+        ["NumPy", "ns/cell"],
+        [(n, t * 1e9 / grid.size) for n, t in times.items()],
+    )
 
 
 def threads(seed: int) -> None:
@@ -153,34 +166,53 @@ def threads(seed: int) -> None:
         one, two = race(jobs, rounds=9).values()
         return question, one * 1e3, two * 1e3, one / two
 
-    print_table("Threads, noise at 8000 x 8000", ["job", "one, ms", "two, ms", "ratio"], map(row, ["labels", "breach"]))
+    print_table(
+        "Threads, noise at 8000 x 8000",
+        ["job", "one, ms", "two, ms", "ratio"],
+        map(row, ["labels", "breach"]),
+    )
 
 
 def growth(side: int, seed: int) -> None:
     def rows() -> Iterator[tuple[object, ...]]:
         for grid_name in "noise0.5", "blob8":
-            small, large = make_grid(grid_name, side, seed), grids.make(grid_name, round(side * 10**0.5), seed)
+            small, large = (
+                make_grid(grid_name, side, seed),
+                grids.make(grid_name, round(side * 10**0.5), seed),
+            )
             for name in "labels4", "labels8", "breach", "straight", "path":
-                jobs = {str(grid.size): functools.partial(CONTESTS[name].ours, grid) for grid in (small, large)}
+                jobs = {
+                    str(grid.size): functools.partial(CONTESTS[name].ours, grid) for grid in (small, large)
+                }
                 before, after = (seconds * 1e9 / int(cells) for cells, seconds in race(jobs).items())
                 yield name, grid_name, before, after, after / before
 
-    print_table(f"From {side} x {side} to ten times the cells", ["job", "grid", "ns/cell", "at 10x", "growth"], rows())
+    print_table(
+        f"From {side} x {side} to ten times the cells", ["job", "grid", "ns/cell", "at 10x", "growth"], rows()
+    )
 
 
 def shapes(seed: int) -> None:
     def rows() -> Iterator[tuple[object, ...]]:
         noise = make_grid("noise0.5", 4096, seed)
         maps = [(name, make_grid(name, 64, seed)) for name in ("noise0.5", "blob2", "blob8", "maze")]
-        maps += [("noise0.5", noise.reshape(shape)) for shape in ((1, -1), (16, -1), (-1, 64), (-1, 16), (-1, 1))]
+        maps += [
+            ("noise0.5", noise.reshape(shape)) for shape in ((1, -1), (16, -1), (-1, 64), (-1, 16), (-1, 1))
+        ]
         for grid_name, grid in maps:
             row: list[object] = [grid_name, f"{grid.shape[0]} x {grid.shape[1]}"]
             for c in 4, 8:
-                jobs = {"ours": lambda c=c, grid=grid: landbridge.label(grid, connectivity=c, threads=1).labels()}
+                jobs = {
+                    "ours": lambda c=c, grid=grid: landbridge.label(grid, connectivity=c, threads=1).labels()
+                }
                 jobs["opencv"] = peers.labellers(grid, c)["opencv"]
                 require_equal(f"labels of {row}", same_regions(jobs["ours"](), jobs["opencv"]()))
                 ours, theirs = race(jobs, 0.5).values()
                 row += [ours * 1e9 / grid.size, theirs / ours]
             yield tuple(row)
 
-    print_table("Small, wide and tall maps: labels against OpenCV", ["grid", "shape", "4: ns/cell", "ratio", "8: ns/cell", "ratio"], rows())
+    print_table(
+        "Small, wide and tall maps: labels against OpenCV",
+        ["grid", "shape", "4: ns/cell", "ratio", "8: ns/cell", "ratio"],
+        rows(),
+    )

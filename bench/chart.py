@@ -25,7 +25,9 @@ def draw(ratios: dict[str, list[float]], path: Path) -> None:
         mean = statistics.geometric_mean(values)
         axes.barh(row, mean - 1, 0.6, left=1, color="#9cc9b4")
         axes.plot(values, [row] * len(values), "o", color="#1d4f43", markersize=3.5)
-        axes.annotate(f"{mean:.1f}x", (1, row), xycoords=("axes fraction", "data"), va="center", weight="bold")
+        axes.annotate(
+            f"{mean:.1f}x", (1, row), xycoords=("axes fraction", "data"), va="center", weight="bold"
+        )
     ticks = [1, 2, 5, 10, 20, 50, 100]
     axes.set_xscale("log")
     axes.set_xticks(ticks, [f"{tick}x" for tick in ticks])

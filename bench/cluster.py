@@ -9,16 +9,23 @@ import dask
 import dask.array as da
 import dask_image.ndmeasure
 import grids
+import landbridge
+import landbridge.dask
 import numpy as np
+import zarr
 from distributed import Client, LocalCluster
 from measure import SCRATCH, print_table, race, require_equal
 
-import landbridge
-import landbridge.dask
-
 
 def cluster(memory: str) -> LocalCluster:
-    return LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", memory_limit=memory, dashboard_address=None, silence_logs=logging.ERROR)
+    return LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        memory_limit=memory,
+        dashboard_address=None,
+        silence_logs=logging.ERROR,
+    )
 
 
 def against_dask_image(seed: int, side: int = 16384) -> None:
@@ -26,17 +33,17 @@ def against_dask_image(seed: int, side: int = 16384) -> None:
         grid = grids.make(grid_name, side, seed)
         store = SCRATCH / "input.zarr"
         shutil.rmtree(store, ignore_errors=True)
-        da.from_array(grid, chunks=side // 8, name=False).to_zarr(store, compute=False).compute(scheduler="threads")
+        zarr.create_array(store, data=grid, chunks=(side // 8, side // 8))
         array = da.from_zarr(store).persist()
         expected = landbridge.label(grid).labels()
         require_equal(grid_name, np.array_equal(landbridge.dask.labels(array).compute(), expected))
         # The highest label needs every chunk, and gathers none.
-        jobs = {
-            "ours": lambda: landbridge.dask.labels(array).max().compute(),
-            "theirs": lambda: dask_image.ndmeasure.label(array)[0].max().compute(),
-        }
-        require_equal(f"{grid_name} with dask-image", jobs["theirs"]() == expected.max())
-        ours, theirs = race(jobs).values()
+        ours = race({"ours": lambda: landbridge.dask.labels(array).max().compute()})["ours"]
+        # dask-image takes minutes, so its one run is both timed and checked.
+        start = time.perf_counter()
+        highest = dask_image.ndmeasure.label(array)[0].max().compute()
+        theirs = time.perf_counter() - start
+        require_equal(f"{grid_name} with dask-image", highest == expected.max())
         return grid_name, ours, theirs, theirs / ours
 
     with cluster("8GB") as workers, Client(workers):
@@ -65,7 +72,9 @@ def lattice(block_info: dict) -> np.ndarray:
 
 def wrong_cells(labels: np.ndarray, block_info: dict) -> np.ndarray:
     rows, cols = (np.arange(*span) // 100 for span in block_info[0]["array-location"])
-    expected = (rows[:, None] * -(-block_info[0]["shape"][1] // 100) + cols + 1) * lattice({None: block_info[0]})
+    expected = (rows[:, None] * -(-block_info[0]["shape"][1] // 100) + cols + 1) * lattice(
+        {None: block_info[0]}
+    )
     return np.full((1, 1), np.count_nonzero(labels != expected))
 
 
@@ -73,11 +82,20 @@ def beyond_memory(side: int = 40960, megabytes: int = 600) -> None:
     store = SCRATCH / "labels.zarr"
     shutil.rmtree(store, ignore_errors=True)
     array = da.map_blocks(lattice, chunks=[[2048] * (side // 2048)] * 2, meta=np.empty((0, 0), np.uint8))
-    with dask.config.set(temporary_directory=str(SCRATCH)), cluster(f"{megabytes}MB") as workers, Client(workers):
+    with (
+        dask.config.set(temporary_directory=str(SCRATCH)),
+        cluster(f"{megabytes}MB") as workers,
+        Client(workers),
+    ):
         start = time.perf_counter()
         landbridge.dask.labels(array).to_zarr(store)
         seconds = time.perf_counter() - start
-        wrong = da.from_zarr(store).map_blocks(wrong_cells, chunks=(1, 1), meta=np.empty((0, 0), int)).sum().compute()
+        wrong = (
+            da.from_zarr(store)
+            .map_blocks(wrong_cells, chunks=(1, 1), meta=np.empty((0, 0), int))
+            .sum()
+            .compute()
+        )
     shutil.rmtree(store)
     require_equal("the labels in Zarr", wrong == 0)
     row = f"{side} x {side}", round(array.nbytes / 1e6), round(4 * array.nbytes / 1e6), 2 * megabytes, seconds

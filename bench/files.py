@@ -48,8 +48,18 @@ def rasters() -> None:
         ("... and write the labels", ["label", globe, *written], None, None),
         ("... or the breach map", ["breach", globe, *written], None, None),
         ("euclidean network of the globe", ["network", globe, "-c", 8, "--route", "euclidean"], None, None),
-        ("euclidean network of New Guinea", ["network", *forest, "--min-cells", 12, "--route", "euclidean"], "total_length", "euclidean"),
-        ("cost network of New Guinea", ["network", *forest, "--route", "cost", "--cost", costs], "total_length", "cost"),
+        (
+            "euclidean network of New Guinea",
+            ["network", *forest, "--min-cells", 12, "--route", "euclidean"],
+            "total_length",
+            "euclidean",
+        ),
+        (
+            "cost network of New Guinea",
+            ["network", *forest, "--route", "cost", "--cost", costs],
+            "total_length",
+            "cost",
+        ),
         ("path network of New Guinea", ["network", *forest], None, None),
         ("plan of 10 steps for New Guinea", ["plan", *forest], None, None),
         ("... until nothing is left to join", ["plan", *forest, "--steps", 10**6], None, None),
@@ -62,13 +72,21 @@ def rasters() -> None:
             if peer:
                 commands["theirs"] = [sys.executable, __file__, peer, args[1]]
                 output, their_memory = process(commands["theirs"])
-                require_equal(title, math.isclose(json.loads(answer)[key], json.loads(output)["answer"], rel_tol=1e-9))
+                require_equal(
+                    title, math.isclose(json.loads(answer)[key], json.loads(output)["answer"], rel_tol=1e-9)
+                )
             # The peer times itself, so that starting Python and importing are not held against it.
             ours, theirs = [], []
             for _ in range(3):
-                ours.append(race({"ours": lambda commands=commands: process(commands["ours"])}, 0.5, 1)["ours"])
+                ours.append(
+                    race({"ours": lambda commands=commands: process(commands["ours"])}, 0.5, 1)["ours"]
+                )
                 theirs.append(json.loads(process(commands["theirs"])[0])["seconds"] if peer else math.nan)
-            against = (np.median(theirs), round(their_memory), np.median(theirs) / np.median(ours)) if peer else [""] * 3
+            against = (
+                (np.median(theirs), round(their_memory), np.median(theirs) / np.median(ours))
+                if peer
+                else [""] * 3
+            )
             yield title, f"{np.median(ours):.3f}", round(our_memory), *against
 
     print_table("Real rasters, all cores", ["job", "our s", "our MB", "peer s", "peer MB", "ratio"], rows())
@@ -83,7 +101,9 @@ def run_peer(job: str, path: str) -> None:
         with rasterio.open(path) as dataset:
             values, side = dataset.read(1), dataset.res[0]
         if job == "label":
-            answers.append(cc3d.connected_components(values, connectivity=8, out_dtype=np.uint32, return_N=True)[1])
+            answers.append(
+                cc3d.connected_components(values, connectivity=8, out_dtype=np.uint32, return_N=True)[1]
+            )
         elif job == "euclidean":
             answers.append(side * peers.euclidean_network((values == 2).view(np.uint8), 12))
         else:

@@ -31,7 +31,9 @@ def main() -> None:
     known = [*arrays.CONTESTS, *others]
     parser = argparse.ArgumentParser("bench/run", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"by default all of: {', '.join(known)}")
-    parser.add_argument("--side", type=int, default=4096, help="of the grids, which also run 3 columns narrower")
+    parser.add_argument(
+        "--side", type=int, default=4096, help="of the grids, which also run 3 columns narrower"
+    )
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     if unknown := set(args.parts) - set(known):

@@ -47,7 +47,7 @@ def added_megabytes(job: Job) -> float:
 
 
 def process(args: Sequence[object]) -> tuple[str, float]:
-    """A command's output and its peak megabytes. GNU time measures: a child of ours would inherit our peak."""
+    """A command's output and peak megabytes, by GNU time: a child of ours would inherit our own peak."""
     with tempfile.NamedTemporaryFile("r") as report:
         command = ["time", "-f", "%M", "-o", report.name, *map(str, args)]
         output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout

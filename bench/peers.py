@@ -50,7 +50,12 @@ def shortest_bridge(grid: np.ndarray) -> int:
     _, labels = cv2.connectedComponents(grid, connectivity=4)
     for row in range(0, len(grid), STRIP):
         s = labels[row : row + STRIP + 2]
-        for a, b in (s[:, :-2], s[:, 2:]), (s[:-2], s[2:]), (s[:-1, :-1], s[1:, 1:]), (s[:-1, 1:], s[1:, :-1]):
+        for a, b in (
+            (s[:, :-2], s[:, 2:]),
+            (s[:-2], s[2:]),
+            (s[:-1, :-1], s[1:, 1:]),
+            (s[:-1, 1:], s[1:, :-1]),
+        ):
             if ((a != b) & (a > 0) & (b > 0)).any():
                 return 1
     return min((int(length.min()) for *_, length in _borders(grid, labels) if length.size), default=-1)
@@ -104,7 +109,7 @@ def cost_network(land: np.ndarray, cost: np.ndarray) -> float:
         offset = down * width + across
         tail = gap[~np.isnan(price[gap + offset]) if offset > 0 else labels[gap + offset] > 0]
         steps.append((tail, tail + offset, np.hypot(down, across) * (price[tail] + price[tail + offset]) / 2))
-    tail, head, weight = map(np.concatenate, zip(*steps))
+    tail, head, weight = map(np.concatenate, zip(*steps, strict=True))
     used = np.zeros(labels.size, bool)
     used[tail] = used[head] = True
     node, region = np.cumsum(used, dtype=np.int32) - 1, labels[used].astype(np.int64)
@@ -122,8 +127,14 @@ def blocked_path_network(cells: np.ndarray) -> int:
     count, labels = cv2.connectedComponents(np.pad(cells == 1, 1).view(np.uint8), connectivity=4)
     width, labels, kind = labels.shape[1], labels.ravel(), np.pad(cells, 1, constant_values=2).ravel()
     gap = np.flatnonzero(kind == 0)
-    steps = [(gap[kind[gap + step] <= 1 if step > 0 else kind[gap + step] == 1], step) for step in (1, width, -1, -width)]
-    tail, head = np.concatenate([tail for tail, _ in steps]), np.concatenate([tail + step for tail, step in steps])
+    steps = [
+        (gap[kind[gap + step] <= 1 if step > 0 else kind[gap + step] == 1], step)
+        for step in (1, width, -1, -width)
+    ]
+    tail, head = (
+        np.concatenate([tail for tail, _ in steps]),
+        np.concatenate([tail + step for tail, step in steps]),
+    )
     used = np.zeros(labels.size, bool)
     used[tail] = used[head] = True
     node, region = np.cumsum(used, dtype=np.int32) - 1, labels[used].astype(np.int64)
@@ -146,7 +157,9 @@ def _spanning_length(count: int, a: np.ndarray, b: np.ndarray, length: np.ndarra
 
 def _borders(grid: np.ndarray, labels: np.ndarray) -> Iterable[Edges]:
     """Neighbouring cells that are nearest to different regions, with the bridge through them."""
-    distance, pixel = cv2.distanceTransformWithLabels(grid ^ 1, cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL)
+    distance, pixel = cv2.distanceTransformWithLabels(
+        grid ^ 1, cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
     owner = np.r_[np.int32(0), labels.take(np.flatnonzero(grid.view(bool)))].take(pixel)
     width = grid.shape[1]
     across = np.zeros(grid.shape, bool)
@@ -158,7 +171,7 @@ def _borders(grid: np.ndarray, labels: np.ndarray) -> Iterable[Edges]:
 
 def _spanning_total(count: int, edges: Iterable[Edges]) -> int:
     """One sort of (a: 25 bits, b: 25, length: 14) keeps the shortest bridge of each pair."""
-    a, b, length = (np.concatenate(column).astype(np.uint64) for column in zip(*edges))
+    a, b, length = (np.concatenate(column).astype(np.uint64) for column in zip(*edges, strict=True))
     if not a.size:
         return 0
     key = np.minimum(a, b) << 39 | np.maximum(a, b) << 14 | length

@@ -22,7 +22,9 @@ def definition(code: int) -> str:
 def main() -> None:
     kinds = [PJType.GEOGRAPHIC_2D_CRS, PJType.GEOGRAPHIC_3D_CRS, PJType.PROJECTED_CRS]
     codes = sorted({int(info.code) for info in query_crs_info("EPSG", kinds, allow_deprecated=True)})
-    lines = [f"# From the EPSG Geodetic Parameter Dataset {get_database_metadata('EPSG.VERSION')}, owned by IOGP"]
+    lines = [
+        f"# From the EPSG Geodetic Parameter Dataset {get_database_metadata('EPSG.VERSION')}, owned by IOGP"
+    ]
     lines += [f"{code} {definition(code)}" for code in codes]
     TABLE.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
 

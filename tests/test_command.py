@@ -96,11 +96,18 @@ def test_costs():
     assert "value 6 has no cost" in refusal(*options, "--cost", "5=1")
     assert "value 7 has no cost" in refusal(*options, "--cost", "5,6=1", "--nodata-as", "gap")
     assert "value 1 has no cost" in refusal(*options, "--cost", "5,6=1", "--min-cells", 2)
-    assert "costs.csv, line 2: the cost '1,000' may" in refusal(*options, "--cost", write_text("costs.csv", '5,1\n6,"1,000"'))
+    assert "costs.csv, line 2: the cost '1,000' may" in refusal(
+        *options, "--cost", write_text("costs.csv", '5,1\n6,"1,000"')
+    )
     assert ask(*options, "--cost", write_text("costs.csv", "cost,value\n2,5\n9,6"))["bridge"]["length"] == 60
 
     costs = np.float32([[0, np.nan, 0], [1, 1, 1]])
-    assert ask(*options, "--nodata-as", "gap", "--cost-map", write_raster("costs.tif", costs))["bridge"]["length"] == 90
+    assert (
+        ask(*options, "--nodata-as", "gap", "--cost-map", write_raster("costs.tif", costs))["bridge"][
+            "length"
+        ]
+        == 90
+    )
     assert ask(*options, "--cost-map", "costs.tif")["bridge"] is None
     for values, profile, cause in [
         (-costs, {}, "row 1, column 0 costs -1"),
@@ -114,8 +121,12 @@ def test_costs():
 
 
 def test_summaries_tell_how_the_map_joins_up():
-    lines = run("network", "-", "--route", "euclidean", "--cell-size", 100, stdin="1 0 1 0 0 1 0 0 0 1").stdout.splitlines()
-    assert lines[1] == "4 regions with connectivity 4, of 4 cells (4 ha) in all; the largest has 1 cell (1 ha)."
+    lines = run(
+        "network", "-", "--route", "euclidean", "--cell-size", 100, stdin="1 0 1 0 0 1 0 0 0 1"
+    ).stdout.splitlines()
+    assert (
+        lines[1] == "4 regions with connectivity 4, of 4 cells (4 ha) in all; the largest has 1 cell (1 ha)."
+    )
     assert [line.split() for line in lines[4:]] == [["200", "m", "3"], ["300", "m", "2"], ["400", "m", "1"]]
     assert "grows the largest region from 3 to 8 cells" in run("plan", "-", stdin="10111011").stdout
 
@@ -124,7 +135,18 @@ def test_summaries_tell_how_the_map_joins_up():
 def test_threads_change_no_byte(cover, command):
     np.save("map.npy", np.tile(cover, (25, 20)))
     for threads in 1, 3:
-        run(*command.split(), "map.npy", "--land", 1, "--threads", threads, "-o", f"{threads}.csv", "-o", f"{threads}.tif")
+        run(
+            *command.split(),
+            "map.npy",
+            "--land",
+            1,
+            "--threads",
+            threads,
+            "-o",
+            f"{threads}.csv",
+            "-o",
+            f"{threads}.tif",
+        )
     for extension in "csv", "tif":
         assert Path(f"1.{extension}").read_bytes() == Path(f"3.{extension}").read_bytes()
 

@@ -7,14 +7,13 @@ from pathlib import Path
 
 import dask
 import dask.array as da
+import landbridge
+import landbridge.dask
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-import landbridge
-import landbridge.dask
 from landbridge.dask import _seams
 
 QUESTIONS = landbridge.dask.labels, landbridge.dask.breach, landbridge.dask.table
@@ -22,7 +21,9 @@ QUESTIONS = landbridge.dask.labels, landbridge.dask.breach, landbridge.dask.tabl
 
 def assert_equals_memory(values, chunks, scheduler="sync", **options):
     array, regions = da.from_array(values, chunks, asarray=False), landbridge.label(values, **options)
-    labels, breach, table = dask.compute(*(question(array, **options) for question in QUESTIONS), scheduler=scheduler)
+    labels, breach, table = dask.compute(
+        *(question(array, **options) for question in QUESTIONS), scheduler=scheduler
+    )
     np.testing.assert_array_equal(labels, regions.labels(), strict=True)
     np.testing.assert_array_equal(breach, regions.breach(), strict=True)
     assert list(table) == list(regions.table())
@@ -34,7 +35,9 @@ CHUNKS = st.lists(st.sampled_from([1, 1, 2, 3, 9]), min_size=1, max_size=5).map(
 
 
 @settings(max_examples=120)
-@given(CHUNKS, CHUNKS, st.sampled_from([4, 8]), st.sampled_from([0, 0.2, 0.45, 0.6, 1]), st.integers(0, 2**32))
+@given(
+    CHUNKS, CHUNKS, st.sampled_from([4, 8]), st.sampled_from([0, 0.2, 0.45, 0.6, 1]), st.integers(0, 2**32)
+)
 def test_any_chunking(rows, cols, connectivity, share, seed):
     rng, shape = np.random.default_rng(seed), (sum(rows), sum(cols))
     values = np.where(rng.random(shape) < share, 1, rng.choice([0, 0, 0, 2], shape))
@@ -73,14 +76,18 @@ def test_nothing_is_read_before_compute_and_each_chunk_once():
 
 
 def test_the_graph_grows_as_the_chunks_do():
-    small, large = (len(landbridge.dask.labels(da.ones(shape, chunks=1)).dask) for shape in [(20, 20), (50, 80)])
+    small, large = (
+        len(landbridge.dask.labels(da.ones(shape, chunks=1)).dask) for shape in [(20, 20), (50, 80)]
+    )
     assert small < 7 * 400
     assert large < 10 * small
 
 
 def test_too_many_regions_is_an_error():
     nothing = np.zeros(1, np.uint32)
-    crowded = _seams.Border(nothing[:0], np.zeros(0, np.int64), _seams.Edges(*[nothing] * 4), np.uint32([2**31]))
+    crowded = _seams.Border(
+        nothing[:0], np.zeros(0, np.int64), _seams.Edges(*[nothing] * 4), np.uint32([2**31])
+    )
     with pytest.raises(ValueError, match="4294967296 regions"):
         _seams.numberings([crowded, crowded], 2, 4)
 
@@ -96,7 +103,9 @@ def test_on_a_cluster(client):
     values = np.random.default_rng(1).random((700, 900)) < 0.55
     assert_equals_memory(values, (130, 250), scheduler=client, connectivity=8)
     landbridge.dask.labels(da.from_array(values, 256)).to_zarr(os.path.abspath("labels.zarr"))
-    np.testing.assert_array_equal(da.from_zarr(os.path.abspath("labels.zarr")), landbridge.label(values).labels())
+    np.testing.assert_array_equal(
+        da.from_zarr(os.path.abspath("labels.zarr")), landbridge.label(values).labels()
+    )
 
 
 def test_a_worker_that_dies_in_mid_run_changes_nothing(client):
@@ -109,6 +118,8 @@ def test_a_worker_that_dies_in_mid_run_changes_nothing(client):
             os._exit(1)
         return chunk
 
-    labels = landbridge.dask.labels(da.from_array(values, 100)).map_blocks(die_once, meta=np.empty((0, 0), np.uint32))
+    labels = landbridge.dask.labels(da.from_array(values, 100)).map_blocks(
+        die_once, meta=np.empty((0, 0), np.uint32)
+    )
     np.testing.assert_array_equal(labels.compute(), landbridge.label(values).labels())
     assert marker.exists()

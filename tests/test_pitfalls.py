@@ -2,6 +2,7 @@
 
 import resource
 
+import landbridge
 import numpy as np
 import pyproj
 import pytest
@@ -10,8 +11,6 @@ from conftest import UTM, ask, refusal, run, write_raster
 from rasterio.windows import Window
 from scipy import ndimage, spatial
 from scipy.sparse import csgraph
-
-import landbridge
 
 
 def memory_limit(megabytes):
@@ -24,18 +23,25 @@ def test_longitude_and_latitude_are_measured_on_the_ellipsoid():
     geod = pyproj.Geod(ellps="WGS84")
     area, perimeter = geod.polygon_area_perimeter([10, 10, 10.001, 10.001], [60, 59.999, 59.999, 60])
     assert (regions.table()["area"][0], regions.table()["perimeter"][0]) == pytest.approx((area, perimeter))
-    assert regions.bridge(route="euclidean").length == pytest.approx(geod.inv(10.0005, 59.9995, 10.0035, 59.9995)[2])
+    assert regions.bridge(route="euclidean").length == pytest.approx(
+        geod.inv(10.0005, 59.9995, 10.0035, 59.9995)[2]
+    )
 
 
 def test_width_and_height_are_kept_apart():
-    assert landbridge.label([[1, 0, 0, 0, 1], [0] * 5, [1, 0, 0, 0, 0]], cell_size=(10, 40)).bridge(route="euclidean").length == 40
+    assert (
+        landbridge.label([[1, 0, 0, 0, 1], [0] * 5, [1, 0, 0, 0, 0]], cell_size=(10, 40))
+        .bridge(route="euclidean")
+        .length
+        == 40
+    )
 
 
 def test_a_cell_size_is_not_rounded():
     side = 31.530298224786595
     write_raster("map.tif", np.uint8([[1]]), transform=rasterio.Affine(side, 0, 0, 0, -side, 0))
     assert ask("info", "map.tif")["cell_size"] == [side, side]
-    assert landbridge.label("map.tif").table()["area"][0] == side * side
+    assert landbridge.label("map.tif", land=1).table()["area"][0] == side * side
 
 
 @pytest.mark.parametrize(
@@ -48,8 +54,17 @@ def test_a_million_regions_need_little_memory(route, length):
 
 
 def sparse_raster(rows, cols, patches):
-    profile = {"driver": "GTiff", "dtype": "uint8", "tiled": True, "sparse_ok": True, "compress": "deflate", **UTM}
-    with rasterio.open("huge.tif", "w", count=1, height=rows, width=cols, blockxsize=1024, blockysize=1024, **profile) as dataset:
+    profile = {
+        "driver": "GTiff",
+        "dtype": "uint8",
+        "tiled": True,
+        "sparse_ok": True,
+        "compress": "deflate",
+        **UTM,
+    }
+    with rasterio.open(
+        "huge.tif", "w", count=1, height=rows, width=cols, blockxsize=1024, blockysize=1024, **profile
+    ) as dataset:
         for row, col in patches:
             dataset.write(np.ones((1, 3, 3), np.uint8), window=Window(col, row, 3, 3))
     return "huge.tif"
@@ -83,7 +98,10 @@ def test_one_lone_patch_spoils_no_other_distance():
 
 
 def test_regions_do_not_wrap():
-    assert landbridge.label([[1, 0, 1]], transform=(120, 0, -180, 0, -10, 5), crs=4326, connectivity=8).count == 2
+    assert (
+        landbridge.label([[1, 0, 1]], transform=(120, 0, -180, 0, -10, 5), crs=4326, connectivity=8).count
+        == 2
+    )
     assert landbridge.label([[0] * 63 + [1], [1] + [0] * 63], connectivity=8).count == 2
 
 
@@ -106,7 +124,9 @@ def test_links_beside_nodata_are_the_least_cost_ones():
     price = costs[tuple(cells.T)]
     steps = spatial.distance.cdist(cells, cells)
     # Land costs nothing, so the spanning tree of land cells is that of the regions.
-    graph = csgraph.csgraph_from_dense(np.where(steps < 1.5, steps * (price[:, None] + price) / 2, np.inf), np.inf)
+    graph = csgraph.csgraph_from_dense(
+        np.where(steps < 1.5, steps * (price[:, None] + price) / 2, np.inf), np.inf
+    )
     distances = csgraph.dijkstra(graph)[np.ix_(price == 0, price == 0)]
     tree = csgraph.minimum_spanning_tree(np.where(np.isfinite(distances), distances + 1, 0))
     network = landbridge.label(values, connectivity=8, cost=costs).network(route="cost")
@@ -114,9 +134,16 @@ def test_links_beside_nodata_are_the_least_cost_ones():
 
 
 def test_no_nearest_distance_is_too_long():
-    labels, count = ndimage.label(ndimage.gaussian_filter(np.random.default_rng(2).random((150, 150)), 2) > 0.55)
-    expected = [ndimage.distance_transform_edt(labels != n)[(labels != n) & (labels > 0)].min() for n in range(1, count + 1)]
-    np.testing.assert_allclose(landbridge.label(labels).nearest(route="euclidean").table()["length"], expected)
+    labels, count = ndimage.label(
+        ndimage.gaussian_filter(np.random.default_rng(2).random((150, 150)), 2) > 0.55
+    )
+    expected = [
+        ndimage.distance_transform_edt(labels != n)[(labels != n) & (labels > 0)].min()
+        for n in range(1, count + 1)
+    ]
+    np.testing.assert_allclose(
+        landbridge.label(labels).nearest(route="euclidean").table()["length"], expected
+    )
 
 
 def test_one_island_has_no_bridge_and_a_cut_map_no_answer():

@@ -10,6 +10,7 @@ import tracemalloc
 from pathlib import Path
 
 import geopandas
+import landbridge
 import numpy as np
 import pytest
 from conftest import UTM, run, write_raster, write_text
@@ -18,8 +19,6 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from PIL import Image
 from scipy import ndimage
-
-import landbridge
 
 SHAPES = st.tuples(st.integers(0, 9), st.sampled_from([0, 1, 2, 7, 63, 64, 65, 130]))
 DTYPES = st.one_of(
@@ -42,7 +41,9 @@ def scipy_labels(land, connectivity=4):
     return ndimage.label(land, ndimage.generate_binary_structure(2, connectivity // 4))[0]
 
 
-@given(SHAPES, DTYPES, st.sampled_from(LAYOUTS), st.sampled_from([4, 8]), st.integers(0, 2**32), st.booleans())
+@given(
+    SHAPES, DTYPES, st.sampled_from(LAYOUTS), st.sampled_from([4, 8]), st.integers(0, 2**32), st.booleans()
+)
 def test_labels_equal_scipys(shape, dtype, layout, connectivity, seed, is_masked):
     rng = np.random.default_rng(seed)
     values = rng.integers(0, 3, shape) * (rng.random(shape) < rng.random())
@@ -59,7 +60,10 @@ def test_labels_equal_scipys(shape, dtype, layout, connectivity, seed, is_masked
 def test_unusual_arrays():
     expected = [[1, 0, 2]]
     assert landbridge.label(np.uint8([[2, 0, 255]]).view(bool), land=True).labels().tolist() == expected
-    assert landbridge.label(np.frombuffer(bytes([9, 1, 0, 0, 0, 1, 0]), "<u2", offset=1)[None]).labels().tolist() == expected
+    assert (
+        landbridge.label(np.frombuffer(bytes([9, 1, 0, 0, 0, 1, 0]), "<u2", offset=1)[None]).labels().tolist()
+        == expected
+    )
     assert landbridge.label([[1j, 0, 2]]).labels().tolist() == expected
     assert landbridge.label([list("#.#")], land="#").labels().tolist() == expected
     for nodata in np.nan, None:
@@ -67,7 +71,9 @@ def test_unusual_arrays():
         assert landbridge.label([[1, nodata, 1]], nodata_as="gap").bridge().length == 1
 
 
-@pytest.mark.parametrize("array", [np.ones((2000, 2000), dtype, order) for dtype, order in [("u1", "C"), (">f4", "C"), ("?", "F")]])
+@pytest.mark.parametrize(
+    "array", [np.ones((2000, 2000), dtype, order) for dtype, order in [("u1", "C"), (">f4", "C"), ("?", "F")]]
+)
 def test_a_contiguous_array_is_not_copied(array):
     tracemalloc.start()
     landbridge.label(array)
@@ -85,23 +91,44 @@ def test_sources_are_not_kept():
 
 def test_ways_to_name_cells(cover):
     expected = scipy_labels((cover == 1) | (cover == 2))
-    for land in [1, 2], (1.0, 2), {1, 2}, range(1, 3), np.uint8([1, 2]), "1..2", ["1", 2], np.asfortranarray(expected > 0):
+    for land in (
+        [1, 2],
+        (1.0, 2),
+        {1, 2},
+        range(1, 3),
+        np.uint8([1, 2]),
+        "1..2",
+        ["1", 2],
+        np.asfortranarray(expected > 0),
+    ):
         np.testing.assert_array_equal(landbridge.label(cover, land=land).labels(), expected)
     by_mask = landbridge.label(write_raster("map.tif", cover), land=np.int64(1), block=cover == 3)
     np.testing.assert_array_equal(by_mask.breach(), landbridge.label(cover, land=1, gap=[0, 2]).breach())
+    assert landbridge.label(cover, land=[], block=[]).count == 0
     assert landbridge.label(np.float32([[0.1, 0.2]]), land=0.1).sizes.tolist() == [1]
 
 
 def test_ways_to_give_costs():
     values = [[1, 2, 3, 1]]
     write_raster("costs.tif", np.float32([[0, 5, 7, 0]]))
-    for cost in {2: 5, 3: 7}, {"..2": 5, (3, 4): 7}, "2=5,3=7", [[0, 5, 7, 0]], Path("costs.tif"), write_text("costs.csv", "2,5\n3,7"):
+    for cost in (
+        {2: 5, 3: 7},
+        {"..2": 5, (3, 4): 7},
+        "2=5,3=7",
+        [[0, 5, 7, 0]],
+        Path("costs.tif"),
+        write_text("costs.csv", "2,5\n3,7"),
+    ):
         assert landbridge.label(values, land=1, cost=cost).bridge(route="cost").length == 12
 
 
 def test_out_is_filled_in_place(cover):
     regions = landbridge.label(cover, land=1)
-    for question, dtype in (regions.labels, np.uint32), (regions.breach, np.uint32), (regions.breach, np.uint64):
+    for question, dtype in (
+        (regions.labels, np.uint32),
+        (regions.breach, np.uint32),
+        (regions.breach, np.uint64),
+    ):
         for out in np.ones(cover.shape, dtype), np.ones(cover.shape, dtype, order="F")[::-1]:
             assert question(out=out) is out
             np.testing.assert_array_equal(out, question())
@@ -116,7 +143,9 @@ def test_out_is_filled_in_place(cover):
 def test_a_large_image():
     land = np.random.default_rng(1).random((1500, 1501)) < 0.58
     for connectivity in 4, 8:
-        np.testing.assert_array_equal(landbridge.label(land, connectivity=connectivity).labels(), scipy_labels(land, connectivity))
+        np.testing.assert_array_equal(
+            landbridge.label(land, connectivity=connectivity).labels(), scipy_labels(land, connectivity)
+        )
 
 
 @pytest.mark.parametrize(
@@ -166,7 +195,13 @@ def test_bad_sources_and_questions():
 
 def test_saving_gives_the_commands_files(cover):
     regions = landbridge.label(write_raster("map.tif", cover, nodata=3), land=1)
-    answers = {"label": regions, "bridge": regions.bridge(), "nearest": regions.nearest(), "network": regions.network(), "plan": regions.plan()}
+    answers = {
+        "label": regions,
+        "bridge": regions.bridge(),
+        "nearest": regions.nearest(),
+        "network": regions.network(),
+        "plan": regions.plan(),
+    }
     for command, answer in answers.items():
         for extension in "csv", "tif", "png":
             run(command, "map.tif", "--land", 1, "-o", f"{command}.{extension}")
@@ -185,7 +220,10 @@ def test_a_network_joins_the_map_and_opens_in_geopandas(cover):
     assert ndimage.label((cover == 1) | network.mask())[1] == network.group_count == 1
     frame = geopandas.GeoDataFrame.from_features(network, crs=UTM["crs"])
     assert frame["length"].sum() == network.total_length
-    assert frame.geometry[0].coords[0] == UTM["transform"] * (frame["start_col"][0] + 0.5, frame["start_row"][0] + 0.5)
+    assert frame.geometry[0].coords[0] == UTM["transform"] * (
+        frame["start_col"][0] + 0.5,
+        frame["start_row"][0] + 0.5,
+    )
 
 
 @pytest.fixture

@@ -54,10 +54,16 @@ def test_one_grid_in_many_forms(path):
     ids=str,
 )
 def test_rarer_geotiffs(cover, profile):
-    assert_reads_as(write_raster("map.tif", cover.astype(profile["dtype"]), **profile), cover == 2, "--land", 2)
+    assert_reads_as(
+        write_raster("map.tif", cover.astype(profile["dtype"]), **profile), cover == 2, "--land", 2
+    )
 
 
-@pytest.mark.parametrize("profile", [{}, {"compress": "deflate", "predictor": 2, "endianness": "big"}, {"compress": "lzw"}], ids=str)
+@pytest.mark.parametrize(
+    "profile",
+    [{}, {"compress": "deflate", "predictor": 2, "endianness": "big"}, {"compress": "lzw"}],
+    ids=str,
+)
 def test_one_long_strip(cover, profile):
     values = np.tile(cover, (45, 40)).astype(np.uint16)
     write_raster("map.tif", values, blockysize=len(values), **profile)
@@ -91,7 +97,9 @@ def test_png_palettes_and_transparency(cover):
     indexed.save("indexed.png", bits=2, transparency=3)
     Image.fromarray(cover).save("keyed.png", transparency=3)
     Image.fromarray(cover.astype(np.uint16) * 300).save("wide.png", transparency=900)
-    Image.fromarray(np.dstack([cover, cover * (cover != 3), cover, (cover != 3) * np.uint8(7)])).save("alpha.png")
+    Image.fromarray(np.dstack([cover, cover * (cover != 3), cover, (cover != 3) * np.uint8(7)])).save(
+        "alpha.png"
+    )
     for name in "indexed.png", "keyed.png", "wide.png", "alpha.png":
         assert_reads_as(name, (cover == 1) | (cover == 2))
         assert ask("info", name)["nodata_cells"] == (cover == 3).sum()
@@ -109,7 +117,15 @@ def png(width, height, rows, interlaced=False):
 
 
 def test_an_interlaced_png(cover):
-    passes = [(0, 0, 8, 8), (0, 4, 8, 8), (4, 0, 8, 4), (0, 2, 4, 4), (2, 0, 4, 2), (0, 1, 2, 2), (1, 0, 2, 1)]
+    passes = [
+        (0, 0, 8, 8),
+        (0, 4, 8, 8),
+        (4, 0, 8, 4),
+        (0, 2, 4, 4),
+        (2, 0, 4, 2),
+        (0, 1, 2, 2),
+        (1, 0, 2, 1),
+    ]
     rows = [row.tolist() for top, left, down, across in passes for row in cover[top::down, left::across]]
     Path("map.png").write_bytes(png(*cover.shape[::-1], rows, interlaced=True))
     assert_reads_as("map.png", cover)
@@ -153,11 +169,16 @@ def test_esri_ascii():
 def test_the_format_is_told_by_content(cover):
     assert_reads_as(write_raster("map.png", cover), cover)
     with open("map.png", "rb") as stream:
-        assert json.loads(subprocess.check_output([COMMAND, "info", "-", "--json"], stdin=stream))["format"] == "geotiff"
+        assert (
+            json.loads(subprocess.check_output([COMMAND, "info", "-", "--json"], stdin=stream))["format"]
+            == "geotiff"
+        )
 
 
 def test_values_compare_in_the_rasters_own_type():
-    write_raster("floats.tif", np.float32([[0.1, 0.2, 0.30000001, -3.4028235e38, np.nan]]), nodata=-3.40282e38)
+    write_raster(
+        "floats.tif", np.float32([[0.1, 0.2, 0.30000001, -3.4028235e38, np.nan]]), nodata=-3.40282e38
+    )
     assert labels_of("floats.tif", "--land", "0.1,0.3").tolist() == [[1, 0, 2, 0, 0]]
     assert labels_of("floats.tif", "--land", "..0.2").tolist() == [[1, 1, 0, 0, 0]]
     np.save("wide.npy", np.uint64([[2**64 - 1, 2**64 - 2, 2**53 + 1, 2**53]]))
@@ -173,7 +194,9 @@ def test_the_unit_of_a_bare_epsg_code(code):
 
 def test_doubtful_units_are_warned_of():
     assert "Mercator" in run("label", write_raster("web.tif", np.uint8([[1, 0]]), crs="EPSG:3857")).stderr
-    write_raster("bare.tif", np.uint8([[1, 0]]), crs=None, transform=rasterio.Affine(0.01, 0, 10, 0, -0.01, 50))
+    write_raster(
+        "bare.tif", np.uint8([[1, 0]]), crs=None, transform=rasterio.Affine(0.01, 0, 10, 0, -0.01, 50)
+    )
     assert "may be degrees" in run("label", "bare.tif").stderr
     assert "past a pole" in refusal("label", write_raster("wrong.tif", np.uint8([[1]]), crs="EPSG:4326"))
 
@@ -182,6 +205,10 @@ def test_info(cover):
     found = ask("info", write_raster("map.tif", cover, nodata=3))
     assert found["values"] == [{"value": value, "cells": (cover == value).sum()} for value in range(3)]
     assert (found["min"], found["max"], found["nodata"], found["crs"]) == (0, 2, 3, UTM["crs"])
+    assert run("info", "-", "--land", 2, "--show", "-o", "map.png", stdin="1 2 0").stdout.startswith(
+        ". A .\n"
+    )
+    assert Image.open("map.png").format == "PNG"
     np.save("many.npy", np.arange(-5, 4995, dtype=np.float32).reshape(50, 100) / 10)
     found = ask("info", "many.npy")
     assert (found["values"], found["min"], found["max"], found["type"]) == (None, -0.5, 499.4, "float32")
@@ -192,7 +219,9 @@ def test_a_file_cut_short_is_refused(cover, name):
     if name == "map.npy":
         np.save(name, cover)
     else:
-        write_raster(name, cover, driver={"tif": "GTiff", "png": "PNG", "pgm": "PNM", "asc": "AAIGrid"}[name[4:]])
+        write_raster(
+            name, cover, driver={"tif": "GTiff", "png": "PNG", "pgm": "PNM", "asc": "AAIGrid"}[name[4:]]
+        )
     whole = Path(name).read_bytes()
     for share in 0.001, 0.3, 0.9:
         Path(name).write_bytes(whole[: max(12, int(share * len(whole)))])
@@ -204,6 +233,8 @@ def test_a_header_that_claims_too_much_is_refused():
     Path("map.pgm").write_bytes(b"P5 1000000 1000000 255 \0")
     write_text("map.asc", "ncols 1000000\nnrows 1000000\nxllcorner 0\nyllcorner 0\ncellsize 1\n0")
     with open("map.npy", "wb") as file:
-        np.lib.format.write_array_header_1_0(file, {"descr": "|u1", "fortran_order": False, "shape": (10**6, 10**6)})
+        np.lib.format.write_array_header_1_0(
+            file, {"descr": "|u1", "fortran_order": False, "shape": (10**6, 10**6)}
+        )
     for name in "map.png", "map.pgm", "map.asc", "map.npy":
         assert "claims 1000000 x 1000000 cells" in refusal("label", name)

@@ -4,17 +4,17 @@ import inspect
 import re
 from pathlib import Path
 
+import landbridge
+import landbridge.dask
 import pytest
 from conftest import ask, run
 
-import landbridge
-import landbridge.dask
-
 READING = "--nodata --band --cell-size --format --header --json --threads -h --help"
-COMMON = f"{READING} --land --gap --block --nodata-as -c --connectivity --min-cells --min-area -o --output --overwrite --show"
+CELLS = "--land --gap --block --nodata-as -c --connectivity --min-cells --min-area"
+COMMON = f"{READING} {CELLS} -o --output --overwrite --show"
 ROUTES = "--route --min-length --max-length --cost --cost-map"
 FLAGS = {
-    "info": READING,
+    "info": COMMON,
     "label": f"{COMMON} --by-class",
     "bridge": f"{COMMON} {ROUTES}",
     "nearest": f"{COMMON} {ROUTES} --by-class",
@@ -25,7 +25,8 @@ FLAGS = {
 
 MAP = "rows cols connectivity unit region_count land_cells largest_cells"
 KEYS = {
-    "info": "rows cols format type band_count unit cell_size cell_size_unit crs nodata nodata_cells min max values",
+    "info": "rows cols format type band_count unit cell_size cell_size_unit crs "
+    "nodata nodata_cells min max values",
     "label": MAP,
     "bridge": f"{MAP} route length_unit bridge",
     "nearest": f"{MAP} route length_unit bridge_count total_length",

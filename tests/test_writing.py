@@ -90,7 +90,9 @@ def test_a_line_over_the_date_line_is_split():
     values[0, 1] = values[1, 358] = 1
     write_raster("map.tif", values, crs="EPSG:4326", transform=rasterio.Affine(1, 0, -180, 0, -1, 1))
     found = ask("bridge", "map.tif", "--route", "euclidean", "-o", "out.geojson", "-o", "out.png")
-    assert found["bridge"]["length"] == pytest.approx(pyproj.Geod(ellps="WGS84").inv(-178.5, 0.5, 178.5, -0.5)[2])
+    assert found["bridge"]["length"] == pytest.approx(
+        pyproj.Geod(ellps="WGS84").inv(-178.5, 0.5, 178.5, -0.5)[2]
+    )
     geometry = json.loads(Path("out.geojson").read_text())["features"][0]["geometry"]
     assert geometry["coordinates"] == [[[-178.5, 0.5], [-180, 0]], [[180, 0], [178.5, -0.5]]]
     run("bridge", "map.tif", "-o", "long.geojson")
@@ -122,7 +124,12 @@ def test_text_from_a_file_stays_text():
     run("label", "map.txt", "--land", '=@",', "--by-class", "-o", "out.csv")
     assert pd.read_csv("out.csv")["value"].tolist() == ["'=", "'@", '"', ","]
     write_text("title.txt", "\x1b[2J\x9b title\n0 1 0 1\n")
-    for result in run("info", "map.txt"), run("info", "map.txt", "--json"), run("label", "map.txt", status=1), run("label", "title.txt"):
+    for result in (
+        run("info", "map.txt"),
+        run("info", "map.txt", "--json"),
+        run("label", "map.txt", status=1),
+        run("label", "title.txt"),
+    ):
         assert not {"\x1b", "\x9b"} & set(result.stdout + result.stderr)
 
 
@@ -147,7 +154,9 @@ def test_an_output_never_replaces_an_input():
     os.symlink("map.txt", "soft.txt")
     os.link("map.txt", "hard.txt")
     for name in "map.txt", "soft.txt", "hard.txt", "costs.csv":
-        assert "is an input" in refusal("bridge", "map.txt", "--route", "cost", "--cost", "costs.csv", "-o", name, "--overwrite")
+        assert "is an input" in refusal(
+            "bridge", "map.txt", "--route", "cost", "--cost", "costs.csv", "-o", name, "--overwrite"
+        )
     assert Path("map.txt").read_text() == "1 0 1\n"
 
 
@@ -166,7 +175,9 @@ def test_a_full_disk_leaves_every_earlier_file(extension):
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
-    command = ["plan", "map.npy", "--steps", 1, "-o", names[0]] if extension != "csv" else ["label", "map.npy"]
+    command = (
+        ["plan", "map.npy", "--steps", 1, "-o", names[0]] if extension != "csv" else ["label", "map.npy"]
+    )
     assert names[1] in refusal(*command, "-o", names[1], "--overwrite", preexec_fn=little_room)
     assert [Path(name).read_text() for name in names] == ["old", "old"]
     assert sorted(os.listdir()) == sorted(["map.npy", *names])

@@ -41,7 +41,10 @@ class _Answer:
 
     def _describe(self, *names: str) -> str:
         values = {name: getattr(self, name) for name in names}
-        texts = (f"{name}={value:.10g}" if type(value) is float else f"{name}={value!r}" for name, value in values.items())
+        texts = (
+            f"{name}={value:.10g}" if type(value) is float else f"{name}={value!r}"
+            for name, value in values.items()
+        )
         return f"{type(self).__name__}({', '.join(texts)})"
 
 

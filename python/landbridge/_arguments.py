@@ -16,8 +16,8 @@ Cost: TypeAlias = FilePath | ArrayLike | Mapping[Any, float]
 Table: TypeAlias = dict[str, NDArray[Any]]
 
 _Bytes: TypeAlias = NDArray[np.uint8]
-# A path; or an array's bytes, type, shape, whether it is in Fortran order, and its mask.
-Source: TypeAlias = Path | tuple[_Bytes, str, tuple[int, ...], bool, _Bytes | None]
+# A path; a C-ordered array of bytes; or any array's bytes, type, shape, Fortran order and mask.
+Source: TypeAlias = Path | _Bytes | tuple[_Bytes, str, tuple[int, ...], bool, _Bytes | None]
 # Values, or a mask with its shape.
 _Choice: TypeAlias = str | tuple[_Bytes, tuple[int, ...]]
 
@@ -45,13 +45,19 @@ class Options(NamedTuple):
 def source(given: FilePath | ArrayLike, name: str = "source") -> Source:
     """A contiguous array is lent as it is, in either order."""
     if type(given) is np.ndarray and given.dtype is _BYTE and given.ndim == 2 and given.flags.c_contiguous:
-        return given.ravel(), "|u1", given.shape, False, None
+        return given
     if isinstance(given, str | os.PathLike):
         return Path(given)
     array, mask = _plain_array(given, name)
     is_fortran = array.flags.f_contiguous and not array.flags.c_contiguous
     flat = array.ravel("F" if is_fortran else "C")
-    return flat.view(np.uint8), array.dtype.str, array.shape, is_fortran, None if mask is None else _bytes(mask)
+    return (
+        flat.view(np.uint8),
+        array.dtype.str,
+        array.shape,
+        is_fortran,
+        None if mask is None else _bytes(mask),
+    )
 
 
 def _plain_array(given: ArrayLike, name: str) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
@@ -59,8 +65,12 @@ def _plain_array(given: ArrayLike, name: str) -> tuple[NDArray[Any], NDArray[np.
     array = np.asarray(given)
     if array.ndim != 2:
         kind = TypeError if array.ndim == 0 and array.dtype == object else ValueError
-        raise kind(f"{name} must be a path or have two dimensions, not {type(given).__name__} of shape {array.shape}")
-    mask = np.ma.getmaskarray(given) if isinstance(given, np.ma.MaskedArray) and np.ma.is_masked(given) else None
+        raise kind(
+            f"{name} must be a path or have two dimensions, not {type(given).__name__} of shape {array.shape}"
+        )
+    mask = (
+        np.ma.getmaskarray(given) if isinstance(given, np.ma.MaskedArray) and np.ma.is_masked(given) else None
+    )
     if array.dtype.kind == "O":
         array = np.array([np.nan if item is None else item for item in array.flat]).reshape(array.shape)
     if array.dtype.kind in "mM":
@@ -150,7 +160,9 @@ def crs(given: Any) -> str | None:
     if isinstance(given, numbers.Integral):
         return f"EPSG:{given}"
     if not hasattr(given, "to_wkt"):
-        raise TypeError(f"crs must be a CRS of rasterio or pyproj, an EPSG code or WKT, not {type(given).__name__}")
+        raise TypeError(
+            f"crs must be a CRS of rasterio or pyproj, an EPSG code or WKT, not {type(given).__name__}"
+        )
     return given.to_wkt() or None
 
 
@@ -169,7 +181,9 @@ def out(given: Any, shape: tuple[int, int], dtypes: tuple[type, ...]) -> NDArray
     """An array that the engine can fill: `given` itself, unless its cells are not in scan order."""
     if not isinstance(given, np.ndarray) or given.dtype not in dtypes:
         found = given.dtype if isinstance(given, np.ndarray) else type(given).__name__
-        raise TypeError(f"out must be an array of {' or '.join(dtype.__name__ for dtype in dtypes)}, not {found}")
+        raise TypeError(
+            f"out must be an array of {' or '.join(dtype.__name__ for dtype in dtypes)}, not {found}"
+        )
     if given.shape != shape:
         raise ValueError(f"out has the shape {given.shape}, but the map has {shape}")
     if not given.flags.writeable:

@@ -65,7 +65,9 @@ def label(
     if nodata_as != "blocked" and nodata_as != "gap":
         raise ValueError(f'nodata_as must be "blocked" or "gap", not {nodata_as!r}')
     # On a small map, preparing arguments that were not given would take longer than the labelling.
-    is_plain = land is gap is block is nodata is band is min_area is cell_size is transform is crs is cost is None
+    is_plain = (
+        land is gap is block is nodata is band is min_area is cell_size is transform is crs is cost is None
+    )
     options = None
     if not (is_plain and nodata_as == "blocked" and not by_class and min_cells == 1):
         options = _arguments.Options(
@@ -135,6 +137,8 @@ class Regions:
         array([[1, 0, 2],
                [0, 3, 0]], dtype=uint32)
         """
+        if out is None and (small := self._native.small_labels()) is not None:
+            return small
         shape = self._native.shape
         image = _new_image(shape, np.uint32) if out is None else _arguments.out(out, shape, (np.uint32,))
         self._native.fill_labels(image)
@@ -162,7 +166,9 @@ class Regions:
         """
         return dict(self._native.regions().table())
 
-    def bridge(self, *, route: Route = "path", min_length: int | None = None, max_length: float | str | None = None) -> Bridge | None:
+    def bridge(
+        self, *, route: Route = "path", min_length: int | None = None, max_length: float | str | None = None
+    ) -> Bridge | None:
         """The shortest of all bridges, or None.
 
         >>> label([[1, 0, 0, 1]]).bridge().cells.tolist()
@@ -171,7 +177,9 @@ class Regions:
         answer = self._native.ask("bridge", route, *_limits(min_length, max_length))
         return Bridge(answer) if answer.count else None
 
-    def nearest(self, *, route: Route = "path", min_length: int | None = None, max_length: float | str | None = None) -> Nearest:
+    def nearest(
+        self, *, route: Route = "path", min_length: int | None = None, max_length: float | str | None = None
+    ) -> Nearest:
         """For each region, its shortest bridge.
 
         >>> label([[1, 0, 1, 0, 0, 1]], cell_size=30).nearest(route="euclidean").table()["length"]
@@ -179,7 +187,9 @@ class Regions:
         """
         return Nearest(self._native.ask("nearest", route, *_limits(min_length, max_length)))
 
-    def network(self, *, route: Route = "path", min_length: int | None = None, max_length: float | str | None = None) -> Network:
+    def network(
+        self, *, route: Route = "path", min_length: int | None = None, max_length: float | str | None = None
+    ) -> Network:
         """The bridges of least total length that join all the regions that can be joined.
 
         >>> label([[1, 0, 1, 0, 0, 1]]).network(max_length=1).group_count
@@ -203,8 +213,8 @@ class Regions:
         return self._native.regions().picture()
 
     def __repr__(self) -> str:
-        connectivity = self._native.connectivity
-        return f"Regions(count={self.count}, shape={self.shape}, connectivity={connectivity}, unit={self.unit!r})"
+        options = f"connectivity={self._native.connectivity}, unit={self.unit!r}"
+        return f"Regions(count={self.count}, shape={self.shape}, {options})"
 
 
 def _limits(min_length: int | None, max_length: float | str | None) -> tuple[int | None, str | None]:

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{NonEmptyStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use landbridge::{Connectivity, Route};
 use landbridge_io::{Area, Format, Length, Question};
@@ -26,14 +26,14 @@ pub(crate) struct Cli {
     pub(crate) command: Command,
 }
 
+// Building only the chosen command's flags is a tenth of a judge's run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Describe a map and count its values, to help choose --land
     Info {
         #[command(flatten)]
-        map: MapArgs,
-        #[command(flatten)]
-        run: RunArgs,
+        common: Common,
     },
     /// Find the regions: the connected pieces of land
     Label {
@@ -113,21 +113,19 @@ pub(crate) struct Common {
     pub(crate) map: MapArgs,
     #[command(flatten)]
     pub(crate) output: OutputArgs,
-    #[command(flatten)]
-    pub(crate) run: RunArgs,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Regions")]
 pub(crate) struct CellArgs {
     /// The land: values such as 41,42,50..59, or symbols such as '.G' [default: all but 0]
-    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
     pub(crate) land: Option<String>,
     /// Only these values are gap; the rest that is not land is blocked
-    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
     pub(crate) gap: Option<String>,
     /// The values that may not be crossed or opened
-    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
     pub(crate) block: Option<String>,
     /// What nodata cells are
     #[arg(long, value_name = "KIND", default_value = "blocked", value_parser = ["blocked", "gap"])]
@@ -206,11 +204,6 @@ pub(crate) struct OutputArgs {
     /// Draw the map and the answer in the terminal
     #[arg(long)]
     pub(crate) show: bool,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Output")]
-pub(crate) struct RunArgs {
     /// Print one JSON object in place of the summary
     #[arg(long)]
     pub(crate) json: bool,

@@ -38,7 +38,7 @@ fn print_breach<T: CellCount>(
     out: &mut impl Write,
 ) -> Result<()> {
     let (rows, cols) = (regions.grid().rows(), regions.grid().cols());
-    let batch = ((1 << 15) / cols).clamp(1, rows);
+    let batch = (30_000 / cols).clamp(1, rows);
     let (mut sizes, mut text) = (internal::zeroed::<T>(batch * cols)?, Vec::new());
     for first_row in (0..rows).step_by(batch) {
         let sizes = &mut sizes[..batch.min(rows - first_row) * cols];

@@ -50,7 +50,7 @@ fn execute(command: Command, out: &mut impl Write) -> Result<()> {
         Command::Network { common, route } => answer(&common, false, Ask::Network(&route), out),
         Command::Breach { common } => answer(&common, false, Ask::Breach, out),
         Command::Plan { common, steps } => answer(&common, false, Ask::Plan(steps), out),
-        Command::Info { map, run } => question::info(&map, &run, out),
+        Command::Info { common } => question::info(&common, out),
         Command::Judge { problem } => judge::solve(problem, io::stdin().lock(), out),
         Command::Completions { shell } => manual::completions(shell, out),
         Command::Man => manual::man_page(out),

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use landbridge::Route;
 use landbridge_io::{
-    Answer, Choice, CostSource, Error, Info, Landscape, Output, Question, Raster, ReadOptions, Result,
-    Selection, Settings, Warn,
+    Answer, Choice, CostSource, Error, Info, Landscape, Output, OutputFormat, Question, Raster, ReadOptions,
+    Result, Selection, Settings, Warn,
 };
 
-use crate::args::{Common, MapArgs, RouteArgs, RunArgs};
+use crate::args::{Common, MapArgs, RouteArgs};
 use crate::progress::Console;
 use crate::{process, report};
 
@@ -24,7 +24,7 @@ pub(crate) enum Ask<'a> {
 }
 
 pub(crate) fn answer(args: &Common, by_class: bool, ask: Ask<'_>, out: &mut impl Write) -> Result<()> {
-    let console = Console::new(args.run.threads);
+    let console = Console::new(args.output.threads);
     let warn = |note: String| console.warn(&note);
     let route = if let Ask::Bridge(route) | Ask::Nearest(route) | Ask::Network(route) = ask {
         Some(route)
@@ -37,7 +37,7 @@ pub(crate) fn answer(args: &Common, by_class: bool, ask: Ask<'_>, out: &mut impl
     let raster = open(&args.map, &warn)?;
     outputs.iter().try_for_each(|output| output.check_place(&raster.georeference))?;
     let costs = route.map_or(Ok(None), |route| cost_source(route, &warn))?;
-    let keep_nodata = outputs.iter().any(|output| output.format == landbridge_io::OutputFormat::GeoTiff);
+    let keep_nodata = outputs.iter().any(|output| output.format == OutputFormat::GeoTiff);
     let landscape = Landscape::new(
         raster,
         Settings { by_class, costs, keep_nodata, control: console.control(), ..settings(args) },
@@ -54,33 +54,29 @@ pub(crate) fn answer(args: &Common, by_class: bool, ask: Ask<'_>, out: &mut impl
     landscape.doubt(!matches!(ask, Ask::Label) && !answer.is_euclidean()).into_iter().for_each(warn);
 
     // All that can fail comes before the outputs, so that a failed run has changed no file.
-    let text = if args.run.json {
+    let text = if args.output.json {
         report::json(&landscape, &answer)?
     } else {
         report::summary(&name(&args.map), &landscape, &answer, &outputs)?
     };
-    let is_terminal = if args.run.json { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
-    let in_colour = is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let drawing =
-        if args.output.show { report::drawing(&landscape, &answer, in_colour)? } else { String::new() };
-    if !outputs.is_empty() {
-        process::while_writing(|| landbridge_io::save(&landscape, &answer, &outputs, &warn))?;
-    }
+    let drawing = deliver(args, &landscape, &answer, &outputs, &warn)?;
     drop(console);
-    // With --json, standard output holds the one object and nothing else.
-    if args.run.json { write!(io::stderr(), "{drawing}") } else { write!(out, "{drawing}") }?;
-    Ok(write!(out, "{text}")?)
+    print(args, &drawing, &text, out)
 }
 
-pub(crate) fn info(map: &MapArgs, run: &RunArgs, out: &mut impl Write) -> Result<()> {
-    let console = Console::new(run.threads);
+pub(crate) fn info(args: &Common, out: &mut impl Write) -> Result<()> {
+    let (map, console) = (&args.map, Console::new(args.output.threads));
     let warn = |note: String| console.warn(&note);
+    let outputs = checked_outputs(args, None, true)?;
+    if let Some(output) = outputs.iter().find(|output| output.format != OutputFormat::Png) {
+        return Err(Error::usage("info writes only a picture, as .png").in_file(output.name()));
+    }
     let mut raster = open(map, &warn)?;
     if map.band.is_none() {
         raster.choose_band(1)?;
     }
-    let selection = Selection { nodata: map.nodata.clone(), ..Selection::default() };
-    let info = Info::new(&raster, &selection, map.cell_size, &console.control(), &warn)?;
+    let settings = Settings { control: console.control(), ..settings(args) };
+    let info = Info::new(&raster, &settings.selection, map.cell_size, &settings.control, &warn)?;
     if map.band.is_none() && info.band_count > 1 {
         warn(format!(
             "{}: these are the values of band 1 of {}; --band chooses another",
@@ -88,12 +84,39 @@ pub(crate) fn info(map: &MapArgs, run: &RunArgs, out: &mut impl Write) -> Result
             info.band_count
         ));
     }
+    let mut drawing = String::new();
+    if args.output.show || !outputs.is_empty() {
+        drawing =
+            deliver(args, &Landscape::new(raster, settings, &drop)?, &Answer::Regions, &outputs, &warn)?;
+    }
     drop(console);
-    Ok(write!(
-        out,
-        "{}",
-        if run.json { report::info_json(&info) } else { report::info_summary(&name(map), &info) }
-    )?)
+    let text =
+        if args.output.json { report::info_json(&info) } else { report::info_summary(&name(map), &info) };
+    print(args, &drawing, &text, out)
+}
+
+/// Writes the outputs, and gives the drawing for `--show`.
+fn deliver(
+    args: &Common,
+    landscape: &Landscape,
+    answer: &Answer,
+    outputs: &[Output],
+    warn: Warn<'_>,
+) -> Result<String> {
+    let is_terminal = if args.output.json { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
+    let in_colour = is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let drawing =
+        if args.output.show { report::drawing(landscape, answer, in_colour)? } else { String::new() };
+    if !outputs.is_empty() {
+        process::while_writing(|| landbridge_io::save(landscape, answer, outputs, warn))?;
+    }
+    Ok(drawing)
+}
+
+/// With `--json`, standard output holds the one object and nothing else.
+fn print(args: &Common, drawing: &str, text: &str, out: &mut impl Write) -> Result<()> {
+    if args.output.json { write!(io::stderr(), "{drawing}") } else { write!(out, "{drawing}") }?;
+    Ok(write!(out, "{text}")?)
 }
 
 fn is_standard_input(map: &MapArgs) -> bool {

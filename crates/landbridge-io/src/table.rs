@@ -45,13 +45,15 @@ pub enum ColumnKind {
     Value,
 }
 
+type ByRow<'a, T> = Box<dyn Fn(usize) -> T + Send + Sync + 'a>;
+
 /// A column, whose entries are made on request.
 pub struct Column<'a> {
     /// Its name in the header.
     pub name: &'static str,
     /// What it holds.
     pub kind: ColumnKind,
-    entry: Box<dyn Fn(usize) -> Field + Send + Sync + 'a>,
+    entry: ByRow<'a, Field>,
 }
 
 impl Column<'_> {
@@ -68,7 +70,7 @@ pub struct Table<'a> {
     /// New columns go at the end.
     pub columns: Vec<Column<'a>>,
     /// What a row is on the map: the two ends of a line, or one cell twice.
-    pub(crate) ends: Box<dyn Fn(usize) -> Option<[(usize, usize); 2]> + Send + Sync + 'a>,
+    pub(crate) ends: ByRow<'a, Option<[(usize, usize); 2]>>,
 }
 
 fn whole(value: impl TryInto<i128>) -> Field {

@@ -145,6 +145,17 @@ impl Landscape {
         })
     }
 
+    /// A new image, if painting it takes less time than letting go of the GIL may.
+    fn small_labels<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<u32>>>> {
+        let (rows, cols) = self.shape();
+        if rows * cols > 1 << 16 {
+            return Ok(None);
+        }
+        let image = PyArray2::zeros(py, [rows, cols], false);
+        self.0.landscape.fill_labels(0, image.try_readwrite()?.as_slice_mut()?).map_err(work::raise)?;
+        Ok(Some(image))
+    }
+
     fn fill_labels(&self, py: Python<'_>, out: &Bound<'_, PyAny>) -> PyResult<()> {
         fill(py, out, |out| self.0.landscape.fill_labels(0, out))
     }

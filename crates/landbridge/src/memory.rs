@@ -5,10 +5,10 @@ use bytemuck::Zeroable;
 
 use crate::{Error, Result};
 
-/// A vector of `len` zeros, whose pages are not touched until they are used.
+/// A vector of `len` zeros. A large one's pages are not touched until they are used.
 pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     let vector = bytemuck::try_zeroed_vec(len).map_err(|()| out_of_memory::<T>(len))?;
-    advise_huge_pages(&vector);
+    advise(&vector, true);
     Ok(vector)
 }
 
@@ -36,7 +36,7 @@ pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<
 #[cold]
 fn grow<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
     vector.try_reserve(additional).map_err(|_| out_of_memory::<T>(additional.max(vector.len())))?;
-    advise_huge_pages(vector);
+    advise(vector, false);
     Ok(())
 }
 
@@ -44,20 +44,24 @@ fn out_of_memory<T>(len: usize) -> Error {
     Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }
 }
 
+/// Large vectors get huge pages. Those too small for that get all their pages in one call if they are `zeroed`.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
-fn advise_huge_pages<T>(vector: &Vec<T>) {
+fn advise<T>(vector: &Vec<T>, is_zeroed: bool) {
     const PAGE: usize = 4096;
-    const HUGE_PAGE: usize = 2 << 20;
+    const POPULATE_WRITE: libc::c_int = 23;
     let bytes = vector.capacity() * size_of::<T>();
-    if bytes >= 2 * HUGE_PAGE {
-        // Rounding outwards keeps the allocator's mapping in one piece, so it can grow without a copy.
-        let lead = vector.as_ptr().addr() % PAGE;
-        let first_page = vector.as_ptr().wrapping_byte_sub(lead).cast_mut();
-        // SAFETY: this advice changes how pages are backed, never what they hold; a refusal is harmless.
-        unsafe { libc::madvise(first_page.cast(), lead + bytes, libc::MADV_HUGEPAGE) };
-    }
+    let advice = match bytes >> 10 {
+        4096.. => libc::MADV_HUGEPAGE,
+        128.. if is_zeroed => POPULATE_WRITE,
+        _ => return,
+    };
+    // Rounding outwards keeps the allocator's mapping in one piece, so it can grow without a copy.
+    let lead = vector.as_ptr().addr() % PAGE;
+    let first_page = vector.as_ptr().wrapping_byte_sub(lead).cast_mut();
+    // SAFETY: either advice changes how pages are backed, never what they hold; a refusal is harmless.
+    unsafe { libc::madvise(first_page.cast(), lead + bytes, advice) };
 }
 
 #[cfg(not(target_os = "linux"))]
-fn advise_huge_pages<T>(_: &[T]) {}
+fn advise<T>(_: &[T], _: bool) {}

@@ -64,20 +64,26 @@ impl<'a> Strip<'a> {
         self.isa.run(
             #[inline(always)]
             |isa| {
-                for (row, values) in rows.zip(values.chunks(cols.len().max(1))) {
-                    let mut word = (row - self.rows.start) * row_words + cols.start / 64;
-                    let (head, rest) = values.split_at((cols.start.wrapping_neg() % 64).min(values.len()));
-                    let (body, tail) = rest.as_chunks::<64>();
-                    if !head.is_empty() {
-                        self.put(isa, word, cols.start % 64, head, &classify)?;
+                for (row, start) in rows.zip((0..).step_by(cols.len().max(1))) {
+                    let (mut word, values) =
+                        ((row - self.rows.start) * row_words + cols.start / 64, &values[start..]);
+                    let head = (cols.start.wrapping_neg() % 64).min(cols.len());
+                    let (body, tail) = values[head..cols.len()].as_chunks::<64>();
+                    if head > 0 {
+                        self.put(word, pack_first(isa, values, &classify), cols.start % 64, head)?;
                         word += 1;
                     }
                     for values in body {
-                        self.put(isa, word, 0, values, &classify)?;
+                        self.put(word, pack(isa, values, &classify), 0, 64)?;
                         word += 1;
                     }
                     if !tail.is_empty() {
-                        self.put(isa, word, 0, tail, &classify)?;
+                        self.put(
+                            word,
+                            pack_first(isa, &values[cols.len() - tail.len()..], &classify),
+                            0,
+                            tail.len(),
+                        )?;
                     }
                 }
                 Ok(())
@@ -85,28 +91,17 @@ impl<'a> Strip<'a> {
         )
     }
 
-    /// Replaces the cells of one word from `first_bit` on.
+    /// Replaces `len` cells of one word, from `first_bit` on.
     #[inline(always)]
-    fn put<T: Copy>(
-        &mut self,
-        isa: Isa,
-        word: usize,
-        first_bit: usize,
-        values: &[T],
-        classify: &impl Fn(T) -> Cell,
-    ) -> Result<()> {
-        let mut cells = [0; 64];
-        for (cell, &value) in cells.iter_mut().zip(values) {
-            *cell = classify(value) as u8;
-        }
-        let [land, blocked] = isa.pack(&cells);
-        let kept = !(bits::through(values.len() - 1) << first_bit);
-        self.land[word] = self.land[word] & kept | land << first_bit;
+    fn put(&mut self, word: usize, planes: [u64; 2], first_bit: usize, len: usize) -> Result<()> {
+        let own = bits::through(len - 1) << first_bit;
+        let (land, blocked) = (planes[0] << first_bit & own, planes[1] << first_bit & own);
+        self.land[word] = self.land[word] & !own | land;
         if blocked != 0 && self.blocked.is_empty() {
             self.blocked = memory::zeroed(self.land.len())?;
         }
         if let Some(word) = self.blocked.get_mut(word) {
-            *word = *word & kept | blocked << first_bit;
+            *word = *word & !own | blocked;
         }
         Ok(())
     }
@@ -121,6 +116,25 @@ impl<'a> Strip<'a> {
             None => {}
         }
         Ok(())
+    }
+}
+
+/// The land and the blocked cells among up to 64 values.
+#[inline(always)]
+fn pack<T: Copy>(isa: Isa, values: &[T], classify: &impl Fn(T) -> Cell) -> [u64; 2] {
+    let mut cells = [0; 64];
+    for (cell, &value) in cells.iter_mut().zip(values) {
+        *cell = classify(value) as u8;
+    }
+    isa.pack(&cells)
+}
+
+/// Runs on into the next row where it can, since a whole word is vectorised and a part is not.
+#[inline(always)]
+fn pack_first<T: Copy>(isa: Isa, values: &[T], classify: &impl Fn(T) -> Cell) -> [u64; 2] {
+    match values.first_chunk::<64>() {
+        Some(word) => pack(isa, word, classify),
+        None => pack(isa, values, classify),
     }
 }
 

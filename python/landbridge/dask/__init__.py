@@ -39,7 +39,9 @@ def labels(
     `array` is a Dask array, or something that holds or can become one. A boolean array for `land`, `gap`
     or `block` may be lazy too.
     """
-    return Chunked(array, connectivity=connectivity, land=land, gap=gap, block=block, nodata=nodata, nodata_as=nodata_as).labels()
+    return Chunked(
+        array, connectivity=connectivity, land=land, gap=gap, block=block, nodata=nodata, nodata_as=nodata_as
+    ).labels()
 
 
 def breach(
@@ -53,7 +55,9 @@ def breach(
     nodata_as: Literal["blocked", "gap"] = "blocked",
 ) -> da.Array:
     """`landbridge.label(array, ...).breach()`, as a lazy array with the same chunks."""
-    return Chunked(array, connectivity=connectivity, land=land, gap=gap, block=block, nodata=nodata, nodata_as=nodata_as).breach()
+    return Chunked(
+        array, connectivity=connectivity, land=land, gap=gap, block=block, nodata=nodata, nodata_as=nodata_as
+    ).breach()
 
 
 def table(
@@ -67,4 +71,6 @@ def table(
     nodata_as: Literal["blocked", "gap"] = "blocked",
 ) -> Delayed:
     """`landbridge.label(array, ...).table()`, as a lazy value. Areas and perimeters are in cells."""
-    return Chunked(array, connectivity=connectivity, land=land, gap=gap, block=block, nodata=nodata, nodata_as=nodata_as).table()
+    return Chunked(
+        array, connectivity=connectivity, land=land, gap=gap, block=block, nodata=nodata, nodata_as=nodata_as
+    ).table()

@@ -33,13 +33,18 @@ class Surveyor:
         self._mask_names, self._options = mask_names, options
 
     def __call__(self, chunk: NDArray[Any], *masks: NDArray[np.bool_]) -> tuple[Bits, Border]:
-        regions = label(chunk, **dict(zip(self._mask_names, masks, strict=True)), **self._options, threads=1)
+        options: dict[str, Any] = self._options | dict(zip(self._mask_names, masks, strict=True))
+        regions = label(chunk, **options, threads=1)
         image = regions.labels()
         blocked = None
         if regions._native.has_blocked():
             blocked = np.empty(image.shape, bool)
             regions._native.fill_blocked(blocked)
-        bits = Bits(image.shape[1], np.packbits(image != 0, axis=1), None if blocked is None else np.packbits(blocked, axis=1))
+        bits = Bits(
+            image.shape[1],
+            np.packbits(image != 0, axis=1),
+            None if blocked is None else np.packbits(blocked, axis=1),
+        )
 
         edges = image[0], image[-1], image[:, 0], image[:, -1]
         ids = np.unique(np.concatenate([np.zeros(1, np.uint32), *edges]))
@@ -56,13 +61,15 @@ def labels(bits: Bits, numbering: Numbering, connectivity: int) -> NDArray[np.ui
 
 
 def breach(bits: Bits, around: Surroundings, connectivity: int, dtype: np.dtype[Any]) -> NDArray[Any]:
-    """Works on the chunk with a ring of its neighbours' cells: a region that reaches further meets that ring."""
+    """Adds a ring of the neighbours' cells, which every region that reaches further must meet."""
     land = np.pad(bits.unpack(bits.land), 1)
-    ring = np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1]
+    ring: tuple[Any, ...] = np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1]
     for side, groups in zip(ring, around.ring, strict=True):
         land[side] = groups != 0
     blocked = None if bits.blocked is None else np.pad(bits.unpack(bits.blocked), 1).view(bool)
-    regions = label(land, land=None if blocked is None else 1, block=blocked, connectivity=connectivity, threads=1)
+    regions = label(
+        land, land=None if blocked is None else 1, block=blocked, connectivity=connectivity, threads=1
+    )
 
     image = regions.labels()
     ids, groups = np.concatenate([image[side] for side in ring]), np.concatenate(around.ring)
@@ -71,17 +78,25 @@ def breach(bits: Bits, around: Surroundings, connectivity: int, dtype: np.dtype[
     numbers, sizes = np.arange(regions.count + 1, dtype=np.uint32), np.r_[0, regions.sizes].astype(np.uint64)
     numbers[ids], sizes[ids] = spokesman[groups], around.sizes[groups]
     regions._native.adopt(numbers, sizes)
-    return regions.breach(out=image if image.dtype == dtype else np.empty(land.shape, dtype))[1:-1, 1:-1].copy()
+    return regions.breach(out=image if image.dtype == dtype else np.empty(land.shape, dtype))[
+        1:-1, 1:-1
+    ].copy()
 
 
 def rows(bits: Bits, numbering: Numbering, connectivity: int) -> Table:
     """The chunk's part of each region, in whole numbers that add up exactly."""
     own = bits.label(connectivity).table()
-    part = {"id": numbering.of_all()[1:], "cells": own["cells"], "perimeter": own["perimeter"].astype(np.int64)}
+    part = {
+        "id": numbering.of_all()[1:],
+        "cells": own["cells"],
+        "perimeter": own["perimeter"].astype(np.int64),
+    }
     part["perimeter"][numbering.border_ids - 1] -= numbering.shared_sides
     for axis, offset in zip(("row", "col"), numbering.origin, strict=True):
         part[f"min_{axis}"], part[f"max_{axis}"] = own[f"min_{axis}"] + offset, own[f"max_{axis}"] + offset
-        part[f"sum_{axis}"] = np.rint(own[f"centroid_{axis}"] * own["cells"]).astype(np.int64) + offset * own["cells"]
+        part[f"sum_{axis}"] = (
+            np.rint(own[f"centroid_{axis}"] * own["cells"]).astype(np.int64) + offset * own["cells"]
+        )
     return part
 
 

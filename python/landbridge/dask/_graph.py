@@ -6,7 +6,7 @@
 Only bits wait for the join, so the source is read once and need not fit in memory.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import getitem
 from typing import Any
 
@@ -20,8 +20,6 @@ from dask.task_spec import List, Task, TaskRef
 from .. import _arguments
 from .._regions import label
 from . import _chunks, _seams
-
-_Layer = dict[Any, Task]
 
 
 class Chunked:
@@ -43,70 +41,86 @@ class Chunked:
             self._masks[name] = mask.rechunk(array.chunks)
         self._options = {name: given for name, given in options.items() if name not in self._masks}
         self._token = tokenize(array, self._masks, self._options)
+        self._sources, self._connectivity = [array, *self._masks.values()], options["connectivity"]
         self._places = list(np.ndindex(array.numblocks))
+        self._layers: dict[str, Any] = {}
+        self._inputs: dict[str, set[str]] = {}
 
         # Wrong arguments are refused now, rather than on a worker.
         shape = (0, 0) if array.size else array.shape
-        masks = {name: np.zeros(shape, mask.dtype) for name, mask in self._masks.items()}
-        self._without_cells = label(np.zeros(shape, array.dtype), **masks, **self._options)
+        masks: dict[str, Any] = {name: np.zeros(shape, mask.dtype) for name, mask in self._masks.items()}
+        self._without_cells = label(np.zeros(shape, array.dtype), **(self._options | masks))
 
     def labels(self) -> da.Array:
         if not self._array.size:
             return _lazy(self._without_cells.labels())
-        graph = self._finish("labels", _seams.numberings, _chunks.labels)
-        return da.Array(graph, self._name("labels"), self._array.chunks, meta=np.empty((0, 0), np.uint32))
+        name = self._each("labels", _chunks.labels, self._prepare(_seams.numberings), self._connectivity)
+        return da.Array(self._graph(), name, self._array.chunks, meta=np.empty((0, 0), np.uint32))
 
     def breach(self) -> da.Array:
         if not self._array.size:
             return _lazy(self._without_cells.breach())
         dtype = np.dtype(np.uint32 if self._array.size < 2**32 else np.uint64)
-        graph = self._finish("breach", _seams.surroundings, _chunks.breach, dtype)
-        return da.Array(graph, self._name("breach"), self._array.chunks, meta=np.empty((0, 0), dtype))
+        name = self._each(
+            "breach", _chunks.breach, self._prepare(_seams.surroundings), self._connectivity, dtype
+        )
+        return da.Array(self._graph(), name, self._array.chunks, meta=np.empty((0, 0), dtype))
 
     def table(self) -> Delayed:
         if not self._array.size:
             empty: Delayed = delayed(dict)(self._without_cells.table())
             return empty
-        graph, name = self._finish("rows", _seams.numberings, _chunks.rows), self._name("table")
-        layers = {**graph.layers, name: {name: Task(name, _chunks.table, self._all("rows"))}}
-        return Delayed(name, HighLevelGraph(layers, {**graph.dependencies, name: {self._name("rows")}}))
+        rows = self._each("rows", _chunks.rows, self._prepare(_seams.numberings), self._connectivity)
+        name = self._gather("table", _chunks.table, rows)
+        return Delayed(name, self._graph())
+
+    def _prepare(self, join: Callable[..., Any]) -> list[str]:
+        """Adds the steps up to each chunk's bits and its share of what `join` gives, and names those two."""
+        survey = self._each(
+            "survey",
+            _chunks.Surveyor(list(self._masks), self._options),
+            [source.name for source in self._sources],
+        )
+        bits, border = self._each("bits", getitem, [survey], 0), self._each("border", getitem, [survey], 1)
+        rows, cols = self._array.numblocks
+        joined = self._gather(join.__name__, join, border, cols, self._connectivity)
+
+        # Shares are handed out in two steps, so that few tasks could ever draw them all to another worker.
+        row, share = self._name(f"{join.__name__}-row"), self._name(f"{join.__name__}-share")
+        parts = (
+            Task((row, i), getitem, TaskRef(joined), slice(i * cols, (i + 1) * cols)) for i in range(rows)
+        )
+        self._add(row, parts, [joined])
+        self._add(share, (Task((share, i, j), getitem, TaskRef((row, i)), j) for i, j in self._places), [row])
+        return [bits, share]
+
+    def _each(self, step: str, function: Callable[..., Any], inputs: list[str], *constants: Any) -> str:
+        """Adds a task for each chunk, on that chunk's part of each input."""
+        name = self._name(step)
+        tasks = (
+            Task((name, i, j), function, *(TaskRef((source, i, j)) for source in inputs), *constants)
+            for i, j in self._places
+        )
+        return self._add(name, tasks, inputs)
+
+    def _gather(self, step: str, function: Callable[..., Any], source: str, *constants: Any) -> str:
+        """Adds one task, on the list of all chunks' parts of `source`."""
+        name, parts = self._name(step), List(*(TaskRef((source, i, j)) for i, j in self._places))
+        return self._add(name, [Task(name, function, parts, *constants)], [source])
 
     def _name(self, step: str) -> str:
         return f"landbridge-{step}-{self._token}"
 
-    def _all(self, step: str) -> List:
-        return List(*(TaskRef((self._name(step), *place)) for place in self._places))
+    def _add(self, name: str, tasks: Iterable[Task], inputs: list[str]) -> str:
+        self._layers[name], self._inputs[name] = {task.key: task for task in tasks}, set(inputs)
+        return name
 
-    def _each(self, step: str, function: Callable[..., Any], inputs: list[str], *constants: Any) -> _Layer:
-        """A task for each chunk, on that chunk's part of each input."""
-        keys = ((self._name(step), *place) for place in self._places)
-        return {key: Task(key, function, *(TaskRef((name, *key[1:])) for name in inputs), *constants) for key in keys}
-
-    def _finish(self, step: str, join: Callable[..., Any], finish: Callable[..., Any], *constants: Any) -> HighLevelGraph:
-        sources = [self._array, *self._masks.values()]
-        survey, bits, joined, row, share = (self._name(name) for name in ("survey", "bits", *(f"{join.__name__}{part}" for part in ("", "-row", "-share"))))
-        connectivity = self._options["connectivity"]
-        rows, cols = self._array.numblocks
-        # Shares are handed out in two steps, so that few tasks could ever draw them all to another worker.
-        steps: dict[str, tuple[_Layer, set[str]]] = {
-            survey: (
-                self._each("survey", _chunks.Surveyor(list(self._masks), self._options), [source.name for source in sources]),
-                {source.name for source in sources},
-            ),
-            bits: (self._each("bits", getitem, [survey], 0), {survey}),
-            self._name("border"): (self._each("border", getitem, [survey], 1), {survey}),
-            joined: ({joined: Task(joined, join, self._all("border"), cols, connectivity)}, {self._name("border")}),
-            row: ({(row, i): Task((row, i), getitem, TaskRef(joined), slice(i * cols, (i + 1) * cols)) for i in range(rows)}, {joined}),
-            share: ({(share, i, j): Task((share, i, j), getitem, TaskRef((row, i)), j) for i, j in self._places}, {row}),
-            self._name(step): (self._each(step, finish, [bits, share], connectivity, *constants), {bits, share}),
-        }
-        graph = HighLevelGraph.merge(*(source.dask for source in sources))
-        return HighLevelGraph(
-            {**graph.layers, **{name: layer for name, (layer, _) in steps.items()}},
-            {**graph.dependencies, **{name: needs for name, (_, needs) in steps.items()}},
-        )
+    def _graph(self) -> HighLevelGraph:
+        sources = HighLevelGraph.merge(*(source.dask for source in self._sources))
+        return HighLevelGraph({**sources.layers, **self._layers}, {**sources.dependencies, **self._inputs})
 
 
 def _lazy(array: Any) -> da.Array:
-    lazy: da.Array = da.from_array(array, asarray=False) if isinstance(array, np.ma.MaskedArray) else da.asarray(array)
+    is_masked = isinstance(array, np.ma.MaskedArray)
+    lazy: da.Array = da.from_array(array, asarray=False) if is_masked else da.asarray(array)
     return lazy

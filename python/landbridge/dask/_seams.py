@@ -90,11 +90,17 @@ class _Groups:
         # Each edge of each row or column of chunks, along the whole map, with a 0 at both ends.
         chunk_rows = [range(i * across, (i + 1) * across) for i in range(down)]
         chunk_cols = [range(j, len(borders), across) for j in range(across)]
-        self.lines = [[line(chunks, side) for chunks in (chunk_rows, chunk_cols)[side // 2]] for side in range(4)]
+        self.lines = [
+            [line(chunks, side) for chunks in (chunk_rows, chunk_cols)[side // 2]] for side in range(4)
+        ]
 
-        # A piece begins before another if its row does, or else if its chunk does, or else if its number does.
+        # Pieces begin in the order of their first rows, then of their chunks, then of their numbers.
         self.rows = np.concatenate(
-            [[-1]] + [self.tops[k // across] + np.searchsorted(border.begun, border.ids) for k, border in enumerate(borders)]
+            [[-1]]
+            + [
+                self.tops[k // across] + np.searchsorted(border.begun, border.ids)
+                for k, border in enumerate(borders)
+            ]
         )
         order = np.argsort(self.rows, kind="stable")
         rank = np.empty(len(order), np.uint32)
@@ -132,7 +138,9 @@ def numberings(borders: list[Border], across: int, connectivity: int) -> tuple[N
         followers, begun = border.ids[~groups.is_leader[own]], np.r_[0, border.begun].astype(np.int64)
         leading = begun - np.searchsorted(followers, begun, "right")
         beginning[groups.tops[i] : groups.tops[i + 1], j] = np.diff(leading)
-        place_in_row[own] = border.ids - np.searchsorted(followers, border.ids) - leading[groups.rows[own] - groups.tops[i]]
+        place_in_row[own] = (
+            border.ids - np.searchsorted(followers, border.ids) - leading[groups.rows[own] - groups.tops[i]]
+        )
         column[own] = j
     _check_count(int(beginning.sum()), "regions")
     earlier = np.cumsum(beginning).reshape(beginning.shape) - beginning
@@ -174,11 +182,16 @@ def surroundings(borders: list[Border], across: int, connectivity: int) -> tuple
             facing(left, j + 1, groups.tops, i),
         )
         present = np.unique(np.concatenate([np.zeros(1, np.uint32), *ring]))
-        return Surroundings(Edges(*(np.searchsorted(present, side).astype(np.uint32) for side in ring)), sizes[present].astype(np.uint64))
+        return Surroundings(
+            Edges(*(np.searchsorted(present, side).astype(np.uint32) for side in ring)),
+            sizes[present].astype(np.uint64),
+        )
 
     return tuple(around(i, j) for i, j, _ in groups.chunks())
 
 
 def _check_count(count: int, what: str) -> None:
     if count > MOST_REGIONS:
-        raise ValueError(f"the map has {count} {what}, more than the {MOST_REGIONS} that uint32 labels can number")
+        raise ValueError(
+            f"the map has {count} {what}, more than the {MOST_REGIONS} that uint32 labels can number"
+        )

@@ -49,7 +49,7 @@ impl ValueSet {
 
     pub(crate) fn parse(text: &str, alphabet: &Alphabet) -> Result<Self> {
         if text.is_empty() {
-            return Err(Error::usage("no value is named"));
+            return Ok(Self::default());
         }
         let ranges = match alphabet {
             Alphabet::Numbers => text.split(',').map(parse_range).collect::<Result<_>>()?,

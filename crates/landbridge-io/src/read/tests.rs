@@ -15,7 +15,8 @@ fn read_with(bytes: &[u8], options: ReadOptions) -> Result<(String, String)> {
         value if block.is_missing(index) || value.is_nan() => "_".into(),
         value => raster.alphabet.symbol(value).map_or(value.to_string(), String::from),
     };
-    let row = |row: usize| (0..raster.cols).map(|col| cell(row * raster.cols + col)).collect::<Vec<_>>().join(" ");
+    let row =
+        |row: usize| (0..raster.cols).map(|col| cell(row * raster.cols + col)).collect::<Vec<_>>().join(" ");
     Ok(((0..raster.rows).map(row).collect::<Vec<_>>().join("|"), notes.into_inner()))
 }
 
@@ -63,7 +64,8 @@ fn every_mix_of_habits_reads_alike() {
             2 => with_mark.into_bytes(),
             _ => text.clone().into_bytes(),
         };
-        let (values, notes) = read_with(&bytes, ReadOptions::default()).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+        let (values, notes) =
+            read_with(&bytes, ReadOptions::default()).unwrap_or_else(|error| panic!("{text:?}: {error}"));
         assert_eq!((values.as_str(), notes.is_empty()), (GRID, title.is_empty()), "{text:?}: {notes}");
     }
 }
@@ -95,6 +97,8 @@ fn values_and_doubts() {
         ("1\t\t300\n0\t1\t", "1 _ 300|0 1 _", ""),
         ("1,0,1\n,,\n0,1,1", "1 0 1|_ _ _|0 1 1", "row of nodata"),
         ("9007199254740993 0 1", "9007199254740993 0 1", ""),
+        ("2,3,\n0,1,1\n1,0,0", "0 1 1|1 0 0", ""),
+        ("4,9,\n0,1,1\n1,0,0", "4 9 _|0 1 1|1 0 0", ""),
         ("7", "7", ""),
         ("0\n1\n0", "0|1|0", ""),
         ("-1\n2.5\n30", "-1|2.5|30", ""),
@@ -108,7 +112,9 @@ fn values_and_doubts() {
     ] {
         assert_reads(text, values, warning);
     }
-    let told = |text: &str, header| read_with(text.as_bytes(), ReadOptions { header: Some(header), ..Default::default() }).unwrap();
+    let told = |text: &str, header| {
+        read_with(text.as_bytes(), ReadOptions { header: Some(header), ..Default::default() }).unwrap()
+    };
     assert_eq!(told("2 2\n0 1\n1 0", false), ("2 2|0 1|1 0".into(), String::new()));
     assert_eq!(told("5 6 7\n0 1 0", true), ("0 1 0".into(), String::new()));
 }
@@ -117,7 +123,8 @@ fn values_and_doubts() {
 fn symbols() {
     for (text, values, warning) in [
         ("# #\r\n\r\n.é \r\n", "#   #|. é  ", ""),
-        ("2 3\n#.#\n..#", "# . #|. . #", ""),
+        ("2 3\n#.#\n..#", "# . #|. . #", "read as the map's size"),
+        ("1 2\n#.", "# .", ""),
         ("##\n  \n#.", "# #|   |# .", ""),
         ("#. \n.#  \n", "# .|. #", ""),
         ("#.;\n.#;\n", "# .|. #", "end every line"),
@@ -136,7 +143,8 @@ fn formats_with_a_header_of_their_own() {
     assert_reads("P2 2 1 300\n300 # last\n7", "300 7", "");
     assert_reads("ncols 2\rnrows 1\rxllcorner 0\ryllcorner 0\rcellsize 0,5\r1,5 *", "1.5 _", "");
     assert_reads("type octile\r\nwidth 2\r\nheight 1\r\nmap\r\n.@ \r\n\r\n", ". @", "");
-    let long_line = format!("ncols 50000\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n{}", "10 ".repeat(50000));
+    let long_line =
+        format!("ncols 50000\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n{}", "10 ".repeat(50000));
     assert_reads(&long_line, "10 ".repeat(50000).trim_end(), "");
 }
 
@@ -175,7 +183,10 @@ fn faults_are_located() {
         (&format!("{MOVING_AI}..\n"), "line 5: the file is cut short"),
         (&format!("{MOVING_AI}..\n.x"), "line 6: 'x', character 2"),
         (&format!("{MOVING_AI}..\n...\n"), "line 6: this row has 3 cells"),
-        ("type octile\nheight 9000000000\nwidth 2\nmap\n..", "line 2: a map of 9000000000 x 2 cells is too large"),
+        (
+            "type octile\nheight 9000000000\nwidth 2\nmap\n..",
+            "line 2: a map of 9000000000 x 2 cells is too large",
+        ),
     ] {
         let error = read(text).expect_err(text).to_string();
         assert!(error.starts_with("map") && error.contains(message), "{text:?}: {error}");

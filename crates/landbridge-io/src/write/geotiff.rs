@@ -26,6 +26,16 @@ pub(super) fn write<T: Pixel>(
     out: &mut (impl Write + Seek),
     warn: Warn<'_>,
 ) -> Result<()> {
+    write_within(u32::MAX.into(), layer, out, warn)
+}
+
+/// A file that could pass `classic_limit` bytes becomes a BigTIFF.
+fn write_within<T: Pixel>(
+    classic_limit: u64,
+    layer: &Layer<'_, T>,
+    out: &mut (impl Write + Seek),
+    warn: Warn<'_>,
+) -> Result<()> {
     // Room for either kind of header: whether BigTIFF is needed is known only at the end.
     out.write_all(&[0; 16])?;
     let mut end = 16;
@@ -48,7 +58,7 @@ pub(super) fn write<T: Pixel>(
         Ok(())
     })?;
 
-    let is_big = end + 32 * values.extents.len() as u64 + (1 << 20) > u32::MAX.into();
+    let is_big = end + 32 * values.extents.len() as u64 + (1 << 20) > classic_limit;
     let mut images = vec![[values.tags(is_big), position_tags(layer, warn)].concat()];
     images.extend(nodata.map(|_| mask.tags(is_big)));
     write_directories(images, is_big, out).map_err(|error| match error {
@@ -215,4 +225,24 @@ fn write_directories(
         }?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Landscape, Raster, ReadOptions, Settings};
+
+    #[test]
+    fn a_file_too_large_for_classic_tiff_is_a_bigtiff() {
+        let open = |bytes: &[u8]| Raster::from_reader(bytes, "map", &ReadOptions::default(), &drop).unwrap();
+        let landscape =
+            Landscape::new(open("1 0 1 NA\n".repeat(300).as_bytes()), Settings::default(), &drop).unwrap();
+        let mut file = std::io::Cursor::new(Vec::new());
+        write_within(0, &Layer::labels(&landscape), &mut file, &drop).unwrap();
+        assert!(file.get_ref()[2..4].contains(&43));
+        std::fs::write("/tmp/big.tif", file.get_ref()).unwrap();
+        let block = open(file.get_ref()).hold(&landscape.control).unwrap();
+        let cells = (0..1200).map(|index| (!block.is_missing(index)).then(|| block.values.key(index)));
+        assert!(cells.eq([Some(1), Some(0), Some(2), None].repeat(300)));
+    }
 }

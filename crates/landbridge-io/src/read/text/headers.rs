@@ -2,6 +2,7 @@
 
 use super::Line;
 use super::fields::{self, Separator};
+use crate::cells::Number;
 use crate::error::{bail, quoted};
 use crate::{Result, Warn};
 
@@ -124,8 +125,14 @@ impl Reader<'_> {
     fn is_size(&self, size: Size, line: Line<'_>, rest: &[Line<'_>], is_told: bool) -> bool {
         let Some(&next) = rest.first() else { return false };
         let width = rest.iter().take(20).map(|&row| self.fields(row).len()).max().unwrap_or(0);
-        let could_be_row =
-            self.fields(line).len() == width && (self.separator != Separator::Nothing || size.cols.is_none());
+        let (own, mut padded) = (self.fields(line), Vec::new());
+        self.separator.split(line.text, &mut padded);
+        if own.contains(&"") {
+            return false;
+        }
+        // A spreadsheet pads a size with separators, and so does a row that ends in nodata.
+        let could_be_row = (own.len()..=padded.len()).contains(&width)
+            && (self.separator != Separator::Nothing || size.cols.is_none());
         if !could_be_row {
             // A long number above packed digits is a row of another length, not billions of rows.
             let is_digits =
@@ -137,12 +144,12 @@ impl Reader<'_> {
         let is_header =
             size.matches(rest.len(), width) && (size.cols.is_some() || size.rows == width as u128);
         let text = quoted(line.text.trim());
-        if is_header && !is_told {
+        if is_header && !is_told && own.len() == width {
             (self.warn)(format!(
                 "line {}, {text}, is read as the map's size; --header no reads it as a row",
                 line.number
             ));
-        } else if !is_told && size.cols == Some(2) && size.rows > 1 {
+        } else if !is_header && !is_told && size.cols == Some(width as u128) && size.rows > 1 {
             (self.warn)(format!(
                 "line {}, {text}, is read as a row, since the rest is not of that size",
                 line.number
@@ -162,7 +169,7 @@ impl Reader<'_> {
         let first_column: Vec<_> =
             sample.iter().map(|row| row.first().copied().unwrap_or_default()).collect();
         let are_words =
-            |fields: &[&str]| !fields.is_empty() && fields.iter().all(|field| fields::value(field).is_none());
+            |fields: &[&str]| !fields.is_empty() && fields.iter().all(|field| loose_value(field).is_none());
         let are_names = |fields: &[&str]| are_words(fields) || counts_up(fields);
         let is_index = counts_up(&first_column)
             || are_words(&first_column) && sample.iter().all(|row| !are_words(&row[1..]));
@@ -225,14 +232,19 @@ pub(super) fn is_comment(text: &str) -> bool {
         || text.starts_with(['#', '%']) && !text.starts_with("#N/A")
 }
 
+/// A field's value, with either decimal mark.
+fn loose_value(field: &str) -> Option<Number> {
+    fields::value(&field.replacen(',', ".", 1))
+}
+
 /// 0, 1, 2... or 1, 2, 3...
 fn counts_up(fields: &[&str]) -> bool {
     (0..2).any(|start| {
         !fields.is_empty()
-            && fields
-                .iter()
-                .zip(start..)
-                .all(|(field, count): (_, u32)| field.parse() == Ok(f64::from(count)))
+            && fields.iter().zip(start..).all(|(field, count): (_, u32)| {
+                !field.starts_with(char::is_alphabetic)
+                    && loose_value(field) == Some(Number::Int(count.into()))
+            })
     })
 }
 
