@@ -153,7 +153,7 @@ pub(crate) struct ByClass {
 #[command(next_help_heading = "Reading the map")]
 pub(crate) struct MapArgs {
     /// A GeoTIFF, ESRI ASCII, PNG, PBM, PGM, .npy, Moving AI or text file; - for standard input
-    #[arg(value_name = "MAP", value_hint = ValueHint::FilePath, help_heading = "Arguments")]
+    #[arg(value_name = "MAP", value_hint = ValueHint::FilePath, help_heading = None)]
     pub(crate) path: PathBuf,
     /// Replaces the file's nodata value
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
@@ -208,7 +208,7 @@ pub(crate) struct OutputArgs {
     #[arg(long)]
     pub(crate) json: bool,
     /// The threads to use [default: all cores]
-    #[arg(long, value_name = "N", help_heading = "Options")]
+    #[arg(long, value_name = "N", help_heading = None)]
     pub(crate) threads: Option<NonZeroUsize>,
 }
 

@@ -240,7 +240,6 @@ mod tests {
         let mut file = std::io::Cursor::new(Vec::new());
         write_within(0, &Layer::labels(&landscape), &mut file, &drop).unwrap();
         assert!(file.get_ref()[2..4].contains(&43));
-        std::fs::write("/tmp/big.tif", file.get_ref()).unwrap();
         let block = open(file.get_ref()).hold(&landscape.control).unwrap();
         let cells = (0..1200).map(|index| (!block.is_missing(index)).then(|| block.values.key(index)));
         assert!(cells.eq([Some(1), Some(0), Some(2), None].repeat(300)));
