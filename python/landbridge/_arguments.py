@@ -132,7 +132,7 @@ def whole(given: Any, name: str, least: int) -> int:
         raise TypeError(f"{name} must be a whole number, not {given!r}") from None
     if number < least:
         raise ValueError(f"{name} must be {least} or more, not {number}")
-    return min(number, _LARGEST)
+    return number if number < _LARGEST else _LARGEST
 
 
 def cell_size(given: Any) -> tuple[float, float] | None:

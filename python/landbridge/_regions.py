@@ -125,9 +125,7 @@ class Regions:
     def sizes(self) -> NDArray[np.int64]:
         """The cells of each region; region n is at index n - 1."""
         if self._sizes is None:
-            sizes = np.empty(self.count, np.int64)
-            self._native.fill_sizes(sizes)
-            self._sizes = sizes
+            self._sizes = self._native.sizes()[1:].view(np.int64)
         return self._sizes
 
     def labels(self, *, out: NDArray[np.uint32] | None = None) -> NDArray[np.uint32]:

@@ -26,7 +26,7 @@ pub(crate) struct Cli {
     pub(crate) command: Command,
 }
 
-// Building only the chosen command's flags is a tenth of a judge's run.
+// Only the chosen command's flags are built, since a judge's whole run takes milliseconds.
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub(crate) enum Command {

@@ -39,16 +39,23 @@ fn print_breach<T: CellCount>(
 ) -> Result<()> {
     let (rows, cols) = (regions.grid().rows(), regions.grid().cols());
     let batch = (30_000 / cols).clamp(1, rows);
-    let (mut sizes, mut text) = (internal::zeroed::<T>(batch * cols)?, Vec::new());
+    let mut sizes = internal::zeroed::<T>(batch * cols)?;
+    let mut text = vec![b'\n'; batch * (cols + 1)];
     for first_row in (0..rows).step_by(batch) {
-        let sizes = &mut sizes[..batch.min(rows - first_row) * cols];
+        let batch = batch.min(rows - first_row);
+        let (sizes, text) = (&mut sizes[..batch * cols], &mut text[..batch * (cols + 1)]);
         regions.fill_breach(first_row, sizes)?;
-        text.clear();
-        for row in sizes.chunks(cols) {
-            text.extend(row.iter().map(|&size| b'0' + last_digit(size)));
-            text.push(b'\n');
-        }
-        out.write_all(&text)?;
+        internal::vectorised(
+            #[inline(always)]
+            || {
+                for (line, sizes) in text.chunks_mut(cols + 1).zip(sizes.chunks(cols)) {
+                    for (digit, &size) in line.iter_mut().zip(sizes) {
+                        *digit = b'0' + last_digit(size);
+                    }
+                }
+            },
+        );
+        out.write_all(text)?;
     }
     Ok(())
 }

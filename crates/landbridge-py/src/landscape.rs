@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use landbridge::{Cell, Connectivity, internal};
 use landbridge_io::{self as io, CostSource, Error, Question, Selection, Settings, Transform};
-use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadwriteArray1};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -137,12 +137,13 @@ impl Landscape {
         self.0.landscape.unit().name()
     }
 
-    fn fill_sizes(&self, py: Python<'_>, mut out: PyReadwriteArray1<'_, i64>) -> PyResult<()> {
-        let out = out.as_slice_mut()?;
-        work::run(py, |_| {
-            out.iter_mut().zip(self.0.landscape.sizes()?).for_each(|(out, &size)| *out = size as i64);
-            Ok(())
-        })
+    /// Indexed by region. NumPy takes the vector over, since a copy would cost as much as the counting.
+    fn sizes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u64>>> {
+        let sizes = work::run(py, |_| match self.0.landscape.regions() {
+            Ok(regions) => Ok(internal::count_sizes(regions)?),
+            Err(_) => Ok([&[0], self.0.landscape.sizes()?].concat()),
+        })?;
+        Ok(PyArray1::from_vec(py, sizes))
     }
 
     /// A new image, if painting it takes less time than letting go of the GIL may.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::control::{Job, pieces};
 use crate::error::invalid;
-use crate::regions::{Rows, SoleRegions};
-use crate::simd::Isa;
+use crate::regions::{Rows, SoleRegions, fill_by_words};
+use crate::simd::{Isa, fetch_ahead};
 use crate::{Cell, Connectivity, Regions, Result, bits, memory};
 
 /// A type that a breach map can be written in: `u32` or `u64`.
@@ -62,15 +62,16 @@ impl Regions {
         }
         let sizes = self.sizes_by_id()?;
         self.fill_strips(first_row, out, |rows, out| {
-            let cols = self.grid.cols();
             self.control().isa.run(
                 #[inline(always)]
                 |isa| {
                     let mut breach = Breach::new(isa, self, sizes, rows.clone())?;
-                    for (row, out) in rows.zip(out.chunks_mut(cols)) {
-                        breach.fill_row(row, out);
-                    }
-                    Ok(())
+                    fill_by_words(
+                        rows,
+                        out,
+                        #[inline(always)]
+                        |row, out| breach.fill_row(row, out),
+                    )
                 },
             )
         })
@@ -90,7 +91,7 @@ impl Regions {
         let job = Job::new(self.control(), "opening cells", self.grid.rows());
         let greatest = job.map(pieces(0..self.grid.rows(), self.strip_rows()), |rows| {
             job.advance(rows.len())?;
-            let mut values = memory::zeroed::<T>(self.grid.cols())?;
+            let mut values = memory::zeroed::<[T; 64]>(self.grid.land.row_words())?;
             self.control().isa.run(
                 #[inline(always)]
                 |isa| {
@@ -98,7 +99,10 @@ impl Regions {
                         (Breach::new(isa, self, sizes, rows.clone())?, T::from(0));
                     for row in rows {
                         breach.fill_row(row, &mut values);
-                        greatest = values.iter().fold(greatest, |greatest, &value| greatest.max(value));
+                        greatest = values
+                            .as_flattened()
+                            .iter()
+                            .fold(greatest, |greatest, &value| greatest.max(value));
                     }
                     Ok(greatest)
                 },
@@ -152,7 +156,7 @@ impl<'a, T: CellCount> Breach<'a, T> {
             labels.fill(0);
             sizes.fill(T::from(0));
         } else if self.wanted.contains(&true) {
-            regions.paint_labels(isa, row, wanted.clone(), labels);
+            regions.paint_labels(isa, row, wanted.clone(), labels.as_chunks_mut().0);
             if size_of::<T>() == size_of::<u32>() {
                 let size_of = |region: u32| size_of_region[region as usize] as u32;
                 regions.paint_by_region(
@@ -173,15 +177,12 @@ impl<'a, T: CellCount> Breach<'a, T> {
     }
 
     #[inline(always)]
-    fn fill_row(&mut self, row: usize, out: &mut [T]) {
+    fn fill_row(&mut self, row: usize, out: &mut [[T; 64]]) {
         self.roll_in(row + 1);
-        let (whole_words, tail) = out.as_chunks_mut::<64>();
-        let (mut whole_words, mut last_word) = (whole_words.iter_mut(), [T::from(0); 64]);
         let sides = self.regions.land_sides(row);
-        for (index, (gap, sole_region)) in
-            self.regions.grid.gap_row(row).zip(self.sole_regions.row(row)).enumerate()
-        {
-            let out = whole_words.next().unwrap_or(&mut last_word);
+        let words = self.regions.grid.gap_row(row).zip(self.sole_regions.row(row)).zip(out);
+        for (index, ((gap, sole_region), out)) in words.enumerate() {
+            fetch_ahead(out);
             if let Some(region) = sole_region {
                 let [a, b, c, d] = sides.of_word(index);
                 self.isa.add_to_ones(
@@ -202,6 +203,5 @@ impl<'a, T: CellCount> Breach<'a, T> {
                 out[blocked] = T::from(0);
             }
         }
-        tail.copy_from_slice(&last_word[..tail.len()]);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::control::{Job, pieces};
 use crate::error::invalid;
 use crate::plane::Plane;
-use crate::simd::Isa;
+use crate::simd::{Isa, vectorised};
 use crate::strip::{Strip, whole_rows};
 use crate::{Cell, Control, Error, Result};
 
@@ -156,9 +156,9 @@ impl Grid {
     /// How many cells are of this kind.
     pub fn count(&self, kind: Cell) -> u64 {
         let count = |plane: &Plane| {
-            Isa::default().run(
+            vectorised(
                 #[inline(always)]
-                |_| plane.count(),
+                || plane.count(),
             )
         };
         match kind {

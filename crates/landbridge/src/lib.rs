@@ -60,6 +60,7 @@ pub use table::Region;
 pub mod internal {
     pub use crate::control::Job;
     pub use crate::memory::{push, reserve, zeroed};
-    pub use crate::regions::adopt;
+    pub use crate::regions::{adopt, count_sizes};
     pub use crate::sets::number_sets;
+    pub use crate::simd::vectorised;
 }

@@ -1,6 +1,7 @@
 //! Union-find over a slice of parents. A parent is never greater than its child, so a set's root is its
 //! first member and one forward pass numbers the sets in order.
 
+use crate::control::pieces;
 use crate::{Error, Result, memory};
 
 /// `len` sets of one member each.
@@ -41,6 +42,18 @@ pub(crate) fn number(parents: &mut [u32], members: std::ops::Range<usize>, mut c
         parents[member] = std::hint::select_unpredictable(parent == member, count, parents[parent]);
     }
     count
+}
+
+/// [`number`] for all members but 0, where nearly all are roots, which need no look-up.
+pub(crate) fn number_mostly_roots(parents: &mut [u32]) -> u32 {
+    pieces(1..parents.len(), 64).fold(0, |count, group| {
+        let (members, first) = (&mut parents[group.clone()], group.start as u32);
+        if members.iter().zip(0..).fold(0, |others, (parent, index)| others | parent ^ (first + index)) != 0 {
+            return number(parents, group, count);
+        }
+        members.iter_mut().for_each(|root| *root -= first - 1 - count);
+        count + group.len() as u32
+    })
 }
 
 /// Joins the members `0..len` in `pairs`, and gives each the number of its set, counted from 1 in the order

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::error::invalid;
 use crate::plane::Plane;
-use crate::simd::Isa;
+use crate::simd::{Isa, fetch_ahead};
 use crate::{Cell, Result, bits, memory};
 
 /// The rows that `len` values fill from `first_row` on, if they are whole and `within` these.
@@ -74,6 +74,7 @@ impl<'a> Strip<'a> {
                         word += 1;
                     }
                     for values in body {
+                        fetch_ahead(values);
                         self.put(word, pack(isa, values, &classify), 0, 64)?;
                         word += 1;
                     }

@@ -128,10 +128,10 @@ fn coast<const D: usize>(regions: &Regions, place: impl Fn(At) -> [f64; D]) -> R
         job.advance(rows.len())?;
         for row in rows {
             let (above, level, below) = (land.row(row.wrapping_sub(1)), land.row(row), land.row(row + 1));
-            for (index, word) in regions.land_words(row).enumerate() {
+            for (index, (land, runs)) in regions.land_words(row).enumerate() {
                 let inland = above[index] & below[index] & left_of(level, index) & right_of(level, index);
-                for bit in bits::ones(word.land & !inland) {
-                    let (at, region) = (At::new(row, 64 * index + bit), word.region(bit));
+                for bit in bits::ones(land & !inland) {
+                    let (at, region) = (At::new(row, 64 * index + bit), regions.region_in(runs, bit));
                     memory::push(&mut points, Point { place: place(at), at, region, group: region })?;
                 }
             }

@@ -19,7 +19,7 @@ use super::forest::Forest;
 use crate::bits::{self, Ripple, Trail, left_of, right_of};
 use crate::cell::At;
 use crate::control::{Job, pieces};
-use crate::regions::LandWord;
+use crate::regions::WordRuns;
 use crate::{Regions, Result, memory};
 
 pub(super) fn grow_straight(regions: &Regions, min_length: u64, forest: &mut Forest) -> Result<()> {
@@ -33,6 +33,9 @@ pub(super) fn grow_bent(regions: &Regions, forest: &mut Forest) -> Result<()> {
 struct Sweep<'a> {
     regions: &'a Regions,
     candidates: Candidates<'a>,
+    /// For each word of the row above, and of this row.
+    runs_above: Vec<WordRuns>,
+    runs: Vec<WordRuns>,
     /// For each column, the row after its last land (0 before any), and that land's region.
     gap_since: Vec<u32>,
     last_region: Vec<u32>,
@@ -42,12 +45,15 @@ struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     fn new(regions: &'a Regions, min_length: u64, forest: &'a mut Forest) -> Result<Self> {
+        let (cols, row_words) = (regions.grid.cols(), regions.grid.land.row_words());
         Ok(Self {
             regions,
             candidates: Candidates::new(forest, min_length),
-            gap_since: memory::zeroed(regions.grid.cols())?,
-            last_region: memory::zeroed(regions.grid.cols())?,
-            open: memory::zeroed(regions.grid.land.row_words())?,
+            runs_above: memory::zeroed(row_words)?,
+            runs: memory::zeroed(row_words)?,
+            gap_since: memory::zeroed(cols)?,
+            last_region: memory::zeroed(cols)?,
+            open: memory::zeroed(row_words)?,
         })
     }
 
@@ -61,7 +67,9 @@ impl<'a> Sweep<'a> {
                 |_| {
                     for row in rows {
                         if self.candidates.are_needed() {
-                            self.look_straight::<BENDS>(row)?;
+                            self.move_to(row);
+                            self.look_down::<BENDS>(row)?;
+                            self.look_across::<BENDS>(row)?;
                             if BENDS {
                                 self.look_around_corners(row)?;
                             }
@@ -74,69 +82,65 @@ impl<'a> Sweep<'a> {
         self.candidates.choose(regions.control())
     }
 
-    /// Notes where land has ended above this row, and offers the bridges that come to it from above or left.
     #[inline(always)]
-    fn look_straight<const BENDS: bool>(&mut self, row: usize) -> Result<()> {
-        let (regions, plane) = (self.regions, &self.regions.grid.land);
-        // Gaps of one cell are common, and can be passed over a word at a time where they are too short.
-        let too_short = if self.candidates.min_length > 1 { u64::MAX } else { 0 };
-        let (two_above, below, blocked) =
-            (plane.row(row.wrapping_sub(2)), plane.row(row + 1), regions.grid.blocked_row(row));
-        let row_above = plane.row(row.wrapping_sub(1));
-        let (mut one_left, mut two_left, mut ripple) =
-            (Trail::default(), Trail::default(), Ripple::default());
-        let mut earlier = (0, LandWord::EMPTY);
-        // For the first row, which has nothing above it, the row itself does as well.
-        let words = regions.land_words(row).zip(regions.land_words(row.saturating_sub(1))).zip(blocked);
-        for (index, ((word, above), &blocked)) in words.enumerate() {
-            let (land, first_col) = (word.land, 64 * index);
-            let left = one_left.left(land);
-            let second_left = two_left.left(left);
-            if land | left | above.land | blocked == 0 {
+    fn move_to(&mut self, row: usize) {
+        std::mem::swap(&mut self.runs_above, &mut self.runs);
+        for (slot, (_, runs)) in self.runs.iter_mut().zip(self.regions.land_words(row)) {
+            *slot = runs;
+        }
+    }
+
+    /// Notes where land has ended above this row, and offers the bridges that come down to it.
+    #[inline(always)]
+    fn look_down<const BENDS: bool>(&mut self, row: usize) -> Result<()> {
+        let (regions, grid) = (self.regions, &*self.regions.grid);
+        let [two_above, above, level, below] =
+            [-2, -1, 0, 1].map(|down| grid.land.row(row.wrapping_add_signed(down)));
+        let words = level.iter().zip(above).zip(grid.blocked_row(row));
+        for (index, ((&land, &up), &blocked)) in words.enumerate() {
+            if (land ^ up) | blocked == 0 {
                 continue;
             }
-            let bank = |word: LandWord<'_>, first_col: usize, bit: usize| Bank {
-                at: At::new(row, first_col + bit),
-                region: word.region(bit),
-            };
-
-            let open = self.open[index];
+            let (open, runs_above, runs) = (self.open[index], self.runs_above[index], self.runs[index]);
             self.open[index] = open & !blocked | land;
-            for bit in bits::ones(above.land & !land & !(below[index] & too_short)) {
-                self.gap_since[first_col + bit] = row as u32;
-                self.last_region[first_col + bit] = above.region(bit);
+            for bit in bits::ones(up & !land & !self.too_short(below[index])) {
+                self.gap_since[64 * index + bit] = row as u32;
+                self.last_region[64 * index + bit] = regions.region_in(runs_above, bit);
             }
             // Where bends are allowed, land on a diagonal makes a bent bridge that is as short.
-            let diagonals =
-                |row: &[u64]| if BENDS { [left_of(row, index), right_of(row, index)] } else { [0; 2] };
-            let ([up_left, up_right], [down_left, _]) = (diagonals(row_above), diagonals(below));
-            for bit in
-                bits::ones(land & open & !above.land & !(two_above[index] & too_short | up_left | up_right))
-            {
-                let upper = self.last_land(first_col + bit);
-                self.candidates
-                    .offer([upper, bank(word, first_col, bit)], row - upper.at.row as usize - 1)?;
+            let diagonal = if BENDS { left_of(above, index) | right_of(above, index) } else { 0 };
+            for bit in bits::ones(land & !up & open & !self.too_short(two_above[index]) & !diagonal) {
+                let upper = self.last_land(64 * index + bit);
+                let lower = Bank { at: At::new(row, 64 * index + bit), region: regions.region_in(runs, bit) };
+                self.candidates.offer([upper, lower], row - upper.at.row as usize - 1)?;
             }
+        }
+        Ok(())
+    }
 
-            let reached = ripple.first_after(left & !land, land | blocked)
-                & land
-                & !(second_left & too_short | up_left | down_left);
-            if reached != 0 {
-                let outside = bank(earlier.1, earlier.0, bits::last_one(earlier.1.land));
-                for bit in bits::ones(reached) {
-                    let before = land & bits::through(bit) >> 1;
-                    let inside = bank(word, first_col, bits::last_one(before));
-                    let at = select_unpredictable(before != 0, inside.at, outside.at);
-                    let region = select_unpredictable(before != 0, inside.region, outside.region);
-                    self.candidates.offer(
-                        [Bank { at, region }, bank(word, first_col, bit)],
-                        first_col + bit - at.col as usize - 1,
-                    )?;
-                }
+    /// Offers the bridges within this row.
+    #[inline(always)]
+    fn look_across<const BENDS: bool>(&mut self, row: usize) -> Result<()> {
+        let grid = &*self.regions.grid;
+        let [above, level, below] = [-1, 0, 1].map(|down| grid.land.row(row.wrapping_add_signed(down)));
+        let (mut trail, mut ripple, mut earlier_gap) = (Trail::default(), Ripple::default(), 0);
+        for (index, (&land, &blocked)) in level.iter().zip(grid.blocked_row(row)).enumerate() {
+            let left = trail.left(land);
+            if (land ^ left) | blocked == 0 {
+                continue;
             }
-            if land != 0 {
-                earlier = (first_col, word);
+            let gap_starts = left & !land;
+            let last_of = |starts: u64| {
+                select_unpredictable(starts != 0, 64 * index + bits::last_one(starts), earlier_gap)
+            };
+            let two_left = left << 1 | level.get(index.wrapping_sub(1)).map_or(0, |word| word >> 62 & 1);
+            let diagonal = if BENDS { left_of(above, index) | left_of(below, index) } else { 0 };
+            let reached = ripple.first_after(gap_starts, land | blocked) & land;
+            for bit in bits::ones(reached & !self.too_short(two_left) & !diagonal) {
+                let (gap, col) = (last_of(gap_starts & bits::through(bit)), 64 * index + bit);
+                self.candidates.offer([self.bank(row, gap - 1), self.bank(row, col)], col - gap)?;
             }
+            earlier_gap = last_of(gap_starts);
         }
         Ok(())
     }
@@ -146,12 +150,15 @@ impl<'a> Sweep<'a> {
     fn look_around_corners(&mut self, row: usize) -> Result<()> {
         let regions = self.regions;
         let (land, above) = (regions.grid.land.row(row), regions.grid.land.row(row.wrapping_sub(1)));
-        for (index, word) in regions.land_words(row).enumerate() {
-            let exposed = word.land & !above[index];
+        for (index, exposed) in land.iter().zip(above).map(|(land, up)| land & !up).enumerate() {
             if exposed == 0 {
                 continue;
             }
-            let corner = |bit: usize| Bank { at: At::new(row, 64 * index + bit), region: word.region(bit) };
+            let runs = self.runs[index];
+            let corner = |bit: usize| Bank {
+                at: At::new(row, 64 * index + bit),
+                region: regions.region_in(runs, bit),
+            };
             for (beside, way) in [(left_of(land, index), -1), (right_of(land, index), 1)] {
                 let diagonal = if way < 0 { left_of(above, index) } else { right_of(above, index) };
                 // Most staircases on a busy map are one step, on the diagonal.
@@ -192,6 +199,18 @@ impl<'a> Sweep<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Gaps of one cell are common, and are passed over a word at a time where they are too short.
+    #[inline(always)]
+    fn too_short(&self, gaps_of_one: u64) -> u64 {
+        if self.candidates.min_length > 1 { gaps_of_one } else { 0 }
+    }
+
+    /// A land cell of this row.
+    #[inline(always)]
+    fn bank(&self, row: usize, col: usize) -> Bank {
+        Bank { at: At::new(row, col), region: self.regions.region_in(self.runs[col / 64], col % 64) }
     }
 
     #[inline(always)]

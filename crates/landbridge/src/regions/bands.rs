@@ -10,6 +10,7 @@ use std::ops::Range;
 use crate::Connectivity;
 use crate::bits::{Ripple, Trail, count, prefixes};
 use crate::plane::Plane;
+use crate::simd::Isa;
 
 /// The land of a map, seen as bands.
 #[derive(Clone, Copy)]
@@ -33,6 +34,23 @@ impl<'a> Bands<'a> {
         Self { land, paired: usize::from(connectivity == Connectivity::Eight) }
     }
 
+    /// [`Isa::run`], with `kernel` compiled for each connectivity too.
+    #[inline(always)]
+    pub(crate) fn run<R>(self, isa: Isa, kernel: impl FnOnce(Isa, Self) -> R) -> R {
+        if self.is_paired() {
+            isa.run(
+                #[inline(always)]
+                |isa| kernel(isa, Self { paired: 1, ..self }),
+            )
+        } else {
+            isa.run(
+                #[inline(always)]
+                |isa| kernel(isa, Self { paired: 0, ..self }),
+            )
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn is_paired(self) -> bool {
         self.paired == 1
     }
@@ -56,11 +74,13 @@ impl<'a> Bands<'a> {
     #[inline(always)]
     pub(crate) fn words(self, band: usize) -> impl Iterator<Item = BandWord> + 'a {
         let first_row = band << self.paired;
-        let bottom = if self.is_paired() { self.land.row(first_row + 1) } else { self.land.empty_row() };
         let mut trail = Trail::default();
-        self.land.row(first_row).iter().zip(bottom).map(
+        self.land.row(first_row).iter().zip(self.land.row(first_row + self.paired)).map(
             #[inline(always)]
-            move |(&top, &bottom)| BandWord { top, bottom, starts: trail.starts(top | bottom) },
+            move |(&top, &last)| {
+                let bottom = if self.is_paired() { last } else { 0 };
+                BandWord { top, bottom, starts: trail.starts(top | bottom) }
+            },
         )
     }
 

@@ -35,9 +35,10 @@ impl Labels {
             control.forced_strip_rows.map_or(share.min(PART_CELLS / grid.cols().max(1)), |_| strip);
         let parts: Vec<_> = pieces(0..band_count, part_bands.max(1)).collect();
         let counts = job.map(labels.split(&parts).into_iter(), |mut part| {
-            control.isa.run(
+            bands.run(
+                control.isa,
                 #[inline(always)]
-                |_| {
+                |_, bands| {
                     part.link(bands, strip, &job)?;
                     part.number(bands, strip, &job)
                 },
@@ -55,6 +56,12 @@ impl Labels {
     #[inline(always)]
     pub(crate) fn runs_in(&self, band: usize) -> Range<usize> {
         self.runs_before[band] + 1..self.runs_before[band + 1] + 1
+    }
+
+    /// The regions of a band's runs, from index 1, and of all the runs after them.
+    #[inline(always)]
+    pub(crate) fn since_band(&self, band: usize) -> &[u32] {
+        &self.of_run[self.runs_before[band]..]
     }
 
     fn split(&mut self, parts: &[Range<usize>]) -> Vec<Part<'_>> {
@@ -81,8 +88,7 @@ impl Labels {
         for (part, &count) in counts.iter().enumerate() {
             offsets.push(offsets[part].checked_add(count).ok_or(Error::TooManyRegions)?);
         }
-        let piece_count = offsets[parts.len()] as usize;
-        let mut numbers = sets::singletons(piece_count + 1)?;
+        let mut numbers = sets::singletons(offsets[parts.len()] as usize + 1)?;
         for (part, seam) in parts.iter().map(|part| part.start).enumerate().skip(1) {
             bands.contacts(seam, [self.runs_before[seam - 1], self.runs_before[seam]], |_, upper, lower| {
                 sets::union(
@@ -92,7 +98,7 @@ impl Labels {
                 );
             });
         }
-        let region_count = sets::number(&mut numbers, 1..piece_count + 1, 0);
+        let region_count = sets::number_mostly_roots(&mut numbers);
 
         // In slices, so that every thread has work although the first part often needs none.
         let mut slices = Vec::new();
@@ -119,9 +125,10 @@ fn count_runs(
 ) -> Result<Vec<usize>> {
     let mut runs_before = memory::zeroed::<usize>(band_count + 1)?;
     job.map(pieces(0..band_count, strip).zip(runs_before[1..].chunks_mut(strip)), |(own, counts)| {
-        control.isa.run(
+        bands.run(
+            control.isa,
             #[inline(always)]
-            |_| {
+            |_, bands| {
                 for (band, count) in own.zip(counts) {
                     *count = bands.run_count(band);
                 }

@@ -4,38 +4,33 @@ use super::{Bands, Regions};
 use crate::cell::At;
 use crate::{Result, bits, memory};
 
-/// The land of 64 cells of a row, and their regions.
-#[derive(Clone, Copy)]
-pub(crate) struct LandWord<'a> {
-    pub(crate) land: u64,
-    pub(super) starts: u64,
-    pub(super) runs_before: usize,
-    of_run: &'a [u32],
-}
-
-impl LandWord<'_> {
-    pub(crate) const EMPTY: Self = Self { land: 0, starts: 0, runs_before: 0, of_run: &[0] };
-
-    /// The region of a cell that is land.
-    #[inline(always)]
-    pub(crate) fn region(self, bit: usize) -> u32 {
-        self.of_run[self.runs_before + bits::count(self.starts & bits::through(bit))]
-    }
+/// Where the runs of 64 cells of a band are among the map's.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub(crate) struct WordRuns {
+    starts: u64,
+    runs_before: usize,
 }
 
 impl Regions {
+    /// The words of a row's land, each with its runs.
     #[inline(always)]
-    pub(crate) fn land_words(&self, row: usize) -> impl Iterator<Item = LandWord<'_>> {
-        let (band, of_run) = (self.bands().of_row(row), &self.labels.of_run[..]);
+    pub(crate) fn land_words(&self, row: usize) -> impl Iterator<Item = (u64, WordRuns)> {
+        let band = self.bands().of_row(row);
         let mut run = self.labels.runs_before[band];
         self.bands().words(band).zip(self.grid.land.row(row)).map(
             #[inline(always)]
             move |(word, &land)| {
                 let runs_before = run;
                 run += bits::count(word.starts);
-                LandWord { land, starts: word.starts, runs_before, of_run }
+                (land, WordRuns { starts: word.starts, runs_before })
             },
         )
+    }
+
+    /// The region of a word's cell that is land.
+    #[inline(always)]
+    pub(crate) fn region_in(&self, word: WordRuns, bit: usize) -> u32 {
+        self.labels.of_run[word.runs_before + bits::count(word.starts & bits::through(bit))]
     }
 }
 
@@ -43,8 +38,8 @@ impl Regions {
 pub(crate) struct Locator<'a> {
     regions: &'a Regions,
     bands: Bands<'a>,
-    /// For each word of each band, its run starts and the number of runs before it.
-    words: Vec<(u64, usize)>,
+    /// For each word of each band.
+    words: Vec<WordRuns>,
 }
 
 impl<'a> Locator<'a> {
@@ -53,9 +48,7 @@ impl<'a> Locator<'a> {
         let band_count = bands.covering(regions.grid.rows());
         memory::reserve(&mut words, band_count * regions.grid.land.row_words())?;
         for band in 0..band_count {
-            words.extend(
-                regions.land_words(bands.rows_in(band).start).map(|word| (word.starts, word.runs_before)),
-            );
+            words.extend(regions.land_words(bands.rows_in(band).start).map(|(_, runs)| runs));
         }
         Ok(Self { regions, bands, words })
     }
@@ -67,7 +60,6 @@ impl<'a> Locator<'a> {
         if !land.get(row, col) {
             return 0;
         }
-        let (starts, runs_before) = self.words[self.bands.of_row(row) * land.row_words() + col / 64];
-        LandWord { land: 0, starts, runs_before, of_run: &self.regions.labels.of_run }.region(col % 64)
+        self.regions.region_in(self.words[self.bands.of_row(row) * land.row_words() + col / 64], col % 64)
     }
 }

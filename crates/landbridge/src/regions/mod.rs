@@ -15,8 +15,10 @@ use std::sync::{Arc, OnceLock};
 pub use adopt::adopt;
 use bands::Bands;
 use label::Labels;
-pub(crate) use locator::{LandWord, Locator};
+pub(crate) use locator::{Locator, WordRuns};
 pub use options::LabelOptions;
+pub(crate) use paint::fill_by_words;
+pub use sizes::count_sizes;
 pub(crate) use sole::SoleRegions;
 pub(crate) use window::{Rows, Window};
 
@@ -94,11 +96,15 @@ impl Regions {
     /// Appends the stretches of land in one row.
     pub(crate) fn list_runs(&self, row: usize, runs: &mut Vec<Run>) {
         let mut trail = Trail::default();
-        for (index, word) in self.land_words(row).enumerate() {
-            for bit in bits::ones(word.land ^ trail.left(word.land)) {
+        for (index, (land, word)) in self.land_words(row).enumerate() {
+            for bit in bits::ones(land ^ trail.left(land)) {
                 let col = (index * 64 + bit) as u32;
-                if word.land >> bit & 1 == 1 {
-                    runs.push(Run { start: col, end: self.grid.cols() as u32, region: word.region(bit) });
+                if land >> bit & 1 == 1 {
+                    runs.push(Run {
+                        start: col,
+                        end: self.grid.cols() as u32,
+                        region: self.region_in(word, bit),
+                    });
                 } else if let Some(open) = runs.last_mut() {
                     open.end = col;
                 }

@@ -3,24 +3,38 @@
 use std::iter::repeat;
 use std::ops::Range;
 
-use super::Regions;
+use bytemuck::Zeroable;
+
+use super::{Bands, Regions};
 use crate::control::{Job, pieces};
-use crate::simd::{Isa, REACH};
-use crate::{Result, bits};
+use crate::simd::{Isa, REACH, fetch_ahead};
+use crate::{Result, bits, memory};
 
 impl Regions {
     /// Fills `out`, whole rows from `first_row` on, with the region of each cell, or 0.
     pub fn fill_labels(&self, first_row: usize, out: &mut [u32]) -> Result<()> {
         self.fill_strips(first_row, out, |rows, out| {
-            self.control().isa.run(
+            self.bands().run(
+                self.control().isa,
                 #[inline(always)]
-                |isa| {
-                    for (row, out) in rows.zip(out.chunks_mut(self.grid.cols())) {
-                        self.paint_labels(isa, row, repeat(true), out);
-                    }
+                |isa, bands| {
+                    fill_by_words(
+                        rows,
+                        out,
+                        #[inline(always)]
+                        |row, out| {
+                            self.paint(
+                                isa,
+                                bands,
+                                row,
+                                self.labels.since_band(bands.of_row(row)),
+                                repeat(true),
+                                out,
+                            )
+                        },
+                    )
                 },
-            );
-            Ok(())
+            )
         })
     }
 
@@ -45,10 +59,9 @@ impl Regions {
         isa: Isa,
         row: usize,
         wanted: impl Iterator<Item = bool>,
-        out: &mut [u32],
+        out: &mut [[u32; 64]],
     ) {
-        let before = self.labels.runs_before[self.bands().of_row(row)];
-        self.paint(isa, row, &self.labels.of_run[before..], wanted, out);
+        self.paint(isa, self.bands(), row, self.labels.since_band(self.bands().of_row(row)), wanted, out);
     }
 
     /// Paints a row with `value_of(region)`, looked up once for each run. `scratch` is reused between calls.
@@ -60,14 +73,14 @@ impl Regions {
         value_of: impl Fn(u32) -> u32,
         wanted: impl Iterator<Item = bool>,
         scratch: &mut Vec<u32>,
-        out: &mut [u32],
+        out: &mut [[u32; 64]],
     ) {
         let labels = &self.labels.of_run[self.labels.runs_in(self.bands().of_row(row))];
         scratch.resize(scratch.len().max(1 + labels.len() + REACH), 0);
         for (value, &region) in scratch[1..].iter_mut().zip(labels) {
             *value = value_of(region);
         }
-        self.paint(isa, row, scratch, wanted, out);
+        self.paint(isa, self.bands(), row, scratch, wanted, out);
     }
 
     /// `values[n]` belongs to the nth run of the row's band, from 1, and padding follows. Words that are not
@@ -76,23 +89,43 @@ impl Regions {
     fn paint(
         &self,
         isa: Isa,
+        bands: Bands<'_>,
         row: usize,
         mut values: &[u32],
         wanted: impl Iterator<Item = bool>,
-        out: &mut [u32],
+        out: &mut [[u32; 64]],
     ) {
-        let bands = self.bands();
-        let (whole_words, tail) = out.as_chunks_mut::<64>();
-        let (mut whole_words, mut last_word) = (whole_words.iter_mut(), [0; 64]);
-        for ((word, &land), is_wanted) in
-            bands.words(bands.of_row(row)).zip(self.grid.land.row(row)).zip(wanted)
-        {
-            let out = whole_words.next().unwrap_or(&mut last_word);
+        let words = bands.words(bands.of_row(row)).zip(self.grid.land.row(row));
+        for (((word, &land), out), is_wanted) in words.zip(out).zip(wanted) {
             if is_wanted {
+                fetch_ahead(out);
                 isa.spread(values.first_chunk().expect("values are padded"), word.starts, land, out);
             }
             values = &values[bits::count(word.starts)..];
         }
-        tail.copy_from_slice(&last_word[..tail.len()]);
     }
+}
+
+/// Lets `fill` write each of the `rows` of `out` in whole words. A row's last word runs on into the rows
+/// after it, which are then written over; where there is no room for that, the row is copied.
+#[inline(always)]
+pub(crate) fn fill_by_words<T: Copy + Zeroable>(
+    rows: Range<usize>,
+    mut out: &mut [T],
+    mut fill: impl FnMut(usize, &mut [[T; 64]]),
+) -> Result<()> {
+    let cols = out.len() / rows.len();
+    let (padded, mut spare) = (cols.next_multiple_of(64), Vec::new());
+    for row in rows {
+        let has_room = out.len() >= padded;
+        if !has_room && spare.is_empty() {
+            spare = memory::zeroed(padded)?;
+        }
+        fill(row, if has_room { &mut out[..padded] } else { &mut spare[..] }.as_chunks_mut().0);
+        if !has_room {
+            out[..cols].copy_from_slice(&spare[..cols]);
+        }
+        out = &mut out[cols..];
+    }
+    Ok(())
 }

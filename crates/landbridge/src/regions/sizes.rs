@@ -2,11 +2,16 @@
 
 use std::ops::Range;
 
-use super::Regions;
 use super::sole::are_one_region;
+use super::{Bands, Regions};
 use crate::bits::{count, prefixes};
 use crate::control::{Job, pieces};
 use crate::{Result, memory};
+
+/// The sizes, indexed by region, in a vector that the caller may keep.
+pub fn count_sizes(regions: &Regions) -> Result<Vec<u64>> {
+    regions.count_sizes()
+}
 
 impl Regions {
     /// The cells of each region; region `n` is at index `n - 1`. They are counted on the first call.
@@ -33,30 +38,35 @@ impl Regions {
         let job = Job::new(self.control(), "measuring", band_count);
         let mut tallies = job.map(pieces(0..band_count, band_count.div_ceil(threads).max(1)), |share| {
             let mut tally = memory::zeroed(slots)?;
-            for bands in pieces(share, strip) {
-                job.advance(bands.len())?;
-                self.control().isa.run(
+            for own in pieces(share, strip) {
+                job.advance(own.len())?;
+                self.bands().run(
+                    self.control().isa,
                     #[inline(always)]
-                    |_| self.tally(bands, &mut tally),
+                    |_, bands| self.tally(bands, own, &mut tally),
                 );
             }
             Ok(tally)
         })?;
         let mut sizes = tallies.pop().unwrap_or_else(|| vec![0]);
-        for tally in tallies {
-            sizes.iter_mut().zip(tally).for_each(|(size, cells)| *size += cells);
-        }
+        const SLICE: usize = 1 << 18;
+        job.map(sizes.chunks_mut(SLICE).enumerate(), |(index, sizes)| {
+            for tally in &tallies {
+                sizes.iter_mut().zip(&tally[index * SLICE..]).for_each(|(size, cells)| *size += cells);
+            }
+            job.advance(0)
+        })?;
         Ok(sizes)
     }
 
     /// Each run start closes the run before it, which has all the land seen since the previous start.
     #[inline(always)]
-    fn tally(&self, bands: Range<usize>, sizes: &mut [u64]) {
+    fn tally(&self, bands: Bands<'_>, own: Range<usize>, sizes: &mut [u64]) {
         let labels = &self.labels.of_run[..];
-        let mut run = self.labels.runs_before[bands.start];
+        let mut run = self.labels.runs_before[own.start];
         let (mut seen, mut given) = (0, 0);
-        for band in bands {
-            for word in self.bands().words(band) {
+        for band in own {
+            for word in bands.words(band) {
                 // A run that is followed by its own region need not be closed.
                 let is_unbroken = are_one_region(&labels[run..=run + count(word.starts)]);
                 if is_unbroken {

@@ -73,7 +73,7 @@ impl<'a> Window<'a> {
     fn roll_in(&mut self, isa: Isa, row: usize) {
         let painted = self.labels.roll();
         if row < self.regions.grid.rows() {
-            self.regions.paint_labels(isa, row, std::iter::repeat(true), painted)
+            self.regions.paint_labels(isa, row, std::iter::repeat(true), painted.as_chunks_mut().0)
         } else {
             painted.fill(0)
         }

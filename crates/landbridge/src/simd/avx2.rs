@@ -153,6 +153,12 @@ impl Avx2 {
 }
 
 #[inline(always)]
+pub(super) fn prefetch(address: *const i8) {
+    // SAFETY: every x86-64 processor has this instruction, and it is a hint that faults at no address.
+    unsafe { _mm_prefetch(address, _MM_HINT_T1) }
+}
+
+#[inline(always)]
 fn eight(values: &[u32; 66], first: usize) -> __m256i {
     bytemuck::pod_read_unaligned(bytemuck::cast_slice(&values[first..first + 8]))
 }

@@ -12,6 +12,26 @@ use crate::{CellCount, Connectivity};
 /// How many values [`Isa::spread`] may look at, from the one that it starts with.
 pub(crate) const REACH: usize = 72;
 
+/// Asks the cache for the memory that lies a page after `items`, for a loop that will soon come to it. The
+/// processor's own guesses stop at the end of each page.
+#[inline(always)]
+pub(crate) fn fetch_ahead<T>(items: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in (0..size_of_val(items)).step_by(64) {
+        avx2::prefetch(items.as_ptr().wrapping_byte_add(4096 + line).cast());
+    }
+    _ = items;
+}
+
+/// Runs `kernel`, which must be `#[inline(always)]`, compiled for the best instruction set.
+#[inline(always)]
+pub fn vectorised<R>(kernel: impl FnOnce() -> R) -> R {
+    Isa::default().run(
+        #[inline(always)]
+        |_| kernel(),
+    )
+}
+
 /// An instruction set that this processor has. The default is the best one.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Isa {

@@ -125,6 +125,17 @@ fn labels_and_breaches_of_larger_maps() {
     }
 }
 
+/// Large enough for the real strips and threads, with more regions than one task numbers or adds up.
+#[test]
+fn labels_and_breaches_of_millions_of_cells() {
+    let mut rng = Rng::with_seed(8);
+    let (rows, cols) = (1100, 2003);
+    let cells =
+        (0..rows * cols).map(|cell| Cell::land_if(rng.u8(..100) < if cell % 2 == 0 { 70 } else { 8 }));
+    let map = Map { rows, cols, cells: cells.collect(), connectivity: Connectivity::Four };
+    Case::plain(map).check_images(&[Control::new().threads(3)]);
+}
+
 /// Sparse maps have long, bent bridges, which the sweep and the flood must measure alike.
 #[test]
 fn the_sweep_and_the_flood_agree_on_large_maps() {
