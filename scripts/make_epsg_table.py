@@ -1,6 +1,7 @@
 """Rebuilds the table of EPSG definitions that landbridge embeds. It needs pyproj."""
 
 import gzip
+from contextlib import suppress
 from pathlib import Path
 
 from pyproj import CRS
@@ -12,11 +13,12 @@ TABLE = Path(__file__).parents[1] / "crates/landbridge-io/src/geo/epsg.txt.gz"
 
 
 def definition(code: int) -> str:
+    """In the first version of well-known text where there is one, since `.prj` files need that."""
     crs = CRS.from_epsg(code)
-    try:
-        return crs.to_wkt("WKT1_GDAL")
-    except CRSError:
-        return crs.to_wkt()
+    for version in "WKT1_GDAL", "WKT1_ESRI":
+        with suppress(CRSError):
+            return crs.to_wkt(version)
+    return crs.to_wkt()
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import subprocess
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import rasterio
-from conftest import COMMAND, UTM, ask, labels_of, refusal, run, write_raster, write_text
+from conftest import COMMAND, ROOT, UTM, ask, labels_of, refusal, run, write_raster, write_text
 
 ROW = "1 0 2 0 0 3 9 1\n"
 
@@ -208,3 +209,23 @@ def test_nearest_leaves_a_lone_regions_row_empty():
     assert (found["bridge_count"], found["total_length"]) == (2, 2)
     assert Path("out.csv").read_text().splitlines()[1:] == ["1,2,1,0,0,0,2", "2,1,1,0,2,0,0", "3,,,,,,"]
     assert pd.read_csv("out.csv")["length"].mean() == 1
+
+
+def test_each_length_in_a_networks_summary_holds_as_a_limit():
+    args = ["network", ROOT / "examples" / "valley.tif", "--land", 41, "--route", "euclidean"]
+    rows = re.findall(r"^ +([\d.]+) m +(\d+)$", run(*args).stdout, re.MULTILINE)
+    assert len(rows) > 3
+    for length, groups in rows:
+        assert ask(*args, "--max-length", f"{length}m")["group_count"] == int(groups)
+    assert "within 2 m" in run(*args, "--max-length", 2).stdout
+
+
+def test_all_values_without_a_cost_are_named_at_once():
+    args = ["bridge", "-", "--land", 1, "--block", 9, "--route", "cost", "--cost", "0=1"]
+    message = refusal(*args, stdin="1 0 7 9\n5 7 3 1")
+    assert "the value 7 has no cost" in message
+    assert message.endswith("Likewise 3, 5\n")
+
+
+def test_an_area_without_its_unit_is_doubted():
+    assert "5ha" in run("label", "-", "--cell-size", 30, "--min-area", 5, stdin="1 0 1").stderr

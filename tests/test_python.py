@@ -12,6 +12,7 @@ from pathlib import Path
 import geopandas
 import landbridge
 import numpy as np
+import pandas as pd
 import pytest
 from conftest import UTM, run, write_raster, write_text
 from hypothesis import given
@@ -279,3 +280,11 @@ def test_the_package_installs_the_command():
     result = subprocess.run([command, "network", "-"], input="1 0 1", capture_output=True, text=True)
     assert result.stdout == run("network", "-", stdin="1 0 1").stdout
     assert subprocess.run([command, "label"], capture_output=True).returncode == 2
+
+
+def test_nullable_frames_and_variable_strings():
+    frame = pd.DataFrame([[1, None, 1]], dtype="Int64")
+    assert landbridge.label(frame).bridge() is None
+    assert landbridge.label(frame, nodata_as="gap").bridge().length == 1
+    symbols = np.array([["#", ".", "#"]], np.dtypes.StringDType())
+    assert landbridge.label(symbols, land="#").count == 2

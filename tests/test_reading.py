@@ -238,3 +238,21 @@ def test_a_header_that_claims_too_much_is_refused():
         )
     for name in "map.png", "map.pgm", "map.asc", "map.npy":
         assert "claims 1000000 x 1000000 cells" in refusal("label", name)
+
+
+@pytest.mark.parametrize("nodata", [-3.4e38, -9999.9, 1e20, 99999999, float(np.finfo(np.float32).min)])
+@pytest.mark.parametrize("digits", [{}, {"significant_digits": 6}])
+def test_nodata_of_32_bit_floats_in_esri_ascii(nodata, digits):
+    write_raster("map.asc", np.float32([[1, nodata, 1, 0]]), driver="AAIGrid", nodata=nodata, **digits)
+    assert labels_of("map.asc").tolist() == [[1, 0, 2, 0]]
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_part_of_a_data_frame(cover, separator):
+    pd.DataFrame(cover).iloc[5:40:2, 7:].to_csv("map.csv", sep=separator)
+    assert np.array_equal(labels_of("map.csv"), ndimage.label(cover[5:40:2, 7:])[0])
+
+
+def test_lerc_with_infinities_is_refused_with_a_way_out():
+    write_raster("map.tif", np.float32([[1, -np.inf, 1]]), nodata=-np.inf, compress="lerc")
+    assert "gdal_translate" in refusal("label", "map.tif")

@@ -8,6 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import landbridge
 import numpy as np
 import pandas as pd
 import pyogrio
@@ -195,3 +196,29 @@ def test_a_run_that_is_stopped_leaves_the_earlier_file(stop):
     process.send_signal(stop)
     assert process.wait() == (130 if stop == signal.SIGINT else -stop)
     assert (Path("out.txt").read_text(), sorted(os.listdir())) == ("old", ["map.npy", "out.txt"])
+
+
+def test_what_gdal_kept_about_a_replaced_file_goes_with_it(cover):
+    write_raster("map.tif", cover)
+    elsewhere = {"crs": "EPSG:4326", "transform": rasterio.Affine(0.1, 0, 10, 0, -0.1, 50)}
+    with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=False):
+        write_raster("out.tif", cover, mask=cover == 9, profile="baseline", **elsewhere)
+    warnings = run("label", "map.tif", "-o", "out.tif", "--overwrite").stderr
+    assert "out.tif.aux.xml" in warnings
+    assert "out.tif.msk" in warnings
+    with rasterio.open("out.tif") as dataset:
+        assert (dataset.crs, dataset.transform) == (UTM["crs"], UTM["transform"])
+        assert dataset.read_masks(1).all()
+
+    write_text("new.tif.aux.xml", "<PAMDataset/>")
+    assert "will be read with the new one" in run("label", "map.tif", "-o", "new.tif").stderr
+    assert Path("new.tif.aux.xml").exists()
+
+
+@pytest.mark.parametrize("code", [8857, 2263])
+def test_gdal_reads_the_prj_of_an_epsg_code(cover, code):
+    run("label", write_raster("map.tif", cover, crs=f"EPSG:{code}"), "-o", "command.asc")
+    landbridge.label(cover, transform=UTM["transform"], crs=pyproj.CRS(code)).save("python.asc")
+    for name in "command.asc", "python.asc":
+        with rasterio.open(name) as dataset:
+            assert lon_lat(dataset.crs, (5e5, 2e5)) == pytest.approx(lon_lat(code, (5e5, 2e5)))

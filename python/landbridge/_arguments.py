@@ -71,8 +71,9 @@ def _plain_array(given: ArrayLike, name: str) -> tuple[NDArray[Any], NDArray[np.
     mask = (
         np.ma.getmaskarray(given) if isinstance(given, np.ma.MaskedArray) and np.ma.is_masked(given) else None
     )
-    if array.dtype.kind == "O":
-        array = np.array([np.nan if item is None else item for item in array.flat]).reshape(array.shape)
+    if array.dtype.kind in "OT":
+        items = [np.nan if item is None or type(item).__name__ == "NAType" else item for item in array.flat]
+        array = np.array(items).reshape(array.shape)
     if array.dtype.kind in "mM":
         mask = np.isnat(array) if mask is None else mask | np.isnat(array)
         array = array.astype(np.int64)

@@ -79,6 +79,7 @@ pub(crate) enum Command {
         steps: usize,
     },
     /// Solve a Baekjoon problem from standard input, in the judge's format
+    #[command(after_help = "Example: landbridge judge 2146 < input.txt")]
     Judge {
         /// The problem's number
         problem: Problem,

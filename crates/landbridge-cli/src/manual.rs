@@ -33,5 +33,7 @@ pub(crate) fn man_page(out: &mut impl Write) -> Result<()> {
             String::from_utf8_lossy(&section).replace(".SH DESCRIPTION\n", "").replace(".SH ", ".SS ");
         write!(out, ".SH \"LANDBRIDGE {}\"\n{section}", command.get_name().to_uppercase())?;
     }
-    Ok(page.render_extra_section(out)?)
+    let mut notes = Vec::new();
+    page.render_extra_section(&mut notes)?;
+    Ok(write!(out, "{}", String::from_utf8_lossy(&notes).replace(".SH EXTRA", ".SH NOTES"))?)
 }

@@ -86,12 +86,16 @@ pub(crate) fn info(args: &Common, out: &mut impl Write) -> Result<()> {
     }
     let mut drawing = String::new();
     if args.output.show || !outputs.is_empty() {
-        drawing =
-            deliver(args, &Landscape::new(raster, settings, &drop)?, &Answer::Regions, &outputs, &warn)?;
+        let landscape = Landscape::new(raster, settings, &drop)?;
+        landscape.doubt(false).into_iter().for_each(warn);
+        drawing = deliver(args, &landscape, &Answer::Regions, &outputs, &warn)?;
     }
     drop(console);
-    let text =
-        if args.output.json { report::info_json(&info) } else { report::info_summary(&name(map), &info) };
+    let text = if args.output.json {
+        report::info_json(&info)
+    } else {
+        report::info_summary(&name(map), &info, &outputs)
+    };
     print(args, &drawing, &text, out)
 }
 

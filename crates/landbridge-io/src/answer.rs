@@ -45,6 +45,11 @@ impl Question {
         }
     }
 
+    /// Its greatest length, in the [unit of its lengths](Self::length_unit).
+    pub fn greatest_length(&self, unit: Unit) -> Result<Option<f64>> {
+        self.max_length.map(|length| length.0.in_unit(unit, "--max-length")).transpose()
+    }
+
     /// Whether its lengths are whole numbers of cells.
     pub fn counts_cells(&self) -> bool {
         matches!(self.route, Route::Path | Route::Straight)
@@ -158,11 +163,13 @@ impl Landscape {
         if let Some(cells) = question.min_length {
             options = options.min_length(cells);
         }
-        if let Some(length) = question.max_length {
-            options = options.max_length(length.0.in_unit(self.unit(), "--max-length")?);
+        if let Some(length) = question.greatest_length(self.unit())? {
+            options = options.max_length(length);
         }
         let answer = match &self.costs {
-            Some(costs) => ask(&options.costs(costs.cost_at())).map_err(|error| costs.explain(error)),
+            Some(costs) => {
+                ask(&options.costs(costs.cost_at())).map_err(|error| costs.explain(error, self.grid()))
+            }
             None => ask(&options).map_err(Error::from),
         };
         answer.map_err(|error| error.in_file(&self.name))

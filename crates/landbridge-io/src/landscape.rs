@@ -75,6 +75,13 @@ impl Landscape {
         let classifier = Classifier::new(&selection, &raster)?;
         let ground = Ground::new(&raster.georeference, raster.shape(), settings.cell_size, warn)?;
         let min_area = settings.min_area.map_or(Ok(0.0), |area| area.0.in_unit(ground.unit, "--min-area"))?;
+        let is_plain_area = settings.min_area.is_some_and(|area| !area.0.is_metric) && min_area > 0.0;
+        if is_plain_area && ground.unit == Unit::Metre && ground.cell_area.is_some_and(|cell| min_area < cell)
+        {
+            warn(format!(
+                "--min-area {min_area} is in square metres, and less than a cell: write {min_area}ha for hectares"
+            ));
+        }
         let nodata_value = selection.nodata_value(&raster)?;
         let costs = settings
             .costs

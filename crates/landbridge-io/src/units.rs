@@ -135,7 +135,7 @@ impl Amount {
     pub(crate) fn in_unit(self, unit: Unit, option: &str) -> Result<f64> {
         if self.is_metric && unit != Unit::Metre {
             return Err(Error::usage(format_args!(
-                "{option} is in ground units, but the map's cells have no size in metres: give --cell-size, or a plain number"
+                "{option} is in ground units, but the map's cells have no size in metres: give the map a CRS or --cell-size, or give a plain number"
             )));
         }
         Ok(self.value)

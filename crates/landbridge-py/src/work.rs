@@ -15,6 +15,9 @@ use pyo3::prelude::*;
 /// Taking the GIL may mean waiting for another thread, so signals are not looked for more often than this.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
+const OPTIONS_NOTE: &str = "In Python, an option such as --min-area is an argument such as min_area=. \
+                            Costs are given to landbridge.label, as cost=.";
+
 thread_local! {
     /// Set only on a thread that Python has called, since no other can run its signal handlers.
     static NEXT_SIGNAL_CHECK: Cell<Option<Instant>> = const { Cell::new(None) };
@@ -55,9 +58,18 @@ pub(crate) fn run<T: Send>(py: Python<'_>, work: impl FnOnce(Warn<'_>) -> Result
         .map_err(raise)
 }
 
+/// Python 3.10 has no notes, and does without.
+fn with_note(error: PyErr, note: &str) -> PyErr {
+    Python::attach(|py| _ = error.value(py).call_method1("add_note", (note,)));
+    error
+}
+
 pub(crate) fn raise(error: Error) -> PyErr {
     let message = error.to_string();
     match error.kind() {
+        ErrorKind::Usage | ErrorKind::Data if message.contains(" --") || message.starts_with("--") => {
+            with_note(PyValueError::new_err(message), OPTIONS_NOTE)
+        }
         ErrorKind::Usage | ErrorKind::Data => PyValueError::new_err(message),
         ErrorKind::System(io::ErrorKind::OutOfMemory) => PyMemoryError::new_err(message),
         ErrorKind::System(kind) => io::Error::new(kind, message).into(),

@@ -1,10 +1,10 @@
 //! The summary of `info`.
 
-use landbridge_io::{Field, Info, Unit, printable};
+use landbridge_io::{Field, Info, Output, Unit};
 
 use super::words::{self, counted, grouped, percent};
 
-pub(crate) fn info_summary(name: &str, info: &Info) -> String {
+pub(crate) fn info_summary(name: &str, info: &Info, outputs: &[Output]) -> String {
     let (rows, cols) = info.shape;
     let cells = rows as u64 * cols as u64;
     let unit = match info.unit {
@@ -47,7 +47,7 @@ pub(crate) fn info_summary(name: &str, info: &Info) -> String {
             lines.extend(words::table(&rows));
         }
     }
-    lines.iter().map(|line| printable(line) + "\n").collect()
+    words::page(lines, outputs)
 }
 
 fn text(field: Field) -> String {

@@ -1,7 +1,7 @@
 //! The summary for people. Its wording may change; programs use `--json`.
 
 use landbridge::{Bridge, Bridges, Cell, Network, Opening, Region};
-use landbridge_io::{Answer, Landscape, Output, Question, Result, Unit, printable};
+use landbridge_io::{Answer, Landscape, Output, Question, Result, Unit};
 
 use super::words::{self, counted, grouped, percent, position};
 
@@ -14,12 +14,12 @@ pub(crate) fn summary(
     let mut lines = regions(name, landscape)?;
     match answer {
         Answer::Regions => {}
-        Answer::Bridge(question, None) => lines.push(no_bridge(landscape, question)),
+        Answer::Bridge(question, None) => lines.push(no_bridge(landscape, question)?),
         Answer::Nearest(question, bridges) if bridges.is_empty() => {
-            lines.push(no_bridge(landscape, question))
+            lines.push(no_bridge(landscape, question)?)
         }
         Answer::Network(question, network) if network.bridges().is_empty() => {
-            lines.push(no_bridge(landscape, question))
+            lines.push(no_bridge(landscape, question)?)
         }
         Answer::Bridge(question, Some(bridge)) => {
             lines.extend(Ruler::new(landscape, question).shortest(bridge))
@@ -34,8 +34,7 @@ pub(crate) fn summary(
         }),
         Answer::Plan(steps) => lines.extend(plan(landscape, steps)?),
     }
-    lines.extend(outputs.iter().map(|output| format!("Wrote {}", output.name())));
-    Ok(lines.iter().map(|line| printable(line) + "\n").collect())
+    Ok(words::page(lines, outputs))
 }
 
 fn regions(name: &str, landscape: &Landscape) -> Result<Vec<String>> {
@@ -71,14 +70,15 @@ fn regions(name: &str, landscape: &Landscape) -> Result<Vec<String>> {
     Ok(vec![map, regions + "."])
 }
 
-fn no_bridge(landscape: &Landscape, question: &Question) -> String {
-    match landscape.count() {
-        0 | 1 => "No bridge: there are fewer than two regions.".into(),
-        _ => format!(
-            "No bridge: no two regions can be joined by the {} route with these options.",
-            question.route_name()
-        ),
+fn no_bridge(landscape: &Landscape, question: &Question) -> Result<String> {
+    if landscape.count() < 2 {
+        return Ok("No bridge: there are fewer than two regions.".into());
     }
+    let ruler = Ruler::new(landscape, question);
+    let limit = question.greatest_length(landscape.unit())?.filter(|length| length.is_finite());
+    let limit =
+        limit.map_or("with these options".into(), |length| format!("within {}", ruler.length(length)));
+    Ok(format!("No bridge: no two regions can be joined by the {} route {limit}.", ruler.route))
 }
 
 /// Tells of the bridges of one route.
@@ -136,27 +136,19 @@ impl Ruler {
             counted(network.group_count(), "group")
         )];
 
-        // The lengths by which ever fewer of the bridges are still missing.
+        // The lengths by which ever fewer of the bridges are still missing. Each holds as a --max-length.
         let missing =
             [1.0, 0.5, 0.25, 0.1, 0.02, 0.0].map(|share| (share * (bridges.len() - 1) as f64) as usize);
         let mut lengths: Vec<_> = missing
             .iter()
-            .filter_map(|missing| Some(bridges.get(bridges.len() - 1 - missing)?.length()))
+            .filter_map(|missing| Some(words::at_least(bridges.get(bridges.len() - 1 - missing)?.length())))
             .collect();
-        lengths.dedup_by(|next, kept| {
-            let reads_the_same = self.length(*next) == self.length(*kept);
-            if reads_the_same {
-                *kept = *next;
-            }
-            reads_the_same
-        });
+        lengths.dedup();
         if lengths.len() > 1 {
             let mut rows = vec![vec!["with bridges up to".into(), "groups left".into()]];
-            rows.extend(
-                lengths
-                    .into_iter()
-                    .map(|length| vec![self.length(length), grouped(network.group_count_within(length))]),
-            );
+            rows.extend(lengths.into_iter().map(|length| {
+                vec![self.length(length), grouped(network.group_count_within(length * (1.0 + 1e-12)))]
+            }));
             lines.extend(words::table(&rows));
         }
         lines

@@ -1,6 +1,12 @@
 //! Numbers as people read them.
 
-use landbridge_io::Unit;
+use landbridge_io::{Output, Unit, printable};
+
+/// A summary's lines, and then the files that were written.
+pub(super) fn page(lines: Vec<String>, outputs: &[Output]) -> String {
+    let written = outputs.iter().map(|output| format!("Wrote {}", output.name()));
+    lines.into_iter().chain(written).map(|line| printable(&line) + "\n").collect()
+}
 
 /// `1234567` as `1,234,567`.
 pub(super) fn grouped(number: impl ToString) -> String {
@@ -25,6 +31,12 @@ pub(super) fn rounded(value: f64) -> String {
     }
 }
 
+/// Rounds up to four significant digits, unless the value is past them only by its own rounding.
+pub(super) fn at_least(value: f64) -> f64 {
+    let step = 10f64.powf(value.log10().floor() - 3.0);
+    if step.is_normal() { (value / step * (1.0 - 1e-13)).ceil() * step } else { value }
+}
+
 pub(super) fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
@@ -43,7 +55,7 @@ pub(super) fn length(length: f64, unit: &str) -> String {
     match unit {
         "cell" => with_noun(rounded(length), "cell"),
         "map" => with_noun(rounded(length), "map unit"),
-        "cost" => format!("{} in cost", rounded(length)),
+        "cost" => with_noun(rounded(length), "cost unit"),
         _ if length >= 1e4 => format!("{} km", rounded(length / 1e3)),
         _ => format!("{} m", rounded(length)),
     }
@@ -74,6 +86,8 @@ mod tests {
     fn numbers_are_rounded_and_grouped() {
         let values = [0.0, 0.09, 1.0, 42.4264, 999.99, 1234.5678, 3805452.488];
         assert_eq!(values.map(rounded), ["0", "0.09", "1", "42.43", "1,000", "1,235", "3,805,452"]);
+        let limits = [0.0, 0.1 + 0.2, 5.0, 941.54, 12341.0].map(|value| rounded(at_least(value)));
+        assert_eq!(limits, ["0", "0.3", "5", "941.6", "12,350"]);
         assert_eq!([counted(1, "cell"), counted(1000, "cell")], ["1 cell", "1,000 cells"]);
         assert_eq!([length(9999.0, "m"), length(12346.0, "m")], ["9,999 m", "12.35 km"]);
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use landbridge::Control;
+use landbridge::{Cell, Control, Grid};
 
 use super::{Alphabet, Block, Number, Sample, ValueSet, each_type};
 use crate::error::{bail, quoted};
@@ -105,7 +105,7 @@ impl Costs {
     }
 
     /// Adds to the engine's complaint about a cost what only the files can tell.
-    pub(crate) fn explain(&self, error: landbridge::Error) -> Error {
+    pub(crate) fn explain(&self, error: landbridge::Error, grid: &Grid) -> Error {
         let landbridge::Error::BadCost { row, col, .. } = error else { return error.into() };
         match &self.origin {
             Origin::Map(name) => Error::from(error).in_file(name),
@@ -116,13 +116,43 @@ impl Costs {
                 Error::data(if block.is_missing(index) || value.is_nan() {
                     format!("{place} is nodata, which has no cost: add nodata=COST to the cost table")
                 } else {
+                    let mut values = self.values_without_cost(block, grid, row);
+                    values.retain(|&other| other != value);
+                    let others: Vec<_> = values.into_iter().map(|other| alphabet.describe(other)).collect();
+                    let others = if others.is_empty() {
+                        String::new()
+                    } else {
+                        format!(". Likewise {}", others.join(", "))
+                    };
                     let value = alphabet.describe(value);
                     format!(
-                        "the value {value} has no cost, and {place} holds it: add it to the cost table, or to --block"
+                        "the value {value} has no cost, and {place} holds it: add it to the cost table, or to --block{others}"
                     )
                 })
             }
         }
+    }
+
+    /// The first few such values of the gap cells from `first_row` on, in order.
+    fn values_without_cost(&self, block: &Block<'_>, grid: &Grid, first_row: usize) -> Vec<Number> {
+        const LISTED: usize = 30;
+        let mut values = Vec::new();
+        for index in first_row * self.cols..grid.rows() * self.cols {
+            if (self.lookup)(index).is_nan() && !block.is_missing(index) {
+                let value = block.values.number(index);
+                if !value.is_nan()
+                    && !values.contains(&value)
+                    && grid.get(index / self.cols, index % self.cols) == Some(Cell::Gap)
+                {
+                    values.push(value);
+                }
+            }
+            if values.len() == LISTED {
+                break;
+            }
+        }
+        values.sort_by(|a, b| a.to_f64().total_cmp(&b.to_f64()));
+        values
     }
 }
 

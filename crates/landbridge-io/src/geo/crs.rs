@@ -4,7 +4,7 @@ use std::str::FromStr;
 use super::wkt::Node;
 use super::{GeoKeys, epsg};
 use crate::error::{bail, quoted};
-use crate::{Error, Result};
+use crate::{Error, Result, Warn};
 
 /// A coordinate reference system: what its coordinates measure, and the ways in which it can be written.
 #[derive(Debug, Clone, Default)]
@@ -70,6 +70,19 @@ impl Crs {
             _ => None,
         };
         Some(Self { name: name.into(), measure, is_mercator: name == "MERCATOR", ..Self::default() })
+    }
+
+    /// The text for a `.prj` file, of which GDAL reads only the first version of well-known text.
+    pub(crate) fn prj(&self, warn: Warn<'_>) -> Option<String> {
+        let is_first_version = |wkt: &String| {
+            ["PROJCS", "GEOGCS", "LOCAL_CS", "COMPD_CS"].iter().any(|kind| wkt.starts_with(kind))
+        };
+        let own = self.wkt.clone().filter(is_first_version);
+        own.or_else(|| epsg::definition(self.epsg?).filter(is_first_version)).or_else(|| {
+            let wkt = self.wkt.clone()?;
+            warn(format!("the CRS {self} is written as WKT2, and is lost to GDAL, which does not read that from a .prj file"));
+            Some(wkt)
+        })
     }
 
     /// One CRS has many spellings, so only codes and kinds of unit can tell two apart.

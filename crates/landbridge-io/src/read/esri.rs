@@ -54,13 +54,19 @@ pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
         Stream::new(move || Decoder::new(&input)),
     )?;
     raster.georeference.transform = Some(Transform::new(origin, [width, 0.0], [0.0, -height])?);
-    raster.nodata = value("nodata_value").or(value("nodata")).map(Number::Float);
+    raster.nodata = nodata(&header).map(Number::Float);
     Ok(raster)
 }
 
+/// Each value with its line.
+type Header = HashMap<&'static str, (f64, usize)>;
+
+fn nodata(header: &Header) -> Option<f64> {
+    header.get("nodata_value").or(header.get("nodata")).map(|&(value, _)| value)
+}
+
 struct Decoder {
-    /// Each value with its line.
-    header: HashMap<&'static str, (f64, usize)>,
+    header: Header,
     shape: (usize, usize),
     words: Words<Reader<'static>>,
 }
@@ -92,12 +98,15 @@ impl RowDecoder for Decoder {
     fn decode(&mut self, rows: Range<usize>, _: Range<usize>) -> Result<Vec<Block<'static>>> {
         let (all_rows, cols) = self.shape;
         let mut values = landbridge::internal::zeroed(rows.len() * cols)?;
+        // For a raster of 32-bit floats, GDAL rounds the nodata value in the cells, but not in the header.
+        let nodata = nodata(&self.header).unwrap_or(f64::NAN);
+        let rounded_nodata = f64::from(nodata as f32);
         for (index, value) in values.iter_mut().enumerate() {
             let Some(number) = next_number(&mut self.words)? else {
                 let count = rows.start * cols + index;
                 bail!(line self.words.line() => "the file is cut short: it ends after {count} of its {all_rows} x {cols} values");
             };
-            *value = number;
+            *value = if number == rounded_nodata && number != 0.0 { nodata } else { number };
         }
         if rows.end == all_rows && self.words.peek()?.is_some() {
             bail!(line self.words.line() => "there are more values than the header's {all_rows} x {cols}");

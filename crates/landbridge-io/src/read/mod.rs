@@ -23,6 +23,7 @@ use std::str::FromStr;
 use input::Input;
 pub use judge::{JudgeHeader, read_judge_map};
 pub use raw::ArrayLayout;
+pub(crate) use side_files::companions;
 pub use side_files::side_files;
 pub(crate) use text::read_pairs;
 
@@ -92,6 +93,9 @@ impl Format {
                         Self::Pnm
                     }
                     ("type", _) if second == "octile" || words.any(|word| word == "height") => Self::MovingAi,
+                    (start, _) if start.starts_with('{') && text.contains("\"FeatureCollection\"") => {
+                        bail!("this is GeoJSON, and a map is a raster: make one with gdal_rasterize")
+                    }
                     (key, _) if is_number && esri::is_header_key(key) => Self::EsriAscii,
                     (_, Some(binary @ (Self::GeoTiff | Self::Png | Self::Npy)))
                         if text.contains(['\0', '\u{fffd}']) =>

@@ -6,7 +6,7 @@ use super::input::Input;
 use super::text;
 use crate::cells::Number;
 use crate::error::bail;
-use crate::{Crs, Error, Raster, Result, Transform, Warn};
+use crate::{Crs, Error, Format, Raster, Result, Transform, Warn};
 
 /// The files that exist beside `path` and are read with it.
 pub fn side_files(path: &Path) -> Vec<PathBuf> {
@@ -14,6 +14,11 @@ pub fn side_files(path: &Path) -> Vec<PathBuf> {
         .into_iter()
         .flatten()
         .collect()
+}
+
+/// The files that GDAL keeps beside `path` about its content: position, statistics, mask and overviews.
+pub(crate) fn companions(path: &Path) -> impl Iterator<Item = PathBuf> {
+    ["aux.xml", "msk", "msk.ovr", "ovr"].into_iter().filter_map(|extension| appended(path, extension))
 }
 
 pub(super) fn mask_file(path: &Path) -> Option<PathBuf> {
@@ -95,7 +100,10 @@ fn apply_auxiliary(text: &str, raster: &mut Raster<'_>, warn: Warn<'_>) -> Resul
         raster.georeference.transform = Some(Transform::new([x, y], [a, d], [b, e])?);
     }
     let band = root.children().find(|node| node.has_tag_name("PAMRasterBand"));
-    if let Some(nodata) = band.and_then(|band| Number::parse(&text_of(band, "NoDataValue")?)) {
+    let has_own_nodata = raster.format == Format::EsriAscii && raster.nodata.is_some();
+    if !has_own_nodata
+        && let Some(nodata) = band.and_then(|band| Number::parse(&text_of(band, "NoDataValue")?))
+    {
         raster.nodata = Some(nodata);
     }
     Ok(())

@@ -79,6 +79,12 @@ fn headers_and_brackets() {
         ("\"V1\" \"V2\" \"V3\" \"V4\"\n\"1\" 0 1 1 0\n\"2\" 1 0 0 0\n\"3\" 0 0 1 1", "index"),
         ("\"\";\"V1\";\"V2\";\"V3\";\"V4\"\n\"a\";0;1;1;0\n\"b\";1;0;0;0\n\"c\";0;0;1;1", "index"),
         ("Title,,,\n0,1,2,3\n0,1,1,0\n1,0,0,0\n0,0,1,1", "names of the columns"),
+        (",4,5,6,7\n3,0,1,1,0\n4,1,0,0,0\n5,0,0,1,1", "first column as an index"),
+        ("y,15.0,45.0,75.0,105.0\n90.5,0,1,1,0\n60.5,1,0,0,0\n30.5,0,0,1,1", "first column as an index"),
+        ("\"V3\" \"V4\" \"V5\" \"V6\"\n\"7\" 0 1 1 0\n\"8\" 1 0 0 0\n\"9\" 0 0 1 1", "index"),
+        ("\"1\" 0 1 1 0\n\"2\" 1 0 0 0\n\"3\" 0 0 1 1", "read as an index"),
+        ("2020,,,\n0,1,1,0\n1,0,0,0\n0,0,1,1", "skipped as a title"),
+        ("[\"0110\", \"1000\", \"0011\"]", "strings in quotes"),
         ("V1,V2,V3,V4\n0,1,1,0\n1,0,0,0\n0,0,1,1", "names of the columns"),
         ("```\n0 1 1 0\n1 0 0 0\n0 0 1 1\n```", "line 5 is skipped"),
         ("[[0 1 1 0]\n [1 0\n  0 0]\n [0 0 1 1]]", ""),
@@ -107,6 +113,11 @@ fn values_and_doubts() {
         ("3 2\n0 1\n1 0", "3 2|0 1|1 0", "read as a row"),
         ("1 1\n0 1\n1 0", "1 1|0 1|1 0", ""),
         ("0 1 2\n2 0 1", "0 1 2|2 0 1", "--header yes"),
+        ("North shore\n11 0 0\n21 0 0\n41 0 0", "11 0 0|21 0 0|41 0 0", "title"),
+        ("4 5 6 7\n1 0 0 1", "4 5 6 7|1 0 0 1", "counts up"),
+        ("1,,\n0,1,1\n1,0,0", "1 _ _|0 1 1|1 0 0", "a single value"),
+        (",7,3\n9,1,0\n4,0,1", "_ 7 3|9 1 0|4 0 1", "begins with an empty cell"),
+        (",1,1\n0,1,0\n0,0,1", "_ 1 1|0 1 0|0 0 1", ""),
         ("41\n42", "4 1|4 2", "each digit"),
         ("0,0,1\n1,0,0\n2,1,1\n3,0,0", "0 0 1|1 0 0|2 1 1|3 0 0", "like an index"),
     ] {
@@ -116,6 +127,7 @@ fn values_and_doubts() {
         read_with(text.as_bytes(), ReadOptions { header: Some(header), ..Default::default() }).unwrap()
     };
     assert_eq!(told("2 2\n0 1\n1 0", false), ("2 2|0 1|1 0".into(), String::new()));
+    assert_eq!(told(",7,3\n9,1,0\n4,0,1", true).0, "1 0|0 1");
     assert_eq!(told("5 6 7\n0 1 0", true), ("0 1 0".into(), String::new()));
 }
 
@@ -129,6 +141,11 @@ fn symbols() {
         ("#. \n.#  \n", "# .|. #", ""),
         ("#.;\n.#;\n", "# .|. #", "end every line"),
         ("#,.\n.,#\n", "# .|. #", "separator"),
+        ("\"#\",\".\"\n\",\",\"#\"\n", "# .|, #", "strings in quotes"),
+        (r##"[["#", "\u2588"], ["\"", "\\"]]"##, "# █|\" \\", "strings in quotes"),
+        ("[['#' '.'\n  '#']\n ['.' ' ' '#']]", "# . #|.   #", "strings in quotes"),
+        ("[\n  \"#.#\",\n  \"..#\"\n]", "# . #|. . #", "strings in quotes"),
+        ("\"#\".\n.\"\"#", "\" # \" .|. \" \" #", ""),
         ("##1#\n#..2", "# # 1 #|# . . 2", ""),
     ] {
         assert_reads(text, values, warning);
@@ -161,6 +178,10 @@ fn faults_are_located() {
         ("101\n0110\n0110", "line 2: this row has 4 cells"),
         ("0 l 0 1\n0 1 1 0\n1 1 1 0", "line 1: 'l', value 2"),
         ("x,1,0,1\n0,1,1,0\n1,1,1,0", "line 1: 'x', value 1"),
+        ("l,O,O,l\n0,1,1,0\n1,1,1,0", "line 1: 'l', value 1"),
+        ("1.0.0.1\n0,1,1,0\n1,1,1,0", "line 1: '1.0.0.1', value 1"),
+        ("[\"#.#\",\n \"#.\"]", "line 2: this row has 2 cells"),
+        ("{\"type\": \"FeatureCollection\", \"features\": []}", "this is GeoJSON"),
         ("O110\n0110\n0110", "line 1: 'O', value 1"),
         ("0110\n01x0\n0110", "line 2: 'x', value 3"),
         ("0 1 0\n0 1 1\nthe end now", "line 3: 'the'"),

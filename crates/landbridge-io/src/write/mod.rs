@@ -28,7 +28,9 @@ pub fn save(landscape: &Landscape, answer: &Answer, outputs: &[Output], warn: Wa
         let warn = |note: String| warn(format!("{}: {note}", output.name()));
         stage(landscape, answer, output, &mut staged, &warn).map_err(|error| error.in_file(output.name()))?;
     }
-    staged.into_iter().try_for_each(Staged::commit)
+    staged.into_iter().try_for_each(Staged::commit)?;
+    outputs.iter().for_each(|output| output.remove_companions(warn));
+    Ok(())
 }
 
 fn stage(

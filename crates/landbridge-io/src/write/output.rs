@@ -8,6 +8,7 @@ use atomic_write_file::AtomicWriteFile;
 use same_file::is_same_file;
 
 use crate::error::bail;
+use crate::read::companions;
 use crate::{Crs, Error, ErrorKind, Georeference, Result, Warn};
 
 /// A format that can be written.
@@ -52,6 +53,9 @@ impl Output {
             "npy" => OutputFormat::Npy,
             "asc" => OutputFormat::Asc,
             "txt" => OutputFormat::Text,
+            _ if is_regions => {
+                return refuse("the extension picks the format: use .csv, .png, .tif, .npy, .asc or .txt");
+            }
             _ => {
                 return refuse(
                     "the extension picks the format: use .csv, .geojson, .png, .tif, .npy, .asc or .txt",
@@ -94,7 +98,7 @@ impl Output {
     /// The `.prj` file that goes with an ESRI ASCII grid, unless it is there already.
     pub(super) fn stage_prj(&self, crs: Option<&Crs>, warn: Warn<'_>) -> Result<Option<Staged>> {
         let path = self.path.with_extension("prj");
-        let Some(wkt) = crs.and_then(|crs| crs.wkt.as_ref()) else {
+        let Some(wkt) = crs.and_then(|crs| crs.prj(warn)) else {
             crs.into_iter()
                 .for_each(|crs| warn(format!("the CRS {crs} cannot be written as a .prj file, and is lost")));
             if path.exists() {
@@ -108,6 +112,19 @@ impl Output {
         self.stage_at(&path, |file| Ok(file.write_all(wkt.as_bytes())?))
             .map(Some)
             .map_err(|error| error.in_file(path.display()))
+    }
+
+    /// Clears away what GDAL kept about an earlier file of this name, and would apply to the new one.
+    pub(super) fn remove_companions(&self, warn: Warn<'_>) {
+        for file in companions(&self.path) {
+            let is_removed = self.overwrite && !self.is_input(&file) && fs::remove_file(&file).is_ok();
+            let fate = if is_removed { "is removed" } else { "will be read with the new one" };
+            warn(format!("{} belongs to an earlier {}, and {fate}", file.display(), self.name()));
+        }
+    }
+
+    fn is_input(&self, path: &Path) -> bool {
+        self.inputs.iter().any(|input| is_same_file(input, path).unwrap_or(false))
     }
 
     pub(super) fn stage(&self, write: impl FnOnce(&mut File) -> Result<()>) -> Result<Staged> {
@@ -132,7 +149,7 @@ impl Output {
                 _ => error.into(),
             });
         };
-        if self.inputs.iter().any(|input| is_same_file(input, path).unwrap_or(false)) {
+        if self.is_input(path) {
             bail!("this is an input, and an output never replaces one");
         }
         if !existing.is_file() {

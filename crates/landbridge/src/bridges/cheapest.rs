@@ -109,8 +109,7 @@ impl Search<'_> {
     #[inline(always)]
     fn run(&mut self, regions: &Regions) -> Result<()> {
         let job = Job::new(regions.control(), "finding bridges", self.flood.gaps.count);
-        // The slack keeps a bridge of just the greatest length, whose halves were rounded differently.
-        let furthest = self.flood.forest.max_length / 2.0 * (1.0 + 1e-12);
+        let furthest = self.flood.forest.max_length / 2.0;
         let mut settled = 0;
         while !self.flood.forest.is_complete()
             && let Some((bits, at)) = self.cells.pop()?

@@ -69,8 +69,7 @@ impl Regions {
 
     fn grow_forest(&self, options: &BridgeOptions, goal: Goal) -> Result<Bridges> {
         options.check(&self.options.geometry)?;
-        let mut forest =
-            Forest::new(self.count(), goal, options.max_length.unwrap_or(f64::MAX).min(f64::MAX))?;
+        let mut forest = Forest::new(self.count(), goal, options.greatest_length())?;
         let is_open_ground = self.connectivity() == Connectivity::Four && !self.grid.may_have_blocked();
         let lines = |period| Cells::Drawn(Pen::new(self.grid.clone(), self.connectivity(), period));
         let cells = match (options.route, options.costs.as_deref()) {

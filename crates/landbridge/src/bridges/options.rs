@@ -31,7 +31,7 @@ pub(super) type Costs = dyn Fn(usize, usize) -> f64 + Send + Sync;
 pub struct BridgeOptions {
     pub(super) route: Route,
     pub(super) min_length: Option<u64>,
-    pub(super) max_length: Option<f64>,
+    max_length: Option<f64>,
     pub(super) costs: Option<Arc<Costs>>,
 }
 
@@ -53,7 +53,7 @@ impl BridgeOptions {
         self
     }
 
-    /// Longer bridges do not exist.
+    /// Longer bridges do not exist. One that is longer only by rounding does.
     pub fn max_length(mut self, length: f64) -> Self {
         self.max_length = Some(length);
         self
@@ -76,6 +76,12 @@ impl BridgeOptions {
     pub fn costs(mut self, cost_at: impl Fn(usize, usize) -> f64 + Send + Sync + 'static) -> Self {
         self.costs = Some(Arc::new(cost_at));
         self
+    }
+
+    /// With room for rounding: three steps of 0.1 are a hair more than 0.3 in binary.
+    pub(super) fn greatest_length(&self) -> f64 {
+        let slack = if matches!(self.route, Route::Path | Route::Straight) { 1.0 } else { 1.0 + 1e-12 };
+        self.max_length.map_or(f64::MAX, |length| (length * slack).min(f64::MAX))
     }
 
     pub(crate) fn check(&self, geometry: &Geometry) -> Result<()> {

@@ -111,6 +111,16 @@ fn a_region_of_just_the_least_area_stays() {
 }
 
 #[test]
+fn a_bridge_of_just_the_greatest_length_stays() {
+    let tenths = label("#..#", LabelOptions::new().geometry(Geometry::rectangular(0.1, 0.1).unwrap()));
+    let cost = BridgeOptions::new().route(Route::Cost).costs(|_, _| 0.1);
+    for (regions, options) in [(tenths, euclidean()), (label("#...#", LabelOptions::new()), cost)] {
+        let exists = |length| regions.bridge(&options.clone().max_length(length)).unwrap().is_some();
+        assert_eq!([0.3, 0.299_999_999].map(exists), [true, false]);
+    }
+}
+
+#[test]
 fn a_euclidean_bridge_has_the_gap_cells_of_its_line() {
     let cells = |connectivity| {
         let regions = label("#.x.... ....... ......#", LabelOptions::new().connectivity(connectivity));

@@ -16,7 +16,8 @@ use crate::{Error, Result};
 
 pub(super) const MAX_BLOCK_BYTES: usize = 2 << 30;
 
-const CONVERT: &str = "Convert it with: gdal_translate -co COMPRESS=DEFLATE -co TILED=YES in.tif out.tif";
+pub(super) const CONVERT: &str =
+    "Convert it with: gdal_translate -co COMPRESS=DEFLATE -co TILED=YES in.tif out.tif";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Compression {

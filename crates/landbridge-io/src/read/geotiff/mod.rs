@@ -89,6 +89,10 @@ fn damaged(error: TiffError) -> Error {
             format!("not enough memory for a block of {} MB", requested.div_ceil(1_000_000)),
         )),
         TiffError::Other(cause) => Error::data(cause),
+        // The decoder refuses infinite values, which are valid.
+        error if error.to_string().contains("LERC") => {
+            Error::data(format_args!("its cells cannot be decoded: {error}. {}", image::CONVERT))
+        }
         error => Error::data(format_args!("the TIFF file is damaged or cut short: {error}")),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Line;
 use super::fields::{self, Separator};
-use crate::cells::Number;
+use super::labels::{are_distinct, are_labels, are_words, counts_up, is_count, is_long_count};
 use crate::error::{bail, quoted};
 use crate::{Result, Warn};
 
@@ -72,7 +72,9 @@ impl Reader<'_> {
         }
         let width = lines.last().map_or(0, |&line| self.fields(line).len());
         let is_title = |&at: &usize| {
-            at + 1 < lines.len() && self.is_title(lines[at], width) && self.names(&lines[at..]).is_none()
+            at + 1 < lines.len()
+                && (self.is_title(lines[at], width) || self.is_number_as_title(&lines[at..], width))
+                && self.names(&lines[at..], false).is_none()
         };
         let titles = (0..).take_while(is_title).count();
         for title in &lines[..titles] {
@@ -87,7 +89,7 @@ impl Reader<'_> {
         let mut top =
             if let Some(size) = Size::of(first).filter(|&size| self.is_size(size, first, rest, is_told)) {
                 Top { lines: 1, size: Some(size), ..Top::default() }
-            } else if let Some(top) = self.names(&lines[titles..]) {
+            } else if let Some(top) = self.names(&lines[titles..], is_told) {
                 let index = if top.has_index { ", and the first column as an index" } else { "" };
                 (self.warn)(format!(
                     "line {} is read as the names of the columns{index}; --header no reads it as a row",
@@ -95,10 +97,13 @@ impl Reader<'_> {
                 ));
                 top
             } else {
-                self.warn_of_doubts(&lines[titles..], is_told);
+                if !is_told {
+                    self.doubt_first_row(&lines[titles..], width);
+                }
                 Top { lines: is_told.into(), ..Top::default() }
             };
         top.lines += titles;
+        top.has_index = top.has_index || self.has_unnamed_index(&lines[top.lines..]);
         Ok(top)
     }
 
@@ -109,17 +114,42 @@ impl Reader<'_> {
         fields
     }
 
+    /// The fields of the first rows.
+    fn sample<'a>(&self, rows: &[Line<'a>]) -> Vec<Vec<&'a str>> {
+        rows.iter().take(200).map(|&row| self.fields(row)).collect()
+    }
+
     /// A line of words, as against a row with a typo.
     fn is_title(&self, line: Line<'_>, width: usize) -> bool {
         let (share, words) = (fields::numeric_share(line.text), fields::words(line.text).count());
         let is_as_wide = self.fields(line).len() == width;
         match self.separator {
             _ if is_comment(line.text) => !(is_as_wide && share >= 0.5),
-            _ if share == 1.0 => false,
+            _ if share == 1.0 || is_mistyped_row(line.text, width) => false,
             Separator::Nothing if words == 1 => share < 0.5 || self.fields(line).len().abs_diff(width) > 1,
             _ if words == 1 => width > 1 || share < 0.5,
             _ => share < 0.5 || !is_as_wide && (share == 0.5 || words.abs_diff(width) > 1 && share < 0.75),
         }
+    }
+
+    /// Such as `2020,,,` above full rows that do not hold that number, and are not of that size.
+    fn is_number_as_title(&self, lines: &[Line<'_>], width: usize) -> bool {
+        let is_size = Size::of(lines[0]).is_some_and(|size| size.matches(lines.len() - 1, width));
+        let is_new = |number: &str| {
+            number.len() >= 4 && !self.sample(&lines[1..]).iter().flatten().any(|cell| *cell == number)
+        };
+        !is_size && self.is_lone_value(lines, width) && is_new(self.fields(lines[0])[0])
+    }
+
+    /// Whether the first of `lines` is one value and then empty cells, which no other row has.
+    fn is_lone_value(&self, lines: &[Line<'_>], width: usize) -> bool {
+        let mut padded = Vec::new();
+        self.separator.split(lines[0].text, &mut padded);
+        let is_full = |row: &Vec<&str>| row.len() == width && !row.contains(&"");
+        width > 2
+            && padded.len() >= width
+            && self.fields(lines[0]).len() == 1
+            && self.sample(&lines[1..]).iter().all(is_full)
     }
 
     fn is_size(&self, size: Size, line: Line<'_>, rest: &[Line<'_>], is_told: bool) -> bool {
@@ -158,20 +188,18 @@ impl Reader<'_> {
         is_header
     }
 
-    /// The header that pandas, R or a spreadsheet puts on the first of `lines`.
-    fn names(&self, lines: &[Line<'_>]) -> Option<Top> {
-        let (names, rows) = (self.fields(lines[0]), &lines[1..]);
-        let sample: Vec<_> = rows.iter().take(200).map(|&row| self.fields(row)).collect();
+    /// The header that pandas, R or a spreadsheet puts on the first of `lines`. With `is_told`, the user has
+    /// said that there is one.
+    fn names(&self, lines: &[Line<'_>], is_told: bool) -> Option<Top> {
+        let (names, sample) = (self.fields(lines[0]), self.sample(&lines[1..]));
         let width = sample.iter().map(Vec::len).max()?;
-        if self.separator == Separator::Nothing || names.is_empty() || is_comment(lines[0].text) {
+        let is_row = self.separator == Separator::Nothing || is_mistyped_row(lines[0].text, width);
+        if is_row || names.is_empty() || is_comment(lines[0].text) {
             return None;
         }
-        let first_column: Vec<_> =
-            sample.iter().map(|row| row.first().copied().unwrap_or_default()).collect();
-        let are_words =
-            |fields: &[&str]| !fields.is_empty() && fields.iter().all(|field| loose_value(field).is_none());
-        let are_names = |fields: &[&str]| are_words(fields) || counts_up(fields);
-        let is_index = counts_up(&first_column)
+        let first_column = first_column(&sample);
+        let are_names = |fields: &[&str]| are_words(fields) || are_labels(fields);
+        let is_index = are_labels(&first_column)
             || are_words(&first_column) && sample.iter().all(|row| !are_words(&row[1..]));
         let top = |has_index, named_cols| Some(Top { lines: 1, size: None, has_index, named_cols });
 
@@ -180,18 +208,22 @@ impl Reader<'_> {
 
         // R's `write.table` and a printed DataFrame give the index no name at all.
         if names.len() + 1 == width {
-            let is_header = if names.len() > 1 {
-                are_names(&names)
-            } else {
-                lines[0].text.contains('"') && are_words(&names)
+            let is_header = match (lines[0].text.contains('"'), are_words(&names)) {
+                (true, true) => true,
+                // These may be a title, so it takes more than a few numbers in order to make an index.
+                (false, true) => {
+                    names.len() > 1
+                        && (!are_labels(&first_column) || counts_up(&first_column) || is_count(&first_column))
+                }
+                (_, false) => names.len() > 1 && are_labels(&names),
             };
-            return top(true, width).filter(|_| is_header && is_index);
+            return top(true, width).filter(|_| (is_header || is_told) && is_index);
         }
         let (corner, rest) = (names[0], &names[1..]);
         let has_index = match corner {
-            "" => are_words(rest) || is_index && counts_up(rest) || is_long_count(rest, &sample),
+            "" => is_told || are_words(rest) || is_index && are_labels(rest) || is_long_count(rest, &sample),
             _ if is_index_name(corner) => is_index && are_names(rest),
-            _ => is_index && are_words(&[corner]) && rest.len() > 2 && counts_up(rest),
+            _ => is_index && are_words(&[corner]) && rest.len() > 2 && are_labels(rest),
         };
         // Words between spaces are more likely a title, and are skipped as one.
         let is_named =
@@ -200,29 +232,60 @@ impl Reader<'_> {
         top(has_index, names.len()).filter(|_| names.len() >= width && (has_index || is_named || is_numbered))
     }
 
-    /// Says so where the first row or column is kept although it may be a header or an index.
-    fn warn_of_doubts(&self, rows: &[Line<'_>], is_told: bool) {
-        if self.separator == Separator::Nothing {
-            return;
-        }
+    /// Says so where the first row is kept although it may be a header or a title.
+    fn doubt_first_row(&self, rows: &[Line<'_>], width: usize) {
         let first = self.fields(rows[0]);
-        if !is_told && first.len() > 2 && counts_up(&first) {
-            (self.warn)(format!(
-                "line {} counts up, but is read as a row; --header yes skips it",
-                rows[0].number
-            ));
+        let doubt = match &first[..] {
+            _ if self.separator == Separator::Nothing => return,
+            [_, _, _, ..] if counts_up(&first) || is_count(&first) => "counts up",
+            ["", names @ ..]
+                if names.len() > 1
+                    && are_distinct(names)
+                    && are_distinct(&first_column(&self.sample(&rows[1..])))
+                    && rows.len() > 2 =>
+            {
+                "begins with an empty cell, as a header above an index does"
+            }
+            _ if rows.len() > 1 && self.is_lone_value(rows, width) => "holds a single value",
+            _ => return,
+        };
+        (self.warn)(format!("line {} {doubt}, but is read as a row; --header yes skips it", rows[0].number));
+    }
+
+    /// Whether the first column is an index although no header says so, as where R puts it alone in quotes.
+    fn has_unnamed_index(&self, rows: &[Line<'_>]) -> bool {
+        if self.separator == Separator::Nothing {
+            return false;
         }
-        let column: Vec<_> = rows[is_told.into()..]
-            .iter()
-            .take(200)
-            .map(|&row| self.fields(row).first().copied().unwrap_or_default())
-            .collect();
-        if column.len() > 3 && counts_up(&column) {
+        let sample = self.sample(rows);
+        let column = first_column(&sample);
+        let is_set_apart =
+            |row: &Line<'_>| row.text.trim_start().starts_with('"') && row.text.matches('"').count() == 2;
+        if rows.iter().all(is_set_apart) && sample.iter().all(|row| row.len() > 1) && are_labels(&column) {
+            (self.warn)("the first column is read as an index; --header no reads it as cells".into());
+            return true;
+        }
+        if is_count(&column) {
             (self.warn)(
                 "the first column counts up like an index, but has no header, so it is read as cells".into(),
             );
         }
+        false
     }
+}
+
+fn first_column<'a>(rows: &[Vec<&'a str>]) -> Vec<&'a str> {
+    rows.iter().map(|row| row.first().copied().unwrap_or_default()).collect()
+}
+
+/// A digit for each cell, but with letters that look like digits, or with the wrong separator.
+fn is_mistyped_row(text: &str, width: usize) -> bool {
+    let cells = || text.split(|c: char| !c.is_alphanumeric()).filter(|cell| !cell.is_empty());
+    let is_like_digit = |cell: &str| cell.len() == 1 && "0123456789OoIl".contains(cell);
+    width > 2
+        && cells().count() == width
+        && cells().all(is_like_digit)
+        && fields::words(text).all(|word| fields::value(word).is_none())
 }
 
 pub(super) fn is_comment(text: &str) -> bool {
@@ -230,26 +293,4 @@ pub(super) fn is_comment(text: &str) -> bool {
     text.starts_with("//")
         || text.starts_with("```")
         || text.starts_with(['#', '%']) && !text.starts_with("#N/A")
-}
-
-/// A field's value, with either decimal mark.
-fn loose_value(field: &str) -> Option<Number> {
-    fields::value(&field.replacen(',', ".", 1))
-}
-
-/// 0, 1, 2... or 1, 2, 3...
-fn counts_up(fields: &[&str]) -> bool {
-    (0..2).any(|start| {
-        !fields.is_empty()
-            && fields.iter().zip(start..).all(|(field, count): (_, u32)| {
-                !field.starts_with(char::is_alphabetic)
-                    && loose_value(field) == Some(Number::Int(count.into()))
-            })
-    })
-}
-
-/// A count that is unlikely to be cells: it is long, or goes past the values below, or they are not integers.
-fn is_long_count(names: &[&str], rows: &[Vec<&str>]) -> bool {
-    let is_like_last = |field: &&str| Some(field) == names.last();
-    counts_up(names) && (names.len() >= 8 || names.len() >= 3 && !rows.iter().flatten().any(is_like_last))
 }

@@ -3,8 +3,10 @@
 mod brackets;
 mod fields;
 mod headers;
+mod labels;
 mod numbers;
 mod pairs;
+mod strings;
 mod symbols;
 
 use std::borrow::Cow;
@@ -60,7 +62,22 @@ pub(super) fn parse(
     if lines.iter().all(|line| line.text.is_empty()) || format != Format::Symbols && text.trim().is_empty() {
         bail!("the file is empty");
     }
-    if format == Format::Numbers || format == Format::Text && holds_numbers(&lines) {
+    let is_numbers = format == Format::Numbers || format == Format::Text && holds_numbers(&lines);
+    // Quoted numbers are cells, unless they are a flat list of rows of digits.
+    let may_be_strings = !is_numbers || text.trim_start().starts_with('[') && text.matches('[').count() == 1;
+    if format == Format::Text
+        && may_be_strings
+        && let Some(rows) = strings::rows(&lines)
+        && (!is_numbers || rows.iter().all(|(_, row)| row.bytes().all(|byte| byte.is_ascii_digit())))
+    {
+        warn("it is read as strings in quotes; --format symbols reads the quotes as cells too".into());
+        let lines: Vec<_> = rows.iter().map(|(number, text)| Line { number: *number, text }).collect();
+        if is_numbers {
+            numbers::parse("", &lines, header, warn)
+        } else {
+            symbols::parse(&lines, header, true, warn)
+        }
+    } else if is_numbers {
         numbers::parse(text, &lines, header, warn)
     } else {
         symbols::parse(&lines, header, format == Format::Symbols, warn)
