@@ -58,6 +58,16 @@ def test_labels_equal_scipys(shape, dtype, layout, connectivity, seed, is_masked
     np.testing.assert_array_equal(regions.sizes, np.bincount(expected.ravel(), minlength=1)[1:])
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("dtype", [np.uint8, bool])
+@pytest.mark.parametrize("rows", [0, 64, 1100])
+def test_small_and_large_masks_are_read_alike(layout, dtype, rows):
+    array = layout(np.random.default_rng(1).choice(np.uint8([0, 0, 1, 2, 255]), (rows, 61)).view(dtype))
+    regions = landbridge.label(array, connectivity=8)
+    assert np.array_equal(regions.labels(), scipy_labels(array.view(np.uint8) != 0, 8))
+    assert (regions.unit, regions.table()["area"].sum()) == ("cell", np.count_nonzero(array.view(np.uint8)))
+
+
 def test_unusual_arrays():
     expected = [[1, 0, 2]]
     assert landbridge.label(np.uint8([[2, 0, 255]]).view(bool), land=True).labels().tolist() == expected

@@ -16,12 +16,11 @@ Cost: TypeAlias = FilePath | ArrayLike | Mapping[Any, float]
 Table: TypeAlias = dict[str, NDArray[Any]]
 
 _Bytes: TypeAlias = NDArray[np.uint8]
-# A path; a C-ordered array of bytes; or any array's bytes, type, shape, Fortran order and mask.
-Source: TypeAlias = Path | _Bytes | tuple[_Bytes, str, tuple[int, ...], bool, _Bytes | None]
+# A path, or an array's bytes, type, shape, Fortran order and mask.
+Source: TypeAlias = Path | tuple[_Bytes, str, tuple[int, ...], bool, _Bytes | None]
 # Values, or a mask with its shape.
 _Choice: TypeAlias = str | tuple[_Bytes, tuple[int, ...]]
 
-_BYTE = np.dtype(np.uint8)
 _LARGEST = 2**63 - 1
 
 
@@ -44,8 +43,6 @@ class Options(NamedTuple):
 
 def source(given: FilePath | ArrayLike, name: str = "source") -> Source:
     """A contiguous array is lent as it is, in either order."""
-    if type(given) is np.ndarray and given.dtype is _BYTE and given.ndim == 2 and given.flags.c_contiguous:
-        return given
     if isinstance(given, str | os.PathLike):
         return Path(given)
     array, mask = _plain_array(given, name)

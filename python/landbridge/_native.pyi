@@ -6,11 +6,12 @@ from numpy.typing import NDArray
 
 from ._arguments import Options, Source
 
-__all__ = ["VERSION", "Answer", "Landscape", "label", "number_sets", "run_command"]
+__all__ = ["VERSION", "Answer", "Landscape", "label", "label_small", "number_sets", "run_command"]
 
 VERSION: str
 
-def label(source: Source, corners: bool, threads: int, options: Options | None) -> Landscape: ...
+def label(source: Source, corners: bool, threads: int, options: Options) -> Landscape: ...
+def label_small(array: NDArray[Any], corners: bool, threads: int) -> Landscape | None: ...
 def number_sets(
     count: int, firsts: NDArray[np.uint32], seconds: NDArray[np.uint32]
 ) -> NDArray[np.uint32]: ...

@@ -12,6 +12,7 @@ from ._arguments import Cells, Cost, FilePath, Table
 
 Route: TypeAlias = Literal["path", "straight", "euclidean", "cost"]
 
+_BOOL = np.dtype(np.bool_)
 _HUGE_PAGE = 2 << 20
 
 
@@ -64,28 +65,42 @@ def label(
         raise ValueError(f"connectivity must be 4 or 8, not {connectivity!r}")
     if nodata_as != "blocked" and nodata_as != "gap":
         raise ValueError(f'nodata_as must be "blocked" or "gap", not {nodata_as!r}')
-    # On a small map, preparing arguments that were not given would take longer than the labelling.
-    is_plain = (
-        land is gap is block is nodata is band is min_area is cell_size is transform is crs is cost is None
-    )
-    options = None
-    if not (is_plain and nodata_as == "blocked" and not by_class and min_cells == 1):
-        options = _arguments.Options(
-            _arguments.cells(land, "land"),
-            _arguments.cells(gap, "gap"),
-            _arguments.cells(block, "block"),
-            None if nodata is None else _arguments.value(nodata, "nodata"),
-            nodata_as == "gap",
-            None if band is None else _arguments.whole(band, "band", 1),
-            bool(by_class),
-            _arguments.whole(min_cells, "min_cells", 0),
-            None if min_area is None else _arguments.value(min_area, "min_area"),
-            _arguments.cell_size(cell_size),
-            _arguments.transform(transform),
-            _arguments.crs(crs),
-            *_arguments.cost(cost),
-        )
     most_threads = 0 if threads is None else _arguments.whole(threads, "threads", 1)
+    # On a small map, preparing arguments that were not given would take longer than the labelling.
+    if (
+        type(source) is np.ndarray
+        and land
+        is gap
+        is block
+        is nodata
+        is band
+        is min_area
+        is cell_size
+        is transform
+        is crs
+        is cost
+        is None
+        and min_cells == 1
+        and not by_class
+    ):
+        cells = source.view(np.uint8) if source.dtype is _BOOL else source
+        if small := _native.label_small(cells, connectivity == 8, most_threads):
+            return Regions(small)
+    options = _arguments.Options(
+        _arguments.cells(land, "land"),
+        _arguments.cells(gap, "gap"),
+        _arguments.cells(block, "block"),
+        None if nodata is None else _arguments.value(nodata, "nodata"),
+        nodata_as == "gap",
+        None if band is None else _arguments.whole(band, "band", 1),
+        bool(by_class),
+        _arguments.whole(min_cells, "min_cells", 0),
+        None if min_area is None else _arguments.value(min_area, "min_area"),
+        _arguments.cell_size(cell_size),
+        _arguments.transform(transform),
+        _arguments.crs(crs),
+        *_arguments.cost(cost),
+    )
     return Regions(_native.label(_arguments.source(source), connectivity == 8, most_threads, options))
 
 

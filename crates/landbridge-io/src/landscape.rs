@@ -70,6 +70,25 @@ impl Landscape {
         Self::build(raster, settings, warn).map_err(|error| error.in_file(name))
     }
 
+    /// Labels cells that have no values and no place, with the default settings.
+    pub fn of_grid(name: &str, grid: Grid, connectivity: Connectivity, control: Control) -> Result<Self> {
+        let georeference = Georeference::default();
+        let options = LabelOptions::new().connectivity(connectivity).control(control.clone());
+        Ok(Self {
+            name: name.into(),
+            ground: Ground::new(&georeference, (grid.rows(), grid.cols()), None, &drop)?,
+            patches: Patches::Plain(Regions::label(grid, &options)?),
+            georeference,
+            costs: None,
+            control,
+            connectivity,
+            nodata: Nodata::None,
+            names_land: false,
+            names_blocked: false,
+            drops_regions: false,
+        })
+    }
+
     fn build(mut raster: Raster<'_>, settings: Settings<'_>, warn: Warn<'_>) -> Result<Self> {
         let Settings { selection, connectivity, min_cells, control, .. } = settings;
         let classifier = Classifier::new(&selection, &raster)?;

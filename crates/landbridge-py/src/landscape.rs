@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use landbridge::{Cell, Connectivity, internal};
+use landbridge::{Cell, Connectivity, Grid, internal};
 use landbridge_io::{self as io, CostSource, Error, Question, Selection, Settings, Transform};
-use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -24,8 +24,7 @@ impl Map {
     }
 }
 
-/// The rarer arguments, which cost nothing when none is given.
-#[derive(FromPyObject, Default)]
+#[derive(FromPyObject)]
 pub(crate) struct Options<'py> {
     land: Option<Cells<'py>>,
     gap: Option<Cells<'py>>,
@@ -43,6 +42,35 @@ pub(crate) struct Options<'py> {
     cost_map: Option<Source<'py>>,
 }
 
+/// Work on so few cells takes less time than letting go of the GIL may.
+const SMALL_CELLS: usize = 1 << 16;
+
+const ARRAY_NAME: &str = "the array";
+
+fn connectivity(corners: bool) -> Connectivity {
+    if corners { Connectivity::Eight } else { Connectivity::Four }
+}
+
+/// Labels a small C-ordered array of bytes, for which choosing a reader would take as long as the work.
+/// `None` for any other array.
+#[pyfunction]
+pub(crate) fn label_small(
+    array: &Bound<'_, PyAny>,
+    corners: bool,
+    threads: usize,
+) -> PyResult<Option<Landscape>> {
+    let array = array.cast::<PyArray2<u8>>().ok();
+    let Some(array) = array.filter(|array| array.is_c_contiguous() && array.len() <= SMALL_CELLS) else {
+        return Ok(None);
+    };
+    let (size, bytes) = (array.dims(), array.try_readonly()?);
+    let grid = Grid::from_slice(size[0], size[1], bytes.as_slice()?, |byte| Cell::land_if(byte != 0));
+    let landscape = grid.map_err(Error::from).and_then(|grid| {
+        io::Landscape::of_grid(ARRAY_NAME, grid, connectivity(corners), work::interruptible(threads))
+    });
+    Ok(Some(Landscape(Arc::new(Map { landscape: landscape.map_err(work::raise)?, inputs: Vec::new() }))))
+}
+
 /// Reads and labels a map.
 #[pyfunction]
 pub(crate) fn label(
@@ -50,7 +78,7 @@ pub(crate) fn label(
     source: Source<'_>,
     corners: bool,
     threads: usize,
-    options: Option<Options<'_>>,
+    options: Options<'_>,
 ) -> PyResult<Landscape> {
     let Options {
         land,
@@ -67,7 +95,7 @@ pub(crate) fn label(
         crs,
         cost_table,
         cost_map,
-    } = options.unwrap_or_default();
+    } = options;
     let selection = Selection {
         land: Cells::choice(&land)?,
         gap: Cells::choice(&gap)?,
@@ -77,7 +105,7 @@ pub(crate) fn label(
     };
     let (source, cost_map) = (source.detach()?, cost_map.as_ref().map(Source::detach).transpose()?);
     let map = work::run(py, |warn| {
-        let mut raster = source.open("the array", warn)?;
+        let mut raster = source.open(ARRAY_NAME, warn)?;
         band.map_or(Ok(()), |band| raster.choose_band(band))?;
         if let Some([a, b, x, d, e, y]) = transform {
             raster.georeference.transform = Some(Transform::new([x, y], [a, d], [b, e])?);
@@ -95,7 +123,7 @@ pub(crate) fn label(
         }
         let settings = Settings {
             selection,
-            connectivity: if corners { Connectivity::Eight } else { Connectivity::Four },
+            connectivity: connectivity(corners),
             min_cells,
             min_area: min_area.map(|area| area.parse()).transpose()?,
             cell_size,
@@ -146,10 +174,10 @@ impl Landscape {
         Ok(PyArray1::from_vec(py, sizes))
     }
 
-    /// A new image, if painting it takes less time than letting go of the GIL may.
+    /// A new image, if the map is small.
     fn small_labels<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<u32>>>> {
         let (rows, cols) = self.shape();
-        if rows * cols > 1 << 16 {
+        if rows * cols > SMALL_CELLS {
             return Ok(None);
         }
         let image = PyArray2::zeros(py, [rows, cols], false);

@@ -19,7 +19,7 @@ mod _native {
     #[pymodule_export]
     use crate::answer::Answer;
     #[pymodule_export]
-    use crate::landscape::{Landscape, label};
+    use crate::landscape::{Landscape, label, label_small};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use landbridge_io::{ArrayLayout, Choice, CostSource, Raster, ReadOptions, Result, Warn};
-use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
+use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -12,8 +12,6 @@ type Bytes<'py> = PyReadonlyArray1<'py, u8>;
 /// A path, or an array's bytes, type, shape, order and mask.
 pub(crate) enum Source<'py> {
     Array(Bytes<'py>, ArrayLayout, Option<Bytes<'py>>),
-    /// A C-ordered array of bytes, which needs no preparing.
-    Plain(PyReadonlyArray2<'py, u8>, ArrayLayout),
     Path(PathBuf),
 }
 
@@ -21,14 +19,6 @@ impl<'py> FromPyObject<'_, 'py> for Source<'py> {
     type Error = PyErr;
 
     fn extract(source: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        if let Ok(array) = source.cast::<PyArray2<u8>>() {
-            let layout = ArrayLayout {
-                shape: (array.dims()[0], array.dims()[1]),
-                dtype: "|u1".into(),
-                fortran_order: false,
-            };
-            return Ok(Self::Plain(array.try_readonly()?, layout));
-        }
         if !source.is_instance_of::<PyTuple>() {
             return source.extract().map(Self::Path);
         }
@@ -49,7 +39,6 @@ impl Source<'_> {
             Self::Array(bytes, layout, mask) => {
                 Detached::Array(bytes.as_slice()?, layout, mask.as_ref().map(Bytes::as_slice).transpose()?)
             }
-            Self::Plain(array, layout) => Detached::Array(array.as_slice()?, layout, None),
             Self::Path(path) => Detached::Path(path),
         })
     }

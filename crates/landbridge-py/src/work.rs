@@ -19,7 +19,7 @@ const OPTIONS_NOTE: &str = "In Python, an option such as --min-area is an argume
                             Costs are given to landbridge.label, as cost=.";
 
 thread_local! {
-    /// Set only on a thread that Python has called, since no other can run its signal handlers.
+    /// Set only within [`run`], on the thread that Python has called, since no other can run its signal handlers.
     static NEXT_SIGNAL_CHECK: Cell<Option<Instant>> = const { Cell::new(None) };
     /// What a signal handler raised.
     static INTERRUPTION: RefCell<Option<PyErr>> = const { RefCell::new(None) };
@@ -46,6 +46,7 @@ pub(crate) fn run<T: Send>(py: Python<'_>, work: impl FnOnce(Warn<'_>) -> Result
         let notes = RefCell::new(Vec::new());
         (catch_unwind(AssertUnwindSafe(|| work(&|note| notes.borrow_mut().push(note)))), notes.into_inner())
     });
+    NEXT_SIGNAL_CHECK.set(None);
     if let Some(raised) = INTERRUPTION.take() {
         return Err(raised);
     }
