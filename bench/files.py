@@ -5,7 +5,6 @@ import math
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -43,53 +42,37 @@ def rasters() -> None:
     forest = [new_guinea, "--land", 2, "-c", 8]
     costs = ",".join(f"{value}={cost}" for value, cost in COSTS.items())
     written = ["-c", 8, "--overwrite", "-o", SCRATCH / "globe.tif"]
+    euclidean, cost = ["--route", "euclidean"], ["--route", "cost", "--cost", costs]
     jobs = [
-        ("label the globe", ["label", globe, "-c", 8], "region_count", "label"),
-        ("... and write the labels", ["label", globe, *written], None, None),
-        ("... or the breach map", ["breach", globe, *written], None, None),
-        ("euclidean network of the globe", ["network", globe, "-c", 8, "--route", "euclidean"], None, None),
-        (
-            "euclidean network of New Guinea",
-            ["network", *forest, "--min-cells", 12, "--route", "euclidean"],
-            "total_length",
-            "euclidean",
-        ),
-        (
-            "cost network of New Guinea",
-            ["network", *forest, "--route", "cost", "--cost", costs],
-            "total_length",
-            "cost",
-        ),
-        ("path network of New Guinea", ["network", *forest], None, None),
-        ("plan of 10 steps for New Guinea", ["plan", *forest], None, None),
-        ("... until nothing is left to join", ["plan", *forest, "--steps", 10**6], None, None),
+        ("label the globe", ["label", globe, "-c", 8], "label"),
+        ("... and write the labels", ["label", globe, *written]),
+        ("... or the breach map", ["breach", globe, *written]),
+        ("euclidean network of the globe", ["network", globe, "-c", 8, *euclidean]),
+        ("euclidean network of New Guinea", ["network", *forest, "--min-cells", 12, *euclidean], "euclidean"),
+        ("cost network of New Guinea", ["network", *forest, *cost], "cost"),
+        ("path network of New Guinea", ["network", *forest]),
+        ("plan of 10 steps for New Guinea", ["plan", *forest]),
+        ("... until nothing is left to join", ["plan", *forest, "--steps", 10**6]),
     ]
+    header = ["job", "our s", "our MB", "peer s", "peer MB", "ratio"]
+    print_table("Real rasters, all cores", header, (raster_row(*job) for job in jobs))
 
-    def rows() -> Iterator[tuple[object, ...]]:
-        for title, args, key, peer in jobs:
-            commands = {"ours": [COMMAND, *args, "--json"]}
-            answer, our_memory = process(commands["ours"])
-            if peer:
-                commands["theirs"] = [sys.executable, __file__, peer, args[1]]
-                output, their_memory = process(commands["theirs"])
-                require_equal(
-                    title, math.isclose(json.loads(answer)[key], json.loads(output)["answer"], rel_tol=1e-9)
-                )
-            # The peer times itself, so that starting Python and importing are not held against it.
-            ours, theirs = [], []
-            for _ in range(3):
-                ours.append(
-                    race({"ours": lambda commands=commands: process(commands["ours"])}, 0.5, 1)["ours"]
-                )
-                theirs.append(json.loads(process(commands["theirs"])[0])["seconds"] if peer else math.nan)
-            against = (
-                (np.median(theirs), round(their_memory), np.median(theirs) / np.median(ours))
-                if peer
-                else [""] * 3
-            )
-            yield title, f"{np.median(ours):.3f}", round(our_memory), *against
 
-    print_table("Real rasters, all cores", ["job", "our s", "our MB", "peer s", "peer MB", "ratio"], rows())
+def raster_row(title: str, args: list[object], peer: str | None = None) -> tuple[object, ...]:
+    command = [COMMAND, *args, "--json"]
+    output, our_memory = process(command)
+    if peer is None:
+        return title, f"{race({title: lambda: process(command)})[title]:.3f}", round(our_memory), "", "", ""
+    answer = json.loads(output)["region_count" if peer == "label" else "total_length"]
+    our_times, their_times = [], []
+    for _ in range(3):
+        # The peer times itself, so that starting Python and importing are not held against it.
+        output, their_memory = process([sys.executable, __file__, peer, args[1]])
+        require_equal(title, math.isclose(answer, json.loads(output)["answer"], rel_tol=1e-9))
+        their_times.append(json.loads(output)["seconds"])
+        our_times.append(race({title: lambda: process(command)}, 0.5, 1)[title])
+    ours, theirs = np.median(our_times), np.median(their_times)
+    return title, f"{ours:.3f}", round(our_memory), theirs, round(their_memory), theirs / ours
 
 
 def run_peer(job: str, path: str) -> None:

@@ -45,25 +45,25 @@ pub(crate) enum Command {
     /// Find the shortest bridge between any two regions
     Bridge {
         #[command(flatten)]
-        common: Common,
-        #[command(flatten)]
         route: RouteArgs,
+        #[command(flatten)]
+        common: Common,
     },
     /// Find each region's shortest bridge to another
     Nearest {
         #[command(flatten)]
-        common: Common,
-        #[command(flatten)]
         route: RouteArgs,
+        #[command(flatten)]
+        common: Common,
         #[command(flatten)]
         by_class: ByClass,
     },
     /// Find the bridges of least total length that join all regions
     Network {
         #[command(flatten)]
-        common: Common,
-        #[command(flatten)]
         route: RouteArgs,
+        #[command(flatten)]
+        common: Common,
     },
     /// Find how large a region each gap cell would make if it were opened
     Breach {

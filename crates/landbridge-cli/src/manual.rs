@@ -27,7 +27,7 @@ pub(crate) fn man_page(out: &mut impl Write) -> Result<()> {
     for command in command.get_subcommands() {
         let (page, mut section) = (Man::new(command.clone()), Vec::new());
         page.render_description_section(&mut section)?;
-        page.render_synopsis_section(&mut section)?;
+        writeln!(section, ".PP\n{}", command.clone().render_usage())?;
         page.render_options_section(&mut section)?;
         let section =
             String::from_utf8_lossy(&section).replace(".SH DESCRIPTION\n", "").replace(".SH ", ".SS ");
