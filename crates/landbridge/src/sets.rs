@@ -23,12 +23,10 @@ pub(crate) fn find(parents: &mut [u32], mut member: u32) -> u32 {
     }
 }
 
-/// Joins two sets; false if they were one already.
 #[inline(always)]
-pub(crate) fn union(parents: &mut [u32], a: u32, b: u32) -> bool {
+pub(crate) fn union(parents: &mut [u32], a: u32, b: u32) {
     let (a, b) = (find(parents, a), find(parents, b));
     parents[a.max(b) as usize] = a.min(b);
-    a != b
 }
 
 /// Replaces the parents of `members` by the numbers of their sets, given that all earlier members have been

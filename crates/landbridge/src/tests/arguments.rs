@@ -1,9 +1,7 @@
-//! Known values, limits, wrong arguments and cancellation.
+//! Known values, limits and wrong arguments.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
+use crate::cell::At;
+use crate::geometry::Surface;
 use crate::*;
 
 const WGS84: (f64, f64) = (6378137.0, 1.0 / 298.257223563);
@@ -31,6 +29,26 @@ fn sizes_past_the_limits_are_refused() {
     }
     refused(internal::zeroed::<u64>(1 << 50), "not enough memory: 9007199255 MB");
     refused(internal::reserve(&mut Vec::<u64>::new(), 1 << 50), "not enough memory");
+}
+
+#[test]
+fn a_breach_map_of_four_billion_cells_needs_64_bits() {
+    let regions = Regions::label(Grid::new(1 << 16, 1 << 16).unwrap(), &LabelOptions::new()).unwrap();
+    refused(regions.fill_breach(0, &mut [0u32; 0]), "64-bit");
+    assert_eq!(regions.fill_breach(0, &mut [0u64; 0]), Ok(()));
+}
+
+#[test]
+fn answers_describe_themselves() {
+    let regions = label("#.#", LabelOptions::new());
+    let [none, one] =
+        [0.0, 1.0].map(|length| regions.network(&BridgeOptions::new().max_length(length)).unwrap());
+    assert_eq!([none.bridges().is_empty(), one.bridges().is_empty()], [true, false]);
+    assert_eq!(format!("{regions:?}"), "Regions { count: 2, grid: Grid { rows: 1, cols: 3, .. }, .. }");
+    assert_eq!(
+        format!("{:?}", one.bridges()),
+        "[Bridge { from_id: 1, to_id: 2, length: 1.0, start: (0, 0), end: (0, 2) }]"
+    );
 }
 
 #[test]
@@ -139,6 +157,34 @@ fn the_globe_has_its_known_measures() {
     assert!((north.perimeter() - (40_075_016.686 + 2.0 * 10_001_965.729)).abs() < 0.01);
 }
 
+/// The ellipsoid's flattening shows only away from the equator and the poles.
+#[test]
+fn cells_at_middle_latitudes_have_their_known_measures() {
+    let geometry = Geometry::lon_lat(WGS84.0, WGS84.1, 60.0, 1.0, -15.0).unwrap();
+    let lengths = [geometry.size_in(0).top, geometry.size_in(0).bottom];
+    assert_eq!(lengths.map(f64::round), [55_800.0, 78_847.0]);
+    let Surface::Ellipsoid(globe) = Geometry::lon_lat(WGS84.0, WGS84.1, 46.0, 1.0, -2.0).unwrap().0 else {
+        unreachable!()
+    };
+    assert_eq!(globe.centre(At::new(0, 0)).map(f64::round), [4_517_591.0, 0.0, 4_487_348.0]);
+}
+
+#[test]
+fn the_diagonals_of_sheared_cells_differ() {
+    let geometry = Geometry::affine([3.0, 0.0], [3.0, 8.0]).unwrap();
+    let options = LabelOptions::new().connectivity(Connectivity::Eight).geometry(geometry);
+    let cost = BridgeOptions::new().route(Route::Cost).costs(|_, _| 1.0);
+    let length = |map| label(map, options.clone()).bridge(&cost).unwrap().unwrap().length();
+    assert_eq!(["#xx x.x xx#", "xx# x.x #xx"].map(length), [10.0, 8.0]);
+}
+
+#[test]
+fn a_euclidean_bridge_may_leave_from_the_middle_of_any_side() {
+    for map in ["### ### ... .#.", ".#. ... ### ###", "##.. ##.# ##..", "..## #.## ..##"] {
+        assert_eq!(label(map, LabelOptions::new()).bridge(&euclidean()).unwrap().unwrap().length(), 2.0);
+    }
+}
+
 #[test]
 fn only_euclidean_bridges_cross_the_date_line() {
     let equator =
@@ -165,29 +211,4 @@ fn a_lattice_of_islands_has_its_known_network() {
         regions.network(&BridgeOptions::new()).unwrap().bridges().total_length(),
         200.0 * 399.0 + 199.0 * 2.0
     );
-}
-
-#[test]
-fn every_question_reports_progress_and_can_be_cancelled() {
-    let stop = Arc::new(AtomicBool::new(false));
-    let flag = stop.clone();
-    let mut control = Control::new().threads(2).on_progress(move |progress| {
-        assert!(progress.done <= progress.total && !progress.stage.is_empty());
-        if flag.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    control.forced_strip_rows = Some(1);
-    let regions = label("#..# .x.. #..#", LabelOptions::new().control(control));
-    stop.store(true, Relaxed);
-    let cancelled = Some(Error::Cancelled);
-    assert_eq!(regions.sizes().err(), cancelled);
-    assert_eq!(regions.table().err(), cancelled);
-    assert_eq!(regions.fill_labels(0, &mut [0; 12]).err(), cancelled);
-    stop.store(false, Relaxed);
-    assert_eq!(regions.sizes().unwrap(), [1; 4]);
-    stop.store(true, Relaxed);
-    assert_eq!(regions.fill_breach(0, &mut [0u32; 12]).err(), cancelled);
-    assert_eq!(regions.plan(3).err(), cancelled);
-    for route in [Route::Path, Route::Straight, Route::Euclidean, Route::Cost] {
-        assert_eq!(regions.network(&BridgeOptions::new().route(route).costs(|_, _| 1.0)).err(), cancelled);
-    }
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod compare;
+mod control;
 mod slow;
 
 use fastrand::Rng;
@@ -122,6 +123,21 @@ fn labels_and_breaches_of_larger_maps() {
     for _ in 0..60 {
         let (rows, cols) = (rng.usize(20..60), rng.usize(120..270));
         random_case(&mut rng, rows, cols).check_images(&controls());
+    }
+}
+
+/// Here most words touch one region, and a second may lie just over a word's edge.
+#[test]
+fn breaches_of_a_few_cells_at_word_boundaries() {
+    let mut rng = Rng::with_seed(64);
+    for _ in 0..2000 {
+        let (rows, cols, mut cells) = (4, 130, vec![Cell::Gap; 4 * 130]);
+        for _ in 0..rng.usize(1..6) {
+            cells[rng.usize(..rows) * cols + rng.choice([0, 61, 62, 63, 64, 65, 66, 127, 128]).unwrap()] =
+                Cell::Land;
+        }
+        let map = Map { rows, cols, cells, connectivity: rng.choice(CONNECTIVITIES).unwrap() };
+        Case::plain(map).check_images(&[Control::new()]);
     }
 }
 
