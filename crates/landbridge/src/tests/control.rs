@@ -14,6 +14,7 @@ fn one_thread_means_the_callers_own() {
     let control = Control::new().threads(1);
     let threads = Job::new(&control, "testing", 0).map(0..100, |_| Ok::<_, Error>(thread::current().id()));
     assert_eq!(threads, Ok(vec![thread::current().id(); 100]));
+    assert_eq!([1, 3].map(|threads| Control::new().threads(threads).threads_for(100)), [1, 3]);
 }
 
 #[test]
