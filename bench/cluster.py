@@ -2,7 +2,9 @@
 
 import logging
 import shutil
+import statistics
 import time
+import timeit
 from collections.abc import Iterator
 
 import dask
@@ -52,6 +54,8 @@ def against_dask_image(seed: int, side: int = 16384) -> None:
 
 
 def graph_growth() -> None:
+    """`timeit` pauses the garbage collector, whose full passes follow the whole process and not the graph."""
+
     def rows() -> Iterator[tuple[object, ...]]:
         for down, across in (20, 20), (50, 80):
             array = da.zeros((down * 2048, across * 2048), np.uint8, chunks=2048)
@@ -59,12 +63,12 @@ def graph_growth() -> None:
             def build(array: da.Array = array) -> int:
                 return len(dict(landbridge.dask.labels(array).dask))
 
-            yield down * across, build(), race({"build": build})["build"] * 1e3
+            yield down * across, build(), statistics.median(timeit.repeat(build, number=1, repeat=9)) * 1e3
 
     print_table("The Dask graph", ["chunks", "tasks", "ms to build"], rows())
 
 
-def lattice(block_info: dict) -> np.ndarray:
+def lattice(_: np.ndarray, block_info: dict) -> np.ndarray:
     """Squares of 99 x 99 cells, one cell apart: they cross the seams, and their numbers are known."""
     rows, cols = (np.arange(*span) % 100 != 99 for span in block_info[None]["array-location"])
     return (rows[:, None] & cols).view(np.uint8)
@@ -73,7 +77,7 @@ def lattice(block_info: dict) -> np.ndarray:
 def wrong_cells(labels: np.ndarray, block_info: dict) -> np.ndarray:
     rows, cols = (np.arange(*span) // 100 for span in block_info[0]["array-location"])
     expected = (rows[:, None] * -(-block_info[0]["shape"][1] // 100) + cols + 1) * lattice(
-        {None: block_info[0]}
+        labels, {None: block_info[0]}
     )
     return np.full((1, 1), np.count_nonzero(labels != expected))
 
@@ -81,7 +85,9 @@ def wrong_cells(labels: np.ndarray, block_info: dict) -> np.ndarray:
 def beyond_memory(side: int = 40960, megabytes: int = 600) -> None:
     store = SCRATCH / "labels.zarr"
     shutil.rmtree(store, ignore_errors=True)
-    array = da.map_blocks(lattice, chunks=[[2048] * (side // 2048)] * 2, meta=np.empty((0, 0), np.uint8))
+    array = da.empty((side, side), dtype=np.uint8, chunks=2048).map_blocks(
+        lattice, meta=np.empty((0, 0), np.uint8)
+    )
     with (
         dask.config.set(temporary_directory=str(SCRATCH)),
         cluster(f"{megabytes}MB") as workers,
