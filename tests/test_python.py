@@ -298,3 +298,10 @@ def test_nullable_frames_and_variable_strings():
     assert landbridge.label(frame, nodata_as="gap").bridge().length == 1
     symbols = np.array([["#", ".", "#"]], np.dtypes.StringDType())
     assert landbridge.label(symbols, land="#").count == 2
+
+
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="exceptions have no notes")
+def test_an_error_that_names_an_option_says_what_that_is_in_python():
+    with pytest.raises(ValueError, match="--cost") as raised:
+        landbridge.label([[1, 0, 1]]).network(route="cost")
+    assert "cost=" in raised.value.__notes__[0]
