@@ -67,22 +67,10 @@ def label(
         raise ValueError(f'nodata_as must be "blocked" or "gap", not {nodata_as!r}')
     most_threads = 0 if threads is None else _arguments.whole(threads, "threads", 1)
     # On a small map, preparing arguments that were not given would take longer than the labelling.
-    if (
-        type(source) is np.ndarray
-        and land
-        is gap
-        is block
-        is nodata
-        is band
-        is min_area
-        is cell_size
-        is transform
-        is crs
-        is cost
-        is None
-        and min_cells == 1
-        and not by_class
-    ):
+    is_plain = (
+        land is gap is block is nodata is band is min_area is cell_size is transform is crs is cost is None
+    )
+    if is_plain and type(source) is np.ndarray and min_cells == 1 and not by_class:
         cells = source.view(np.uint8) if source.dtype is _BOOL else source
         if small := _native.label_small(cells, connectivity == 8, most_threads):
             return Regions(small)

@@ -1,9 +1,9 @@
 //! A map scaled down for the eye, in which no region vanishes.
 
 use landbridge::Cell;
-use landbridge::internal::{Job, zeroed};
+use landbridge::internal::{Job, pieces, zeroed};
 
-use crate::raster::{WINDOW_CELLS, pieces};
+use crate::raster::WINDOW_CELLS;
 use crate::{Landscape, Result};
 
 /// One square of cells.

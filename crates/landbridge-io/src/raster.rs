@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use landbridge::internal::{Job, zeroed};
+use landbridge::internal::{Job, pieces, zeroed};
 use landbridge::{Control, Grid};
 
 use crate::cells::{Alphabet, Block, Number, SampleType, Values};
@@ -37,15 +37,6 @@ impl Window {
     pub(crate) fn chunks(&self, cells: usize) -> impl Iterator<Item = Window> + use<> {
         self.tiles((cells / self.cols.len().max(1), cells))
     }
-}
-
-/// Cuts `whole` into pieces of `size`, or of 1 if that is 0.
-pub(crate) fn pieces(
-    whole: Range<usize>,
-    size: usize,
-) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
-    let size = size.max(1);
-    whole.clone().step_by(size).map(move |start| start..whole.end.min(start.saturating_add(size)))
 }
 
 /// What a format must provide.

@@ -88,12 +88,10 @@ impl fmt::Debug for Control {
     }
 }
 
-/// Cuts `whole` into pieces of `size`; the last may be shorter.
-pub(crate) fn pieces(
-    whole: Range<usize>,
-    size: usize,
-) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
-    whole.clone().step_by(size).map(move |start| start..whole.end.min(start + size))
+/// Cuts `whole` into pieces of `size`, or of 1 if that is 0; the last may be shorter.
+pub fn pieces(whole: Range<usize>, size: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
+    let size = size.max(1);
+    whole.clone().step_by(size).map(move |start| start..whole.end.min(start.saturating_add(size)))
 }
 
 /// One stage of a long call.

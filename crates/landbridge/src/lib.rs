@@ -58,7 +58,7 @@ pub use table::Region;
 /// Shared with the other landbridge crates. Not part of the public interface: it may change at any time.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::control::Job;
+    pub use crate::control::{Job, pieces};
     pub use crate::memory::{push, reserve, zeroed};
     pub use crate::regions::{adopt, count_sizes};
     pub use crate::sets::number_sets;

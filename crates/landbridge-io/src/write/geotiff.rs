@@ -8,6 +8,8 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use flate2::write::ZlibEncoder;
+use landbridge::internal::pieces;
+
 use landbridge::{Cell, Grid};
 use tiff_reader::constants::*;
 use tiff_reader::{ByteOrder, Tag, TagValue};
@@ -15,7 +17,6 @@ use tiff_writer::encoder;
 
 use super::layer::{Layer, Pixel};
 use crate::geo::{GeoKeys, tag};
-use crate::raster::pieces;
 use crate::{Error, Result, Warn};
 
 const BYTE_ORDER: ByteOrder =

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use landbridge::internal::{Job, zeroed};
+use landbridge::internal::{Job, pieces, zeroed};
 use landbridge::{Cell, CellCount};
 
-use crate::raster::{WINDOW_CELLS, pieces};
+use crate::raster::WINDOW_CELLS;
 use crate::{Answer, Landscape, Result, Transform};
 
 /// An unsigned type that rasters are written in.

@@ -33,7 +33,7 @@ impl Labels {
         let share = band_count.div_ceil(control.threads_for(band_count.div_ceil(strip)));
         let part_bands =
             control.forced_strip_rows.map_or(share.min(PART_CELLS / grid.cols().max(1)), |_| strip);
-        let parts: Vec<_> = pieces(0..band_count, part_bands.max(1)).collect();
+        let parts: Vec<_> = pieces(0..band_count, part_bands).collect();
         let counts = job.map(labels.split(&parts).into_iter(), |mut part| {
             bands.run(
                 control.isa,

@@ -36,7 +36,7 @@ impl Regions {
         let threads =
             self.control().threads_for(band_count.div_ceil(strip).min(self.labels.of_run.len() / slots));
         let job = Job::new(self.control(), "measuring", band_count);
-        let mut tallies = job.map(pieces(0..band_count, band_count.div_ceil(threads).max(1)), |share| {
+        let mut tallies = job.map(pieces(0..band_count, band_count.div_ceil(threads)), |share| {
             let mut tally = memory::zeroed(slots)?;
             for own in pieces(share, strip) {
                 job.advance(own.len())?;
