@@ -181,7 +181,7 @@ impl Landscape {
         }
     }
 
-    /// The regions, for [`landbridge::internal::adopt`].
+    /// The regions, for [`landbridge::internal::renumber`].
     pub fn regions_mut(&mut self) -> Option<&mut Regions> {
         if let Patches::Plain(regions) = &mut self.patches { Some(regions) } else { None }
     }

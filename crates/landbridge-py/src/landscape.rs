@@ -224,7 +224,7 @@ impl Landscape {
         let (numbers, sizes) = (numbers.as_slice()?, sizes.as_slice()?);
         let regions = Arc::get_mut(&mut self.0).and_then(|map| map.landscape.regions_mut());
         let regions = regions.ok_or_else(|| PyValueError::new_err("these regions cannot be changed"))?;
-        work::run(py, |_| Ok(internal::adopt(regions, numbers, sizes)?))
+        work::run(py, |_| Ok(internal::renumber(regions, numbers, sizes)?))
     }
 
     fn regions(&self) -> Answer {

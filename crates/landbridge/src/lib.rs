@@ -20,47 +20,37 @@
 //! Positions are `(row, col)`, counted from 0. Regions are numbered from 1 in the scan order of their
 //! first cells. Answers are the same for any number of threads and any instruction set.
 
-mod bits;
 mod breach;
 mod bridges;
-mod cell;
-mod classes;
-mod control;
-mod error;
-mod geometry;
 mod grid;
-mod junction;
-mod memory;
-mod plan;
-mod plane;
 mod regions;
-mod sets;
-mod simd;
-mod strip;
-mod surroundings;
-mod table;
+mod support;
 #[cfg(test)]
 mod tests;
 
-pub use breach::CellCount;
-pub use bridges::{Bridge, BridgeOptions, Bridges, Network, Route};
-pub use cell::{Cell, Connectivity};
-pub use classes::ClassRegions;
-pub use control::{Control, Progress};
-pub use error::{Error, Result};
-pub use geometry::Geometry;
+pub use breach::openings::Opening;
+pub use bridges::bridge::{Bridge, Bridges, Network};
+pub use bridges::options::{BridgeOptions, Route};
 pub use grid::Grid;
-pub use junction::Opening;
-pub use regions::{LabelOptions, Regions};
-pub use strip::Strip;
-pub use table::Region;
+pub use grid::cell::Cell;
+pub use grid::geometry::Geometry;
+pub use grid::strip::Strip;
+pub use regions::Regions;
+pub use regions::classes::ClassRegions;
+pub use regions::options::LabelOptions;
+pub use regions::table::Region;
+pub use support::cell_count::CellCount;
+pub use support::connectivity::Connectivity;
+pub use support::control::{Control, Progress};
+pub use support::error::{Error, Result};
 
 /// Shared with the other landbridge crates. Not part of the public interface: it may change at any time.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::control::{Job, pieces};
-    pub use crate::memory::{push, reserve, zeroed};
-    pub use crate::regions::{adopt, count_sizes};
-    pub use crate::sets::number_sets;
-    pub use crate::simd::vectorised;
+    pub use crate::regions::renumber::renumber;
+    pub use crate::regions::sizes::count_sizes;
+    pub use crate::support::job::{Job, pieces};
+    pub use crate::support::memory::{collect, push, reserve, zeroed};
+    pub use crate::support::simd::vectorised;
+    pub use crate::support::union_find::number_sets;
 }

@@ -1,7 +1,8 @@
 use std::hint::select_unpredictable;
 
-use super::answer::Span;
-use crate::{Result, memory, sets};
+use crate::bridges::bridge::Span;
+use crate::support::error::Result;
+use crate::support::{memory, union_find};
 
 /// How much of the forest is wanted.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +28,7 @@ impl Forest {
         let mut spans = Vec::new();
         memory::reserve(&mut spans, wanted)?;
         let slots = region_count as usize + 1;
-        Ok(Self { goal, max_length, wanted, groups: sets::singletons(slots)?, spans })
+        Ok(Self { goal, max_length, wanted, groups: union_find::singletons(slots)?, spans })
     }
 
     #[inline(always)]
@@ -42,7 +43,7 @@ impl Forest {
 
     #[inline(always)]
     pub(super) fn group_of(&mut self, region: u32) -> u32 {
-        sets::find(&mut self.groups, region)
+        union_find::find(&mut self.groups, region)
     }
 
     #[inline(always)]

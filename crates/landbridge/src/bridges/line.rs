@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::cell::At;
-use crate::{Cell, Connectivity, Grid};
+use crate::grid::Grid;
+use crate::grid::cell::{At, Cell};
+use crate::support::connectivity::Connectivity;
 
-pub(super) struct Pen {
+pub(super) struct LineCells {
     grid: Arc<Grid>,
     connectivity: Connectivity,
     /// The columns that go once around the globe, for lines that may cross the date line.
     period: Option<f64>,
 }
 
-impl Pen {
+impl LineCells {
     pub(super) fn new(grid: Arc<Grid>, connectivity: Connectivity, period: Option<f64>) -> Self {
         Self { grid, connectivity, period }
     }

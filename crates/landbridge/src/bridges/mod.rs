@@ -1,26 +1,24 @@
 //! Bridges between regions. A route's one duty is to grow the minimum spanning [`Forest`]: that is the
 //! network, its first bridge is the shortest, and it holds every region's nearest.
 
-mod answer;
-mod breadth;
-mod candidates;
-mod cheapest;
+pub(crate) mod bridge;
+mod by_class;
 mod euclidean;
 mod flood;
 mod forest;
-mod kdtree;
 mod line;
-mod options;
-mod sorting;
+pub(crate) mod options;
 mod sweep;
 
-pub use answer::{Bridge, Bridges, Network};
-use answer::{CellLists, Cells, Span};
-use forest::{Forest, Goal};
-use line::Pen;
-pub use options::{BridgeOptions, Route};
-
-use crate::{Connectivity, Regions, Result, memory};
+use crate::bridges::bridge::{Bridge, BridgeCells, Bridges, Network};
+use crate::bridges::flood::{bfs, dijkstra};
+use crate::bridges::forest::{Forest, Goal};
+use crate::bridges::line::LineCells;
+use crate::bridges::options::{BridgeOptions, Route};
+use crate::regions::Regions;
+use crate::support::connectivity::Connectivity;
+use crate::support::error::Result;
+use crate::support::memory;
 
 impl Regions {
     /// The shortest of all bridges, if there is one. Which of several equals is chosen may change from one
@@ -71,9 +69,10 @@ impl Regions {
         options.check(&self.options.geometry)?;
         let mut forest = Forest::new(self.count(), goal, options.greatest_length())?;
         let is_open_ground = self.connectivity() == Connectivity::Four && !self.grid.may_have_blocked();
-        let lines = |period| Cells::Drawn(Pen::new(self.grid.clone(), self.connectivity(), period));
+        let lines =
+            |period| BridgeCells::Drawn(LineCells::new(self.grid.clone(), self.connectivity(), period));
         let cells = match (options.route, options.costs.as_deref()) {
-            (Route::Cost, Some(costs)) => Cells::Listed(cheapest::grow(self, costs, &mut forest)?),
+            (Route::Cost, Some(costs)) => BridgeCells::Listed(dijkstra::grow(self, costs, &mut forest)?),
             _ if forest.is_complete() => lines(None),
             (Route::Euclidean, _) => {
                 euclidean::grow(self, &mut forest)?;
@@ -87,32 +86,8 @@ impl Regions {
                 sweep::grow_bent(self, &mut forest)?;
                 lines(None)
             }
-            _ => Cells::Listed(breadth::grow(self, &mut forest)?),
+            _ => BridgeCells::Listed(bfs::grow(self, &mut forest)?),
         };
         Ok(Bridges::new(forest.into_spans(), cells))
     }
-}
-
-/// The nearest bridges within each of several maps, as one list. Each map comes with the numbers that its
-/// regions have in that list.
-pub(crate) fn nearest_of_parts(
-    parts: impl Iterator<Item = Result<(Regions, Vec<u32>)>>,
-    options: &BridgeOptions,
-) -> Result<Bridges> {
-    let (mut spans, mut lists) = (Vec::new(), CellLists::default());
-    for part in parts {
-        let (regions, ids) = part?;
-        let nearest = regions.nearest(options)?;
-        for (index, &span) in nearest.spans().iter().enumerate() {
-            memory::push(
-                &mut spans,
-                Span { from: ids[span.from as usize - 1], to: ids[span.to as usize - 1], ..span },
-            )?;
-            lists.push(&nearest.cells_of(index))?;
-        }
-    }
-    let mut order = memory::collect(0..spans.len())?;
-    order.sort_unstable_by_key(|&index| spans[index].from);
-    let sorted = memory::collect(order.iter().map(|&index| spans[index]))?;
-    Bridges::new(spans, Cells::Listed(lists)).pick(sorted, &order)
 }

@@ -1,8 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::error::invalid;
-use crate::{Geometry, Result};
+use crate::grid::geometry::Geometry;
+use crate::support::error::{Result, invalid};
 
 /// What a bridge is, and how it is measured.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]

@@ -1,10 +1,12 @@
 //! Finding the regions of single cells, without painting any.
 
-use super::{Bands, Regions};
-use crate::cell::At;
-use crate::{Result, bits, memory};
+use crate::grid::cell::At;
+use crate::regions::Regions;
+use crate::regions::lanes::Lanes;
+use crate::support::error::Result;
+use crate::support::{bits, memory};
 
-/// Where the runs of 64 cells of a band are among the map's.
+/// Where the runs of 64 cells of a lane are among the map's.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(crate) struct WordRuns {
     starts: u64,
@@ -15,9 +17,9 @@ impl Regions {
     /// The words of a row's land, each with its runs.
     #[inline(always)]
     pub(crate) fn land_words(&self, row: usize) -> impl Iterator<Item = (u64, WordRuns)> {
-        let band = self.bands().of_row(row);
-        let mut run = self.labels.runs_before[band];
-        self.bands().words(band).zip(self.grid.land.row(row)).map(
+        let lane = self.lanes().of_row(row);
+        let mut run = self.labels.runs_before[lane];
+        self.lanes().words(lane).zip(self.grid.land.row(row)).map(
             #[inline(always)]
             move |(word, &land)| {
                 let runs_before = run;
@@ -37,20 +39,20 @@ impl Regions {
 /// Finds the region of any cell in constant time, for at most two bits a cell.
 pub(crate) struct Locator<'a> {
     regions: &'a Regions,
-    bands: Bands<'a>,
-    /// For each word of each band.
+    lanes: Lanes<'a>,
+    /// For each word of each lane.
     words: Vec<WordRuns>,
 }
 
 impl<'a> Locator<'a> {
     pub(crate) fn new(regions: &'a Regions) -> Result<Self> {
-        let (bands, mut words) = (regions.bands(), Vec::new());
-        let band_count = bands.covering(regions.grid.rows());
-        memory::reserve(&mut words, band_count * regions.grid.land.row_words())?;
-        for band in 0..band_count {
-            words.extend(regions.land_words(bands.rows_in(band).start).map(|(_, runs)| runs));
+        let (lanes, mut words) = (regions.lanes(), Vec::new());
+        let lane_count = lanes.covering(regions.grid.rows());
+        memory::reserve(&mut words, lane_count * regions.grid.land.row_words())?;
+        for lane in 0..lane_count {
+            words.extend(regions.land_words(lanes.rows_in(lane).start).map(|(_, runs)| runs));
         }
-        Ok(Self { regions, bands, words })
+        Ok(Self { regions, lanes, words })
     }
 
     /// The region of a cell; 0 if it is not land or not on the map.
@@ -60,6 +62,6 @@ impl<'a> Locator<'a> {
         if !land.get(row, col) {
             return 0;
         }
-        self.regions.region_in(self.words[self.bands.of_row(row) * land.row_words() + col / 64], col % 64)
+        self.regions.region_in(self.words[self.lanes.of_row(row) * land.row_words() + col / 64], col % 64)
     }
 }

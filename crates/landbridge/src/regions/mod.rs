@@ -1,30 +1,30 @@
-mod adopt;
-mod bands;
+//! The connected pieces of land: finding, measuring and painting them.
+
+pub(crate) mod classes;
 mod label;
-mod locator;
-mod options;
-mod paint;
+mod lanes;
+pub(crate) mod locator;
+pub(crate) mod neighbourhood;
+pub(crate) mod options;
+pub(crate) mod paint;
 mod prune;
-mod sizes;
-mod sole;
-mod window;
+pub(crate) mod renumber;
+pub(crate) mod sizes;
+pub(crate) mod sole;
+pub(crate) mod table;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub use adopt::adopt;
-use bands::Bands;
-use label::Labels;
-pub(crate) use locator::{Locator, WordRuns};
-pub use options::LabelOptions;
-pub(crate) use paint::fill_by_words;
-pub use sizes::count_sizes;
-pub(crate) use sole::SoleRegions;
-pub(crate) use window::{Rows, Window};
-
-use crate::bits::{self, Trail};
-use crate::table::{self, Run};
-use crate::{Connectivity, Control, Grid, Region, Result};
+use crate::grid::Grid;
+use crate::regions::label::Labels;
+use crate::regions::lanes::Lanes;
+use crate::regions::options::LabelOptions;
+use crate::regions::table::{Region, Run};
+use crate::support::bits::{self, LeftShift};
+use crate::support::connectivity::Connectivity;
+use crate::support::control::Control;
+use crate::support::error::Result;
 
 /// The connected pieces of a map's land, and every question about them.
 ///
@@ -89,13 +89,13 @@ impl Regions {
     }
 
     #[inline(always)]
-    fn bands(&self) -> Bands<'_> {
-        Bands::new(&self.grid.land, self.connectivity())
+    fn lanes(&self) -> Lanes<'_> {
+        Lanes::new(&self.grid.land, self.connectivity())
     }
 
     /// Appends the stretches of land in one row.
     pub(crate) fn list_runs(&self, row: usize, runs: &mut Vec<Run>) {
-        let mut trail = Trail::default();
+        let mut trail = LeftShift::default();
         for (index, (land, word)) in self.land_words(row).enumerate() {
             for bit in bits::ones(land ^ trail.left(land)) {
                 let col = (index * 64 + bit) as u32;

@@ -5,19 +5,21 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::{Bands, Regions};
-use crate::control::{Job, pieces};
-use crate::simd::{Isa, REACH, fetch_ahead};
-use crate::{Result, bits, memory};
+use crate::regions::Regions;
+use crate::regions::lanes::Lanes;
+use crate::support::error::Result;
+use crate::support::job::{Job, pieces};
+use crate::support::simd::{Isa, REACH, fetch_ahead};
+use crate::support::{bits, memory};
 
 impl Regions {
     /// Fills `out`, whole rows from `first_row` on, with the region of each cell, or 0.
     pub fn fill_labels(&self, first_row: usize, out: &mut [u32]) -> Result<()> {
         self.fill_strips(first_row, out, |rows, out| {
-            self.bands().run(
+            self.lanes().run(
                 self.control().isa,
                 #[inline(always)]
-                |isa, bands| {
+                |isa, lanes| {
                     fill_by_words(
                         rows,
                         out,
@@ -25,9 +27,9 @@ impl Regions {
                         |row, out| {
                             self.paint(
                                 isa,
-                                bands,
+                                lanes,
                                 row,
-                                self.labels.since_band(bands.of_row(row)),
+                                self.labels.since_lane(lanes.of_row(row)),
                                 repeat(true),
                                 out,
                             )
@@ -61,7 +63,7 @@ impl Regions {
         wanted: impl Iterator<Item = bool>,
         out: &mut [[u32; 64]],
     ) {
-        self.paint(isa, self.bands(), row, self.labels.since_band(self.bands().of_row(row)), wanted, out);
+        self.paint(isa, self.lanes(), row, self.labels.since_lane(self.lanes().of_row(row)), wanted, out);
     }
 
     /// Paints a row with `value_of(region)`, looked up once for each run. `scratch` is reused between calls.
@@ -75,27 +77,27 @@ impl Regions {
         scratch: &mut Vec<u32>,
         out: &mut [[u32; 64]],
     ) {
-        let labels = &self.labels.of_run[self.labels.runs_in(self.bands().of_row(row))];
+        let labels = &self.labels.of_run[self.labels.runs_in(self.lanes().of_row(row))];
         scratch.resize(scratch.len().max(1 + labels.len() + REACH), 0);
         for (value, &region) in scratch[1..].iter_mut().zip(labels) {
             *value = value_of(region);
         }
-        self.paint(isa, self.bands(), row, scratch, wanted, out);
+        self.paint(isa, self.lanes(), row, scratch, wanted, out);
     }
 
-    /// `values[n]` belongs to the nth run of the row's band, from 1, and padding follows. Words that are not
+    /// `values[n]` belongs to the nth run of the row's lane, from 1, and padding follows. Words that are not
     /// `wanted` may be left as they are.
     #[inline(always)]
     fn paint(
         &self,
         isa: Isa,
-        bands: Bands<'_>,
+        lanes: Lanes<'_>,
         row: usize,
         mut values: &[u32],
         wanted: impl Iterator<Item = bool>,
         out: &mut [[u32; 64]],
     ) {
-        let words = bands.words(bands.of_row(row)).zip(self.grid.land.row(row));
+        let words = lanes.words(lanes.of_row(row)).zip(self.grid.land.row(row));
         for (((word, &land), out), is_wanted) in words.zip(out).zip(wanted) {
             if is_wanted {
                 fetch_ahead(out);

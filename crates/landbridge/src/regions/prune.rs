@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Bands, Regions};
-use crate::Result;
-use crate::bits::{self, Ripple};
-use crate::control::Job;
+use crate::regions::Regions;
+use crate::regions::lanes::Lanes;
+use crate::support::bits::{self, Ripple};
+use crate::support::error::Result;
+use crate::support::job::Job;
 
 impl Regions {
     pub(super) fn without_small(self) -> Result<Self> {
@@ -15,18 +16,18 @@ impl Regions {
                 self.options.survivors(self.table()?.iter().map(|region| (region.cells(), region.area())))
             }
         }?;
-        let band_count = self.bands().covering(self.grid.rows());
+        let lane_count = self.lanes().covering(self.grid.rows());
         let Self { grid, options, mut labels, .. } = self;
         let mut grid = Arc::unwrap_or_clone(grid);
 
-        let job = Job::new(&options.control, "dropping small regions", band_count);
+        let job = Job::new(&options.control, "dropping small regions", lane_count);
         let (mut seen, mut kept) = (0, 0);
         let mut dropped = Vec::new();
-        for band in 0..band_count {
-            let bands = Bands::new(&grid.land, options.connectivity);
+        for lane in 0..lane_count {
+            let lanes = Lanes::new(&grid.land, options.connectivity);
             let mut ripple = Ripple::default();
             dropped.clear();
-            dropped.extend(bands.words(band).map(|word| {
+            dropped.extend(lanes.words(lane).map(|word| {
                 let mut marks = 0;
                 for bit in bits::ones(word.starts) {
                     seen += 1;
@@ -37,8 +38,8 @@ impl Regions {
                 }
                 ripple.marked_runs(marks, word.top | word.bottom)
             }));
-            labels.runs_before[band + 1] = kept;
-            let rows = bands.rows_in(band);
+            labels.runs_before[lane + 1] = kept;
+            let rows = lanes.rows_in(lane);
             let rows = rows.start..rows.end.min(grid.rows());
             for (land, dropped) in grid.land.rows_mut(rows).iter_mut().zip(dropped.iter().cycle()) {
                 *land &= !dropped;

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use super::sole::are_one_region;
-use super::{Bands, Regions};
-use crate::bits::{count, prefixes};
-use crate::control::{Job, pieces};
-use crate::{Result, memory};
+use crate::regions::Regions;
+use crate::regions::lanes::Lanes;
+use crate::regions::sole::are_one_region;
+use crate::support::bits::{count, prefixes};
+use crate::support::error::Result;
+use crate::support::job::{Job, pieces};
+use crate::support::memory;
 
 /// The sizes, indexed by region, in a vector that the caller may keep.
 pub fn count_sizes(regions: &Regions) -> Result<Vec<u64>> {
@@ -30,20 +32,20 @@ impl Regions {
 
     fn count_sizes(&self) -> Result<Vec<u64>> {
         let slots = self.count() as usize + 1;
-        let (band_count, strip) =
-            (self.bands().covering(self.grid.rows()), self.bands().covering(self.strip_rows()));
+        let (lane_count, strip) =
+            (self.lanes().covering(self.grid.rows()), self.lanes().covering(self.strip_rows()));
         // Each thread has a tally of its own, which is worth it only where runs outnumber regions.
         let threads =
-            self.control().threads_for(band_count.div_ceil(strip).min(self.labels.of_run.len() / slots));
-        let job = Job::new(self.control(), "measuring", band_count);
-        let mut tallies = job.map(pieces(0..band_count, band_count.div_ceil(threads)), |share| {
+            self.control().threads_for(lane_count.div_ceil(strip).min(self.labels.of_run.len() / slots));
+        let job = Job::new(self.control(), "measuring", lane_count);
+        let mut tallies = job.map(pieces(0..lane_count, lane_count.div_ceil(threads)), |share| {
             let mut tally = memory::zeroed(slots)?;
             for own in pieces(share, strip) {
                 job.advance(own.len())?;
-                self.bands().run(
+                self.lanes().run(
                     self.control().isa,
                     #[inline(always)]
-                    |_, bands| self.tally(bands, own, &mut tally),
+                    |_, lanes| self.tally(lanes, own, &mut tally),
                 );
             }
             Ok(tally)
@@ -61,12 +63,12 @@ impl Regions {
 
     /// Each run start closes the run before it, which has all the land seen since the previous start.
     #[inline(always)]
-    fn tally(&self, bands: Bands<'_>, own: Range<usize>, sizes: &mut [u64]) {
+    fn tally(&self, lanes: Lanes<'_>, own: Range<usize>, sizes: &mut [u64]) {
         let labels = &self.labels.of_run[..];
         let mut run = self.labels.runs_before[own.start];
         let (mut seen, mut given) = (0, 0);
-        for band in own {
-            for word in bands.words(band) {
+        for lane in own {
+            for word in lanes.words(lane) {
                 // A run that is followed by its own region need not be closed.
                 let is_unbroken = are_one_region(&labels[run..=run + count(word.starts)]);
                 if is_unbroken {

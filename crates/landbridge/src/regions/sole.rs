@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::Regions;
-use crate::{Result, bits, memory};
+use crate::regions::Regions;
+use crate::support::error::Result;
+use crate::support::{bits, memory};
 
 /// Stands for two or more regions.
 const SEVERAL: u32 = u32::MAX;
@@ -79,12 +80,12 @@ pub(super) fn are_one_region(labels: &[u32]) -> bool {
 }
 
 impl Regions {
-    /// The regions in each word of a row's band, and in the cell on either side of the word.
+    /// The regions in each word of a row's lane, and in the cell on either side of the word.
     #[inline(always)]
     fn sole_regions_in(&self, row: usize, out: &mut [u32]) {
-        let (bands, labels) = (self.bands(), &self.labels.of_run[..]);
-        let mut words = bands.words(bands.of_row(row)).peekable();
-        let (mut run, mut land_on_left) = (self.labels.runs_before[bands.of_row(row)], 0);
+        let (lanes, labels) = (self.lanes(), &self.labels.of_run[..]);
+        let mut words = lanes.words(lanes.of_row(row)).peekable();
+        let (mut run, mut land_on_left) = (self.labels.runs_before[lanes.of_row(row)], 0);
         for sole in out {
             let Some(word) = words.next() else { break };
             let first = run + 1 - land_on_left;

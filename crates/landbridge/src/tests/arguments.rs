@@ -1,7 +1,7 @@
 //! Known values, limits and wrong arguments.
 
-use crate::cell::At;
-use crate::geometry::Surface;
+use crate::grid::cell::At;
+use crate::grid::geometry::Surface;
 use crate::*;
 
 const WGS84: (f64, f64) = (6378137.0, 1.0 / 298.257223563);

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::slow::{self, Distances, Map};
-use crate::cell::At;
-use crate::geometry::Surface;
+use crate::grid::cell::At;
+use crate::grid::geometry::Surface;
 use crate::*;
 
 const ROUTES: [Route; 4] = [Route::Path, Route::Straight, Route::Euclidean, Route::Cost];

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use crate::control::Job;
+use crate::support::job::Job;
 use crate::*;
 
 #[test]

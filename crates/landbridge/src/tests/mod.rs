@@ -7,8 +7,11 @@ mod slow;
 
 use fastrand::Rng;
 
-use crate::simd::Isa;
-use crate::{Cell, Connectivity, Control, Geometry};
+use crate::grid::cell::Cell;
+use crate::grid::geometry::Geometry;
+use crate::support::connectivity::Connectivity;
+use crate::support::control::Control;
+use crate::support::simd::Isa;
 use compare::Case;
 use slow::Map;
 

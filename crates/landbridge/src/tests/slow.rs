@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use crate::{Cell, Connectivity};
+use crate::grid::cell::Cell;
+use crate::support::connectivity::Connectivity;
 
 pub(super) type Position = (usize, usize);
 

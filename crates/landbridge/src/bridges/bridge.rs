@@ -1,0 +1,208 @@
+//! Bridges as callers see them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::bridges::line::LineCells;
+use crate::grid::cell::At;
+use crate::support::error::Result;
+use crate::support::memory;
+
+/// A bridge without its cells.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Span {
+    pub(super) from: u32,
+    pub(super) to: u32,
+    pub(super) start: At,
+    pub(super) end: At,
+    pub(super) length: f64,
+}
+
+impl Span {
+    #[inline(always)]
+    pub(super) fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from, start: self.end, end: self.start, length: self.length }
+    }
+}
+
+/// The cells of a list of bridges. They run from the end that is first in scan order, so that a bridge
+/// keeps its cells when it is reversed.
+pub(super) enum BridgeCells {
+    /// The gap cells of the line between the ends, drawn on request.
+    Drawn(LineCells),
+    Listed(CellLists),
+}
+
+#[derive(Default)]
+pub(super) struct CellLists {
+    cells: Vec<At>,
+    ends: Vec<usize>,
+}
+
+impl CellLists {
+    pub(super) fn push(&mut self, cells: &[At]) -> Result<()> {
+        memory::reserve(&mut self.cells, cells.len())?;
+        self.cells.extend(cells);
+        memory::push(&mut self.ends, self.cells.len())
+    }
+
+    fn get(&self, index: usize) -> &[At] {
+        &self.cells[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+    }
+}
+
+impl BridgeCells {
+    fn of(&self, index: usize, span: Span) -> Vec<At> {
+        match self {
+            Self::Drawn(line) => line.gap_cells(span.start.min(span.end), span.start.max(span.end)),
+            Self::Listed(lists) => lists.get(index).to_vec(),
+        }
+    }
+}
+
+/// A way from one region to another.
+#[derive(Clone)]
+pub struct Bridge {
+    span: Span,
+    index: usize,
+    cells: Arc<BridgeCells>,
+}
+
+impl Bridge {
+    /// The region that it starts from.
+    pub fn from_id(&self) -> u32 {
+        self.span.from
+    }
+
+    /// The region that it reaches.
+    pub fn to_id(&self) -> u32 {
+        self.span.to
+    }
+
+    /// Its length, as its [`Route`](crate::Route) measures it.
+    pub fn length(&self) -> f64 {
+        self.span.length
+    }
+
+    /// The `(row, col)` of the land cell that it starts from.
+    pub fn start(&self) -> (usize, usize) {
+        self.span.start.pair()
+    }
+
+    /// The `(row, col)` of the land cell that it reaches.
+    pub fn end(&self) -> (usize, usize) {
+        self.span.end.pair()
+    }
+
+    /// The gap cells between the start and the end, in order.
+    pub fn cells(&self) -> Vec<(usize, usize)> {
+        let cells = self.cells.of(self.index, self.span).into_iter().map(At::pair);
+        if self.span.start < self.span.end { cells.collect() } else { cells.rev().collect() }
+    }
+}
+
+impl fmt::Debug for Bridge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bridge")
+            .field("from_id", &self.from_id())
+            .field("to_id", &self.to_id())
+            .field("length", &self.length())
+            .field("start", &self.start())
+            .field("end", &self.end())
+            .finish()
+    }
+}
+
+/// A list of bridges. It is cheap to clone.
+#[derive(Clone)]
+pub struct Bridges {
+    spans: Arc<Vec<Span>>,
+    cells: Arc<BridgeCells>,
+}
+
+impl Bridges {
+    /// The number of bridges.
+    pub fn len(&self) -> usize {
+        self.spans.len()
+    }
+
+    /// Whether there is no bridge.
+    pub fn is_empty(&self) -> bool {
+        self.spans.is_empty()
+    }
+
+    /// The bridge at `index`, if there is one.
+    pub fn get(&self, index: usize) -> Option<Bridge> {
+        (index < self.len()).then(|| self.at(index))
+    }
+
+    /// The bridges, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Bridge> + DoubleEndedIterator + '_ {
+        (0..self.len()).map(|index| self.at(index))
+    }
+
+    /// The sum of their lengths.
+    pub fn total_length(&self) -> f64 {
+        self.spans.iter().fold(0.0, |total, span| total + span.length)
+    }
+
+    fn at(&self, index: usize) -> Bridge {
+        Bridge { span: self.spans[index], index, cells: self.cells.clone() }
+    }
+
+    pub(super) fn new(spans: Vec<Span>, cells: BridgeCells) -> Self {
+        Self { spans: Arc::new(spans), cells: Arc::new(cells) }
+    }
+
+    pub(super) fn spans(&self) -> &[Span] {
+        &self.spans
+    }
+
+    pub(super) fn cells_of(&self, index: usize) -> Vec<At> {
+        self.cells.of(index, self.spans[index])
+    }
+
+    /// Another list, whose `spans` have the cells of the bridges at `sources` in this one.
+    pub(super) fn pick(&self, spans: Vec<Span>, sources: &[usize]) -> Result<Self> {
+        let BridgeCells::Listed(lists) = &*self.cells else {
+            return Ok(Self { spans: Arc::new(spans), cells: self.cells.clone() });
+        };
+        let mut picked = CellLists::default();
+        sources.iter().try_for_each(|&index| picked.push(lists.get(index)))?;
+        Ok(Self::new(spans, BridgeCells::Listed(picked)))
+    }
+}
+
+impl fmt::Debug for Bridges {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+/// The bridges of least total length that join all the regions that can be joined.
+#[derive(Debug, Clone)]
+pub struct Network {
+    bridges: Bridges,
+    region_count: u32,
+}
+
+impl Network {
+    pub(super) fn new(bridges: Bridges, region_count: u32) -> Self {
+        Self { bridges, region_count }
+    }
+
+    /// The bridges, shortest first, each from its lower-numbered region.
+    pub fn bridges(&self) -> &Bridges {
+        &self.bridges
+    }
+
+    /// The sets of regions that the bridges join; a region with no bridge is one.
+    pub fn group_count(&self) -> u32 {
+        self.group_count_within(f64::INFINITY)
+    }
+
+    /// The groups that there are with only the bridges of at most `length`.
+    pub fn group_count_within(&self, length: f64) -> u32 {
+        self.region_count - self.bridges.spans.partition_point(|span| span.length <= length) as u32
+    }
+}

@@ -1,0 +1,62 @@
+use std::ops::Range;
+
+use crate::support::error::Result;
+use crate::support::{bits, memory};
+
+/// One bit for each cell. Rows are padded with zeros to whole words.
+#[derive(Clone)]
+pub(crate) struct Plane {
+    rows: usize,
+    row_words: usize,
+    /// The rows, and one more that stays empty and stands for every row outside the map.
+    words: Vec<u64>,
+}
+
+impl Plane {
+    pub(crate) fn new(rows: usize, cols: usize) -> Result<Self> {
+        let row_words = cols.div_ceil(64).max(1);
+        Ok(Self { rows, row_words, words: memory::zeroed((rows + 1).saturating_mul(row_words))? })
+    }
+
+    #[inline(always)]
+    pub(crate) fn row_words(&self) -> usize {
+        self.row_words
+    }
+
+    /// A row; an empty one outside the map, so that `row.wrapping_sub(1)` needs no care.
+    #[inline(always)]
+    pub(crate) fn row(&self, row: usize) -> &[u64] {
+        &self.words[row.min(self.rows) * self.row_words..][..self.row_words]
+    }
+
+    #[inline(always)]
+    pub(crate) fn empty_row(&self) -> &[u64] {
+        self.row(self.rows)
+    }
+
+    pub(crate) fn rows_mut(&mut self, rows: Range<usize>) -> &mut [u64] {
+        &mut self.words[rows.start * self.row_words..rows.end * self.row_words]
+    }
+
+    /// A cell's bit; false outside the map.
+    #[inline(always)]
+    pub(crate) fn get(&self, row: usize, col: usize) -> bool {
+        self.row(row).get(col / 64).is_some_and(|word| word >> (col % 64) & 1 == 1)
+    }
+
+    /// Sets the bits of some columns, at least one, of a row.
+    pub(crate) fn set(&mut self, row: usize, cols: Range<usize>) {
+        let words = self.rows_mut(row..row + 1);
+        let (first, last) = (cols.start / 64, (cols.end - 1) / 64);
+        for (index, word) in (first..).zip(&mut words[first..=last]) {
+            let from = if index == first { u64::MAX << (cols.start % 64) } else { u64::MAX };
+            let to = if index == last { bits::through((cols.end - 1) % 64) } else { u64::MAX };
+            *word |= from & to;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+}

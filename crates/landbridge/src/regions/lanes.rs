@@ -1,0 +1,135 @@
+//! The runs that labelling works on.
+//!
+//! A *lane* is one row under connectivity 4, and two rows laid over each other under connectivity 8, where
+//! land in neighbouring columns of two rows always touches (Lee et al. 2021, "BMRS"). A *run* is a stretch of
+//! columns in which a lane has land. Runs are counted from 1 through the map, so the run of a cell is the
+//! number of run starts up to it.
+
+use std::ops::Range;
+
+use crate::grid::plane::Plane;
+use crate::support::bits::{LeftShift, Ripple, count, prefixes};
+use crate::support::connectivity::Connectivity;
+use crate::support::simd::Isa;
+
+/// The land of a map, seen as lanes.
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes<'a> {
+    land: &'a Plane,
+    /// 1 where lanes have two rows, else 0.
+    paired: usize,
+}
+
+/// One word of a lane.
+#[derive(Clone, Copy)]
+pub(crate) struct BandWord {
+    pub(crate) top: u64,
+    /// Empty in a lane of one row.
+    pub(crate) bottom: u64,
+    pub(crate) starts: u64,
+}
+
+impl<'a> Lanes<'a> {
+    pub(crate) fn new(land: &'a Plane, connectivity: Connectivity) -> Self {
+        Self { land, paired: usize::from(connectivity == Connectivity::Eight) }
+    }
+
+    /// [`Isa::run`], with `kernel` compiled for each connectivity too.
+    #[inline(always)]
+    pub(crate) fn run<R>(self, isa: Isa, kernel: impl FnOnce(Isa, Self) -> R) -> R {
+        if self.is_paired() {
+            isa.run(
+                #[inline(always)]
+                |isa| kernel(isa, Self { paired: 1, ..self }),
+            )
+        } else {
+            isa.run(
+                #[inline(always)]
+                |isa| kernel(isa, Self { paired: 0, ..self }),
+            )
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_paired(self) -> bool {
+        self.paired == 1
+    }
+
+    /// The lane that a row is in.
+    #[inline(always)]
+    pub(crate) fn of_row(self, row: usize) -> usize {
+        row >> self.paired
+    }
+
+    /// The lanes that so many rows make.
+    pub(crate) fn covering(self, rows: usize) -> usize {
+        self.of_row(rows + self.paired)
+    }
+
+    /// A lane's rows; the last may be outside the map.
+    pub(crate) fn rows_in(self, lane: usize) -> Range<usize> {
+        lane << self.paired..(lane + 1) << self.paired
+    }
+
+    #[inline(always)]
+    pub(crate) fn words(self, lane: usize) -> impl Iterator<Item = BandWord> + 'a {
+        let first_row = lane << self.paired;
+        let mut trail = LeftShift::default();
+        self.land.row(first_row).iter().zip(self.land.row(first_row + self.paired)).map(
+            #[inline(always)]
+            move |(&top, &last)| {
+                let bottom = if self.is_paired() { last } else { 0 };
+                BandWord { top, bottom, starts: trail.starts(top | bottom) }
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn run_count(self, lane: usize) -> usize {
+        self.words(lane).map(|word| count(word.starts)).sum()
+    }
+
+    /// Calls `visit(is_first, upper, lower)` once for each run of `lane` and each run of the lane above
+    /// that it touches. `is_first` marks a lower run's leftmost contact. `before` holds the numbers of the
+    /// runs just before each of the two lanes.
+    ///
+    /// ```text
+    /// upper     ###.##..####
+    /// lower     .#####.##.#.
+    /// touching  .##.##..#.#.
+    /// first     .#......#.#.     the first touch from each lower start
+    /// further   ....#.......     the first touch from each upper start, if it is not a first
+    /// ```
+    #[inline(always)]
+    pub(crate) fn contacts(self, lane: usize, before: [usize; 2], mut visit: impl FnMut(bool, usize, usize)) {
+        let [mut upper_run, mut lower_run] = before;
+        let (mut upper_trail, mut lower_trail) = (LeftShift::default(), LeftShift::default());
+        let (mut from_upper, mut from_lower) = (Ripple::default(), Ripple::default());
+        for (upper, lower) in self.words(lane - 1).zip(self.words(lane)) {
+            let touching = if self.is_paired() {
+                // Widened by one cell to the right, cells that meet at a corner overlap.
+                (upper.bottom | upper_trail.left(upper.bottom)) & (lower.top | lower_trail.left(lower.top))
+            } else {
+                upper.top & lower.top
+            };
+            let first = from_lower.first_after(lower.starts, touching);
+            let further = from_upper.first_after(upper.starts, touching) & !first;
+            for prefix in prefixes(first) {
+                visit(
+                    true,
+                    upper_run + count(upper.starts & prefix),
+                    lower_run + count(lower.starts & prefix),
+                );
+            }
+            for prefix in prefixes(further) {
+                visit(
+                    false,
+                    upper_run + count(upper.starts & prefix),
+                    lower_run + count(lower.starts & prefix),
+                );
+            }
+            upper_run += count(upper.starts);
+            lower_run += count(lower.starts);
+        }
+    }
+}

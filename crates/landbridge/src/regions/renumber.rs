@@ -1,0 +1,15 @@
+use crate::regions::Regions;
+use crate::support::error::{Result, invalid};
+use crate::support::memory;
+
+/// Makes the regions of a chunk parts of a larger map's, for painting only: region `n` takes the number
+/// `numbers[n]`. A breach map also needs the `sizes` of the new numbers; labels do not.
+pub fn renumber(regions: &mut Regions, numbers: &[u32], sizes: &[u64]) -> Result<()> {
+    if numbers.len() != regions.count() as usize + 1 {
+        return invalid("there must be a number for 0 and for each region");
+    }
+    let runs = regions.labels.runs_before.last().copied().unwrap_or(0);
+    regions.labels.of_run[1..][..runs].iter_mut().for_each(|run| *run = numbers[*run as usize]);
+    regions.sizes = memory::collect(sizes.iter().copied())?.into();
+    Ok(())
+}

@@ -1,0 +1,185 @@
+//! Tricks on rows of bits. Bit 0 of a word is its leftmost cell, so the drawings read left to right, and
+//! the carry of an addition runs to the right. The structs hold what passes from one word to the next.
+
+/// The positions of the set bits, from the left.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}
+
+/// For each set bit, from the left, a mask of it and all the bits to its left.
+///
+/// ```text
+/// word    ..#..#..
+/// first   ###.....
+/// second  ######..
+/// ```
+#[inline(always)]
+pub(crate) fn prefixes(mut word: u64) -> impl Iterator<Item = u64> {
+    std::iter::from_fn(move || {
+        let prefix = (word != 0).then(|| word ^ (word - 1))?;
+        word &= word - 1;
+        Some(prefix)
+    })
+}
+
+/// A mask of `bit` and all the bits to its left.
+#[inline(always)]
+pub(crate) fn through(bit: usize) -> u64 {
+    u64::MAX >> (63 - bit)
+}
+
+#[inline(always)]
+pub(crate) fn count(word: u64) -> usize {
+    word.count_ones() as usize
+}
+
+/// Each cell's left neighbour, for word `index` of a row.
+#[inline(always)]
+pub(crate) fn left_of(row: &[u64], index: usize) -> u64 {
+    row[index] << 1 | row.get(index.wrapping_sub(1)).map_or(0, |word| word >> 63)
+}
+
+/// Each cell's right neighbour, for word `index` of a row.
+#[inline(always)]
+pub(crate) fn right_of(row: &[u64], index: usize) -> u64 {
+    row[index] >> 1 | row.get(index + 1).map_or(0, |word| word << 63)
+}
+
+/// The position of the rightmost set bit; 0 if there is none.
+#[inline(always)]
+pub(crate) fn last_one(word: u64) -> usize {
+    (word | 1).ilog2() as usize
+}
+
+/// How many zeros lie just left of a column.
+#[inline(always)]
+pub(crate) fn zeros_before(row: &[u64], col: usize) -> usize {
+    let (mut index, mut word) = (col / 64, row[col / 64] & through(col % 64) >> 1);
+    while word == 0 && index > 0 {
+        index -= 1;
+        word = row[index];
+    }
+    col - (64 * index + 64 - word.leading_zeros() as usize)
+}
+
+/// How many zeros lie just right of a column, the row's padding included.
+#[inline(always)]
+pub(crate) fn zeros_after(row: &[u64], col: usize) -> usize {
+    let (mut index, mut word) = (col / 64, row[col / 64] & !through(col % 64));
+    while word == 0 && index + 1 < row.len() {
+        index += 1;
+        word = row[index];
+    }
+    64 * index + word.trailing_zeros() as usize - col - 1
+}
+
+/// Looks one cell to the left, along a row.
+#[derive(Default)]
+pub(crate) struct LeftShift(u64);
+
+impl LeftShift {
+    /// Each cell's left neighbour.
+    #[inline(always)]
+    pub(crate) fn left(&mut self, word: u64) -> u64 {
+        word << 1 | std::mem::replace(&mut self.0, word >> 63)
+    }
+
+    /// The first cell of each run.
+    ///
+    /// ```text
+    /// word    .###..##
+    /// starts  .#....#.
+    /// ```
+    #[inline(always)]
+    pub(crate) fn starts(&mut self, word: u64) -> u64 {
+        word & !self.left(word)
+    }
+}
+
+/// Searches to the right along a row, from many places at once, by letting a carry ripple.
+#[derive(Default)]
+pub(crate) struct Ripple(bool);
+
+impl Ripple {
+    /// The first target at or after each mark.
+    ///
+    /// ```text
+    /// marks    #.#...#....#
+    /// targets  ....##..####
+    /// result   ....#...#..#
+    /// ```
+    #[inline(always)]
+    pub(crate) fn first_after(&mut self, marks: u64, targets: u64) -> u64 {
+        (self.add(!targets, marks & !targets) | marks) & targets
+    }
+
+    /// The runs whose first cells are marked.
+    ///
+    /// ```text
+    /// runs    ##..###.###
+    /// marks   ....#......
+    /// result  ....###....
+    /// ```
+    #[inline(always)]
+    pub(crate) fn marked_runs(&mut self, marks: u64, runs: u64) -> u64 {
+        runs & !self.add(runs, marks)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, a: u64, b: u64) -> u64 {
+        let sum;
+        (sum, self.0) = a.carrying_add(b, self.0);
+        sum
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Draws two words, with the picture starting at every bit in turn so that it crosses between them.
+    fn at_every_offset<const N: usize>(
+        inputs: [&str; N],
+        expected: &str,
+        op: impl Fn([[u64; 2]; N]) -> [u64; 2],
+    ) {
+        for offset in 0..=128 - expected.len() {
+            let words = |picture: &str| {
+                let bits =
+                    picture.bytes().rev().fold(0u128, |bits, cell| bits << 1 | u128::from(cell == b'#'));
+                [(bits << offset) as u64, (bits << offset >> 64) as u64]
+            };
+            assert_eq!(op(inputs.map(words)), words(expected), "offset {offset}");
+        }
+    }
+
+    #[test]
+    fn the_drawings_hold() {
+        at_every_offset([".###..##"], ".#....#.", |[row]| {
+            let mut trail = LeftShift::default();
+            row.map(|word| trail.starts(word))
+        });
+        at_every_offset(["#.#...#....#", "....##..####"], "....#...#..#", |[marks, targets]| {
+            let mut ripple = Ripple::default();
+            [0, 1].map(|i| ripple.first_after(marks[i], targets[i]))
+        });
+        at_every_offset(["....#......", "##..###.###"], "....###....", |[marks, runs]| {
+            let mut ripple = Ripple::default();
+            [0, 1].map(|i| ripple.marked_runs(marks[i], runs[i]))
+        });
+        at_every_offset([".#.##."], "..#.##", |[row]| [0, 1].map(|i| left_of(&row, i)));
+        at_every_offset([".#.##."], "#.##..", |[row]| [0, 1].map(|i| right_of(&row, i)));
+        let row = [0b100, 0, 0b1001];
+        assert_eq!(
+            [2, 128, 131].map(|col| (zeros_before(&row, col), zeros_after(&row, col))),
+            [(2, 125), (125, 2), (2, 60)]
+        );
+        assert!(ones(0b100100).eq([2, 5]));
+        assert!(prefixes(0b100100).eq([through(2), through(5)]));
+    }
+}

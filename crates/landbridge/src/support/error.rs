@@ -1,0 +1,57 @@
+//! Why a call can fail, and the limits of a map.
+
+pub(crate) const MAX_SIDE: usize = 1 << 30;
+pub(crate) const MAX_CELLS: u64 = 1 << 40;
+
+/// The result of a call that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The map is past [`Grid::MAX_SIDE`](crate::Grid::MAX_SIDE) or [`Grid::MAX_CELLS`](crate::Grid::MAX_CELLS).
+    #[error(
+        "a map of {rows} x {cols} cells is too large: the limits are {} rows or columns and {} cells",
+        MAX_SIDE,
+        MAX_CELLS
+    )]
+    #[non_exhaustive]
+    TooLarge {
+        /// The rows asked for.
+        rows: usize,
+        /// The columns asked for.
+        cols: usize,
+    },
+    /// The regions cannot be numbered with 32 bits.
+    #[error("the map has too many regions: the limit is {}", u32::MAX - 1)]
+    TooManyRegions,
+    /// The system refused an allocation.
+    #[error("not enough memory: {} MB more could not be had", bytes.div_ceil(1_000_000))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The size of the allocation.
+        bytes: usize,
+    },
+    /// The cost of a gap cell is negative or NaN.
+    #[error("the gap cell at row {row}, column {col} costs {cost}: a cost must be 0 or more")]
+    #[non_exhaustive]
+    BadCost {
+        /// The cell's row.
+        row: usize,
+        /// The cell's column.
+        col: usize,
+        /// The cost that was given.
+        cost: f64,
+    },
+    /// An argument makes no sense; the text says why.
+    #[error("{0}")]
+    InvalidArgument(String),
+    /// The hook given to [`Control::on_progress`](crate::Control::on_progress) stopped the call.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+pub(crate) fn invalid<T>(reason: impl Into<String>) -> Result<T> {
+    Err(Error::InvalidArgument(reason.into()))
+}

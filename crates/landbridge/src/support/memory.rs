@@ -1,0 +1,68 @@
+//! Vectors that grow with the map. They fail with an error where `Vec` would abort, and ask for huge
+//! pages, without which page faults cost more than labelling does.
+
+use bytemuck::Zeroable;
+
+use crate::support::error::{Error, Result};
+
+/// A vector of `len` zeros. A large one's pages are not touched until they are used.
+pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
+    let vector = bytemuck::try_zeroed_vec(len).map_err(|()| out_of_memory::<T>(len))?;
+    advise(&vector, true);
+    Ok(vector)
+}
+
+/// Makes room for `additional` more items.
+#[inline]
+pub fn reserve<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
+    if vector.capacity() - vector.len() < additional { grow(vector, additional) } else { Ok(()) }
+}
+
+/// Appends `item`.
+#[inline]
+pub fn push<T>(vector: &mut Vec<T>, item: T) -> Result<()> {
+    reserve(vector, 1)?;
+    vector.push(item);
+    Ok(())
+}
+
+/// Gathers `items`.
+pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let mut vector = Vec::new();
+    reserve(&mut vector, items.len())?;
+    vector.extend(items);
+    Ok(vector)
+}
+
+#[cold]
+fn grow<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
+    vector.try_reserve(additional).map_err(|_| out_of_memory::<T>(additional.max(vector.len())))?;
+    advise(vector, false);
+    Ok(())
+}
+
+fn out_of_memory<T>(len: usize) -> Error {
+    Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }
+}
+
+/// Large vectors get huge pages. Those too small for that get all their pages in one call if they are `zeroed`.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn advise<T>(vector: &Vec<T>, is_zeroed: bool) {
+    const PAGE: usize = 4096;
+    const POPULATE_WRITE: libc::c_int = 23;
+    let bytes = vector.capacity() * size_of::<T>();
+    let advice = match bytes >> 10 {
+        4096.. => libc::MADV_HUGEPAGE,
+        128.. if is_zeroed => POPULATE_WRITE,
+        _ => return,
+    };
+    // Rounding outwards keeps the allocator's mapping in one piece, so it can grow without a copy.
+    let lead = vector.as_ptr().addr() % PAGE;
+    let first_page = vector.as_ptr().wrapping_byte_sub(lead).cast_mut();
+    // SAFETY: either advice changes how pages are backed, never what they hold; a refusal is harmless.
+    unsafe { libc::madvise(first_page.cast(), lead + bytes, advice) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn advise<T>(_: &[T], _: bool) {}

@@ -1,0 +1,162 @@
+//! The choice of instruction set, and the few steps that the compiler cannot vectorise by itself.
+//! Everything else is ordinary code that [`Isa::run`] compiles twice.
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx2;
+mod portable;
+pub(crate) mod surroundings;
+
+use crate::support::cell_count::CellCount;
+use crate::support::connectivity::Connectivity;
+use crate::support::simd::surroundings::Surroundings;
+
+/// How many values [`Isa::spread`] may look at, from the one that it starts with.
+pub(crate) const REACH: usize = 72;
+
+/// Asks the cache for the memory that lies a page after `items`, for a loop that will soon come to it. The
+/// processor's own guesses stop at the end of each page.
+#[inline(always)]
+pub(crate) fn fetch_ahead<T>(items: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in (0..size_of_val(items)).step_by(64) {
+        avx2::prefetch(items.as_ptr().wrapping_byte_add(4096 + line).cast());
+    }
+    _ = items;
+}
+
+/// Runs `kernel`, which must be `#[inline(always)]`, compiled for the best instruction set.
+#[inline(always)]
+pub fn vectorised<R>(kernel: impl FnOnce() -> R) -> R {
+    Isa::default().run(
+        #[inline(always)]
+        |_| kernel(),
+    )
+}
+
+/// An instruction set that this processor has. The default is the best one.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Isa {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+}
+
+impl Default for Isa {
+    fn default() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = avx2::Avx2::detect() {
+            return Self::Avx2(avx2);
+        }
+        Self::Portable
+    }
+}
+
+impl Isa {
+    /// Runs `kernel` compiled for this instruction set. That reaches only what is inlined into it, which is
+    /// why kernels and their helpers are `#[inline(always)]`.
+    #[inline(always)]
+    pub(crate) fn run<R>(self, kernel: impl FnOnce(Self) -> R) -> R {
+        match self {
+            Self::Portable => kernel(Self::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.run(
+                #[inline(always)]
+                || kernel(Self::Avx2(avx2)),
+            ),
+        }
+    }
+
+    /// Gathers bit 0 of each byte into one word, and bit 1 into another.
+    #[inline(always)]
+    pub(crate) fn pack(self, cells: &[u8; 64]) -> [u64; 2] {
+        match self {
+            Self::Portable => portable::pack(cells),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.pack(cells),
+        }
+    }
+
+    /// Gives each land cell the value of its run, and the other cells 0. `values[0]` belongs to the run
+    /// that was last started before this word.
+    ///
+    /// ```text
+    /// values  7 3 9
+    /// starts  ...#..#.
+    /// land    ##.##.##
+    /// out     77033099
+    /// ```
+    #[inline(always)]
+    pub(crate) fn spread(self, values: &[u32; REACH], starts: u64, land: u64, out: &mut [u32; 64]) {
+        match self {
+            _ if land == 0 => out.fill(0),
+            _ if land == u64::MAX && starts == 0 => out.fill(values[0]),
+            Self::Portable => portable::spread(values, starts, land, out),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.spread(values, starts, land, out),
+        }
+    }
+
+    /// Gives the cells of `ones` 1, plus `amount` where they are in `added` too, and the other cells 0.
+    #[inline(always)]
+    pub(crate) fn add_to_ones<T: CellCount>(self, ones: u64, added: u64, amount: T, out: &mut [T; 64]) {
+        match self {
+            _ if ones == 0 => out.fill(T::from(0)),
+            _ if ones == u64::MAX && added == 0 => out.fill(T::from(1)),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) if size_of::<T>() == size_of::<u32>() => {
+                avx2.add_to_ones(ones, added, bytemuck::cast(amount), bytemuck::cast_mut(out))
+            }
+            _ => portable::add_to_ones(ones, added, amount, out),
+        }
+    }
+
+    /// Gives each cell that is not land 1 plus the sizes of the distinct regions that it touches, and land 0.
+    #[inline(always)]
+    pub(crate) fn merge_sizes<T: CellCount>(
+        self,
+        labels: Surroundings<'_, u32>,
+        sizes: Surroundings<'_, T>,
+        connectivity: Connectivity,
+        out: &mut [T; 64],
+    ) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) if size_of::<T>() == size_of::<u32>() => {
+                let [above, level, below] = [sizes.above, sizes.level, sizes.below].map(bytemuck::cast_ref);
+                avx2.merge_sizes(
+                    labels,
+                    Surroundings { above, level, below },
+                    connectivity,
+                    bytemuck::cast_mut(out),
+                );
+            }
+            _ => portable::merge_sizes(labels, sizes, connectivity, out),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_instruction_set_matches_the_definitions() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for round in 0..2000 {
+            let cells: [u8; 64] = std::array::from_fn(|_| rng.u8(..3));
+            let values: [u32; REACH] = std::array::from_fn(|_| rng.u32(..));
+            let (runs, land) = (if round == 0 { u64::MAX / 3 } else { rng.u64(..) }, rng.u64(..));
+            let starts = crate::support::bits::LeftShift::default().starts(runs);
+            let packed = [1, 2].map(|kind| (0..64).map(|i| u64::from(cells[i] == kind) << i).sum::<u64>());
+            let run_at = |i| (0..=i).filter(|bit| starts >> bit & 1 == 1).count();
+            let spread: [u32; 64] =
+                std::array::from_fn(|i| if land >> i & 1 == 1 { values[run_at(i)] } else { 0 });
+            for isa in [Isa::Portable, Isa::default()] {
+                let mut out = [1; 64];
+                isa.spread(&values, starts, land, &mut out);
+                assert_eq!((isa.pack(&cells), out), (packed, spread), "{isa:?}");
+            }
+        }
+    }
+}
