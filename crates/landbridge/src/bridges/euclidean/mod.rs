@@ -31,7 +31,7 @@ pub(super) fn grow(regions: &Regions, forest: &mut Forest) -> Result<()> {
 
 /// A point in the search for its group's shortest bridge.
 #[derive(Clone, Copy)]
-struct Seeker {
+struct Query {
     group: u32,
     point: usize,
     /// No point of another group is at a smaller squared distance. It stays true as groups grow.
@@ -48,18 +48,18 @@ fn join_groups<const D: usize>(
     let ruler = regions.options.geometry.ruler();
     // The slack lets in a bridge of just the greatest length; the forest then judges by the true one.
     let bound = (forest.max_length * (1.0 + 1e-6) + 1e-9).powi(2).min(f64::MAX);
-    let seeker =
-        |(point, Point { group, .. }): (usize, &Point<D>)| Seeker { group: *group, point, clearance: 0.0 };
-    let (mut seekers, mut spare) = (memory::collect(tree.points.iter().enumerate().map(seeker))?, Vec::new());
+    let query =
+        |(point, Point { group, .. }): (usize, &Point<D>)| Query { group: *group, point, clearance: 0.0 };
+    let (mut queries, mut spare) = (memory::collect(tree.points.iter().enumerate().map(query))?, Vec::new());
 
     while !forest.is_complete() {
         tree.regroup(|group| forest.group_of(group));
-        seekers.retain(|seeker| seeker.clearance < bound);
-        seekers.iter_mut().for_each(|seeker| seeker.group = forest.group_of(seeker.group));
-        counting_sort(&seekers, regions.count() as usize + 1, |seeker| seeker.group as usize, &mut spare)?;
-        std::mem::swap(&mut seekers, &mut spare);
+        queries.retain(|query| query.clearance < bound);
+        queries.iter_mut().for_each(|query| query.group = forest.group_of(query.group));
+        counting_sort(&queries, regions.count() as usize + 1, |query| query.group as usize, &mut spare)?;
+        std::mem::swap(&mut queries, &mut spare);
         spare.clear();
-        let found = shortest_bridges(&tree, &mut seekers, bound, &job)?;
+        let found = shortest_bridges(&tree, &mut queries, bound, &job)?;
         let mut spans = memory::collect(found.into_iter().map(|ends| {
             let [a, b] = ends.map(|point| tree.points[point]);
             Span { from: a.region, to: b.region, start: a.at, end: b.at, length: ruler(a.at, b.at) }
@@ -76,22 +76,22 @@ fn join_groups<const D: usize>(
     Ok(())
 }
 
-/// The ends of each group's shortest bridge, from seekers in the order of their groups. The group with the longest coast sits the round out: the
+/// The ends of each group's shortest bridge, from queries in the order of their groups. The group with the longest coast sits the round out: the
 /// others come to it.
 fn shortest_bridges<const D: usize>(
     tree: &KdTree<D>,
-    seekers: &mut [Seeker],
+    queries: &mut [Query],
     bound: f64,
     job: &Job<'_>,
 ) -> Result<Vec<[usize; 2]>> {
-    let same_group = |a: &Seeker, b: &Seeker| a.group == b.group;
-    let resting = seekers.chunk_by(same_group).max_by_key(|group| group.len()).map(|group| group[0].group);
+    let same_group = |a: &Query, b: &Query| a.group == b.group;
+    let resting = queries.chunk_by(same_group).max_by_key(|group| group.len()).map(|group| group[0].group);
 
     let mut batches = Vec::new();
-    let mut rest = seekers;
-    while let Some(last) = rest.get(4096).or(rest.last()).map(|seeker| seeker.group) {
+    let mut rest = queries;
+    while let Some(last) = rest.get(4096).or(rest.last()).map(|query| query.group) {
         let batch;
-        (batch, rest) = rest.split_at_mut(rest.partition_point(|seeker| seeker.group <= last));
+        (batch, rest) = rest.split_at_mut(rest.partition_point(|query| query.group <= last));
         batches.push(batch);
     }
     let found = job.map(batches.into_iter(), |batch| {
@@ -104,20 +104,20 @@ fn shortest_bridges<const D: usize>(
 
 fn shortest_bridge<const D: usize>(
     tree: &KdTree<D>,
-    group: &mut [Seeker],
+    group: &mut [Query],
     mut bound: f64,
     job: &Job<'_>,
 ) -> Result<Option<[usize; 2]>> {
     let mut best = None;
-    for (step, seeker) in group.iter_mut().enumerate() {
+    for (step, query) in group.iter_mut().enumerate() {
         if step % 4096 == 4095 {
             job.advance(0)?;
         }
-        if seeker.clearance < bound {
-            if let Some(other) = tree.nearest_foreign(&tree.points[seeker.point], &mut bound) {
-                best = Some([seeker.point, other]);
+        if query.clearance < bound {
+            if let Some(other) = tree.nearest_foreign(&tree.points[query.point], &mut bound) {
+                best = Some([query.point, other]);
             }
-            seeker.clearance = bound;
+            query.clearance = bound;
         }
     }
     Ok(best)
