@@ -32,6 +32,7 @@ impl Regions {
     /// # Ok::<(), landbridge::Error>(())
     /// ```
     pub fn fill_breach<T: CellCount>(&self, first_row: usize, out: &mut [T]) -> Result<()> {
+        self.refuse_given("the breach map")?;
         if self.grid.cells() > T::MAX {
             return invalid("the breach map of 2^32 cells or more needs 64-bit values");
         }
@@ -54,6 +55,7 @@ impl Regions {
 
     /// The greatest value of the breach map: the largest region that opening one cell can make.
     pub fn largest_if_opened(&self) -> Result<u64> {
+        self.refuse_given("the breach map")?;
         if self.grid.count(Cell::Land) < u64::from(u32::MAX) {
             self.greatest_breach::<u32>().map(u64::from)
         } else {

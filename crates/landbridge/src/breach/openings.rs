@@ -41,6 +41,7 @@ impl Opening {
 impl Regions {
     /// Every gap cell that touches two or more regions, in scan order.
     pub fn openings(&self) -> Result<Vec<Opening>> {
+        self.refuse_given("the list of openings")?;
         let areas = RegionAreas::new(self)?;
         self.map_openings(|at, touched| areas.opening(at, touched))
     }
@@ -68,10 +69,7 @@ impl Regions {
             )?;
             Ok(found)
         })?;
-        let mut all = Vec::new();
-        memory::reserve(&mut all, strips.iter().map(Vec::len).sum())?;
-        strips.into_iter().for_each(|strip| all.extend(strip));
-        Ok(all)
+        memory::concat(strips)
     }
 }
 

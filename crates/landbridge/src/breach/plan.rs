@@ -31,6 +31,7 @@ impl Regions {
     /// # Ok::<(), landbridge::Error>(())
     /// ```
     pub fn plan(&self, steps: usize) -> Result<Vec<Opening>> {
+        self.refuse_given("the plan")?;
         let mut planner = Planner::new(self)?;
         let openings = self.map_openings(|at, touched| (at, touched))?;
         let job = Job::new(self.control(), "ranking cells", openings.len());

@@ -191,6 +191,15 @@ impl Grid {
         Ok(Self { blocked: self.blocked.clone(), ..Self::new(self.rows, self.cols)? })
     }
 
+    /// Makes sure that no cell is blocked as well as land, after land has been written straight to its plane.
+    pub(crate) fn unblock_land(&mut self) {
+        let Some(blocked) = &mut self.blocked else { return };
+        let blocked = Arc::make_mut(blocked).rows_mut(0..self.rows);
+        for (blocked, land) in blocked.iter_mut().zip(self.land.rows_mut(0..self.rows)) {
+            *blocked &= !*land;
+        }
+    }
+
     pub(crate) fn may_have_blocked(&self) -> bool {
         self.blocked.is_some()
     }

@@ -4,6 +4,9 @@
 //! land in neighbouring columns of two rows always touches (Lee et al. 2021, "BMRS"). A *run* is a stretch of
 //! columns in which a lane has land. Runs are counted from 1 through the map, so the run of a cell is the
 //! number of run starts up to it.
+//!
+//! Given regions may touch, so their lanes are single rows under both connectivities, and a run also starts
+//! at each *cut*: a cell whose left neighbour is land of another region.
 
 use std::ops::Range;
 
@@ -18,29 +21,41 @@ pub(crate) struct Lanes<'a> {
     land: &'a Plane,
     /// 1 where lanes have two rows, else 0.
     paired: usize,
+    cuts: Option<&'a Plane>,
 }
 
 /// One word of a lane.
 #[derive(Clone, Copy)]
-pub(crate) struct BandWord {
+pub(crate) struct LaneWord {
     pub(crate) top: u64,
     /// Empty in a lane of one row.
     pub(crate) bottom: u64,
+    /// The first column of each run.
     pub(crate) starts: u64,
 }
 
 impl<'a> Lanes<'a> {
     pub(crate) fn new(land: &'a Plane, connectivity: Connectivity) -> Self {
-        Self { land, paired: usize::from(connectivity == Connectivity::Eight) }
+        Self { land, paired: usize::from(connectivity == Connectivity::Eight), cuts: None }
     }
 
-    /// [`Isa::run`], with `kernel` compiled for each connectivity too.
+    /// The lanes of given regions.
+    pub(crate) fn with_cuts(land: &'a Plane, cuts: &'a Plane) -> Self {
+        Self { land, paired: 0, cuts: Some(cuts) }
+    }
+
+    /// [`Isa::run`], with `kernel` compiled for each kind of lane too.
     #[inline(always)]
     pub(crate) fn run<R>(self, isa: Isa, kernel: impl FnOnce(Isa, Self) -> R) -> R {
         if self.is_paired() {
             isa.run(
                 #[inline(always)]
-                |isa| kernel(isa, Self { paired: 1, ..self }),
+                |isa| kernel(isa, Self { paired: 1, cuts: None, ..self }),
+            )
+        } else if self.cuts.is_none() {
+            isa.run(
+                #[inline(always)]
+                |isa| kernel(isa, Self { paired: 0, cuts: None, ..self }),
             )
         } else {
             isa.run(
@@ -72,14 +87,17 @@ impl<'a> Lanes<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn words(self, lane: usize) -> impl Iterator<Item = BandWord> + 'a {
+    pub(crate) fn words(self, lane: usize) -> impl Iterator<Item = LaneWord> + 'a {
         let first_row = lane << self.paired;
-        let mut trail = LeftShift::default();
-        self.land.row(first_row).iter().zip(self.land.row(first_row + self.paired)).map(
+        // A lane has a bottom row or cuts, never both, so one second row of words serves for either.
+        let second = self.cuts.unwrap_or(self.land).row(first_row + self.paired);
+        let mut shift = LeftShift::default();
+        self.land.row(first_row).iter().zip(second).map(
             #[inline(always)]
-            move |(&top, &last)| {
-                let bottom = if self.is_paired() { last } else { 0 };
-                BandWord { top, bottom, starts: trail.starts(top | bottom) }
+            move |(&top, &second)| {
+                let bottom = if self.is_paired() { second } else { 0 };
+                let cuts = if self.cuts.is_some() { second } else { 0 };
+                LaneWord { top, bottom, starts: shift.starts(top | bottom) | cuts }
             },
         )
     }
@@ -103,12 +121,12 @@ impl<'a> Lanes<'a> {
     #[inline(always)]
     pub(crate) fn contacts(self, lane: usize, before: [usize; 2], mut visit: impl FnMut(bool, usize, usize)) {
         let [mut upper_run, mut lower_run] = before;
-        let (mut upper_trail, mut lower_trail) = (LeftShift::default(), LeftShift::default());
+        let (mut upper_shift, mut lower_shift) = (LeftShift::default(), LeftShift::default());
         let (mut from_upper, mut from_lower) = (Ripple::default(), Ripple::default());
         for (upper, lower) in self.words(lane - 1).zip(self.words(lane)) {
             let touching = if self.is_paired() {
                 // Widened by one cell to the right, cells that meet at a corner overlap.
-                (upper.bottom | upper_trail.left(upper.bottom)) & (lower.top | lower_trail.left(lower.top))
+                (upper.bottom | upper_shift.left(upper.bottom)) & (lower.top | lower_shift.left(lower.top))
             } else {
                 upper.top & lower.top
             };

@@ -9,7 +9,7 @@ use crate::support::{bits, memory};
 /// Where the runs of 64 cells of a lane are among the map's.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(crate) struct WordRuns {
-    starts: u64,
+    pub(super) starts: u64,
     runs_before: usize,
 }
 

@@ -1,6 +1,7 @@
 //! The connected pieces of land: finding, measuring and painting them.
 
 pub(crate) mod classes;
+mod given;
 mod label;
 mod lanes;
 pub(crate) mod locator;
@@ -12,11 +13,13 @@ pub(crate) mod renumber;
 pub(crate) mod sizes;
 pub(crate) mod sole;
 pub(crate) mod table;
+mod touching;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use crate::grid::Grid;
+use crate::regions::given::Given;
 use crate::regions::label::Labels;
 use crate::regions::lanes::Lanes;
 use crate::regions::options::LabelOptions;
@@ -47,6 +50,8 @@ pub struct Regions {
     pub(crate) grid: Arc<Grid>,
     pub(crate) options: LabelOptions,
     labels: Labels,
+    /// Present if the regions were given, and not found.
+    given: Option<Given>,
     /// Indexed by region, from 1.
     sizes: OnceLock<Vec<u64>>,
 }
@@ -56,8 +61,12 @@ impl Regions {
     pub fn label(grid: Grid, options: &LabelOptions) -> Result<Self> {
         options.check(&grid)?;
         let labels = Labels::new(&grid, options.connectivity, &options.control)?;
-        let regions = Self { grid: Arc::new(grid), options: options.clone(), labels, sizes: OnceLock::new() };
+        let regions = Self::new(grid, options.clone(), labels, None);
         if options.drops_regions() { regions.without_small() } else { Ok(regions) }
+    }
+
+    fn new(grid: Grid, options: LabelOptions, labels: Labels, given: Option<Given>) -> Self {
+        Self { grid: Arc::new(grid), options, labels, given, sizes: OnceLock::new() }
     }
 
     /// The number of regions. They are numbered from 1 to this.
@@ -90,23 +99,31 @@ impl Regions {
 
     #[inline(always)]
     fn lanes(&self) -> Lanes<'_> {
-        Lanes::new(&self.grid.land, self.connectivity())
+        match &self.given {
+            Some(given) => Lanes::with_cuts(&self.grid.land, &given.cuts),
+            None => Lanes::new(&self.grid.land, self.connectivity()),
+        }
     }
 
-    /// Appends the stretches of land in one row.
+    /// Appends the stretches of one region in one row, from the left.
     pub(crate) fn list_runs(&self, row: usize, runs: &mut Vec<Run>) {
-        let mut trail = LeftShift::default();
+        let mut shift = LeftShift::default();
         for (index, (land, word)) in self.land_words(row).enumerate() {
-            for bit in bits::ones(land ^ trail.left(land)) {
+            let land_on_left = shift.left(land);
+            // Land begins, land ends, or one given region gives way to another.
+            for bit in bits::ones(land ^ land_on_left | land & word.starts) {
                 let col = (index * 64 + bit) as u32;
+                if land_on_left >> bit & 1 == 1
+                    && let Some(open) = runs.last_mut()
+                {
+                    open.end = col;
+                }
                 if land >> bit & 1 == 1 {
                     runs.push(Run {
                         start: col,
                         end: self.grid.cols() as u32,
                         region: self.region_in(word, bit),
                     });
-                } else if let Some(open) = runs.last_mut() {
-                    open.end = col;
                 }
             }
         }

@@ -82,7 +82,7 @@ impl<'a> Neighbourhood<'a> {
     }
 
     /// Visits, in scan order, the gap cells of `rows` that have at least `land_sides` sides, 1 or 2, on
-    /// which they touch land.
+    /// which they touch land. Under connectivity 8 a corner counts with the side before it.
     #[inline(always)]
     pub(crate) fn visit_shore(
         &mut self,

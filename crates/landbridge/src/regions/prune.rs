@@ -1,6 +1,6 @@
 //! Making small regions gap, without labelling again.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use crate::regions::Regions;
 use crate::regions::lanes::Lanes;
@@ -47,6 +47,6 @@ impl Regions {
             job.advance(1)?;
         }
         labels.region_count = numbers.into_iter().max().unwrap_or(0);
-        Ok(Self { grid: Arc::new(grid), options, labels, sizes: OnceLock::new() })
+        Ok(Self::new(grid, options, labels, None))
     }
 }

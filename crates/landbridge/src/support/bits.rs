@@ -161,8 +161,8 @@ mod tests {
     #[test]
     fn the_drawings_hold() {
         at_every_offset([".###..##"], ".#....#.", |[row]| {
-            let mut trail = LeftShift::default();
-            row.map(|word| trail.starts(word))
+            let mut shift = LeftShift::default();
+            row.map(|word| shift.starts(word))
         });
         at_every_offset(["#.#...#....#", "....##..####"], "....#...#..#", |[marks, targets]| {
             let mut ripple = Ripple::default();

@@ -34,6 +34,14 @@ pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     Ok(vector)
 }
 
+/// Joins vectors end to end, and frees each as it goes.
+pub(crate) fn concat<T>(parts: Vec<Vec<T>>) -> Result<Vec<T>> {
+    let mut whole = Vec::new();
+    reserve(&mut whole, parts.iter().map(Vec::len).sum())?;
+    parts.into_iter().for_each(|part| whole.extend(part));
+    Ok(whole)
+}
+
 #[cold]
 fn grow<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
     vector.try_reserve(additional).map_err(|_| out_of_memory::<T>(additional.max(vector.len())))?;

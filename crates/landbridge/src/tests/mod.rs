@@ -3,6 +3,7 @@
 mod arguments;
 mod compare;
 mod control;
+mod given;
 mod slow;
 
 use fastrand::Rng;

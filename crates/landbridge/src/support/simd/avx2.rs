@@ -4,6 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_ref};
 
+use crate::support::bits;
 use crate::support::connectivity::Connectivity;
 use crate::support::simd::REACH;
 use crate::support::simd::surroundings::Surroundings;
@@ -28,7 +29,8 @@ macro_rules! table {
     }};
 }
 
-static ONES_SO_FAR: Table = table!(|byte, cell| (byte & ((2 << cell) - 1)).count_ones());
+/// The ones after a byte's first bit, up to each cell. At most 7, so they can index a vector of eight.
+static ONES_AFTER_FIRST: Table = table!(|byte, cell| (byte & ((2 << cell) - 2)).count_ones());
 static LANE_MASKS: Table = table!(|byte, cell| if byte >> cell & 1 == 1 { u32::MAX } else { 0 });
 
 impl Avx2 {
@@ -72,17 +74,17 @@ impl Avx2 {
 
     #[inline(always)]
     pub(super) fn spread(self, values: &[u32; REACH], starts: u64, land: u64, out: &mut [u32; 64]) {
-        let mut run = 0;
         for (group, out) in out.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            let run = bits::count(starts & bits::through(8 * group));
             let (starts, land) = ((starts >> (8 * group)) as u8, (land >> (8 * group)) as u8);
-            // SAFETY: `self` proves AVX2. `run` counts bits of the earlier bytes, so it is at most 56, and
+            // SAFETY: `self` proves AVX2. `run`, that of the group's first cell, is at most 57, and
             // the eight values from there are within `REACH`.
             *out = unsafe {
                 let nearby = _mm256_loadu_si256(values.as_ptr().add(run).cast());
-                let painted = _mm256_permutevar8x32_epi32(nearby, cast(ONES_SO_FAR.0[usize::from(starts)]));
+                let painted =
+                    _mm256_permutevar8x32_epi32(nearby, cast(ONES_AFTER_FIRST.0[usize::from(starts)]));
                 cast(_mm256_and_si256(painted, cast(LANE_MASKS.0[usize::from(land)])))
             };
-            run += starts.count_ones() as usize;
         }
     }
 

@@ -146,8 +146,8 @@ mod tests {
         for round in 0..2000 {
             let cells: [u8; 64] = std::array::from_fn(|_| rng.u8(..3));
             let values: [u32; REACH] = std::array::from_fn(|_| rng.u32(..));
-            let (runs, land) = (if round == 0 { u64::MAX / 3 } else { rng.u64(..) }, rng.u64(..));
-            let starts = crate::support::bits::LeftShift::default().starts(runs);
+            let starts = if round == 0 { u64::MAX } else { rng.u64(..) };
+            let land = rng.u64(..);
             let packed = [1, 2].map(|kind| (0..64).map(|i| u64::from(cells[i] == kind) << i).sum::<u64>());
             let run_at = |i| (0..=i).filter(|bit| starts >> bit & 1 == 1).count();
             let spread: [u32; 64] =

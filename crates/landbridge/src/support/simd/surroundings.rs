@@ -1,3 +1,5 @@
+//! The neighbours of the cells of one word, as the vectorised steps take them.
+
 use std::ops::BitOr;
 
 use crate::support::connectivity::Connectivity;
@@ -15,6 +17,7 @@ impl<T: Copy + BitOr<Output = T>> Surroundings<'_, T> {
     /// The values of the at most four regions that a cell touches; 0 for none, and some may repeat.
     ///
     /// A side and the corner next to it touch each other, so they hold one region at most, and OR finds it.
+    /// That is not so for given regions.
     #[inline(always)]
     pub(crate) fn touched(self, bit: usize, connectivity: Connectivity) -> [T; 4] {
         let Self { above, level, below } = self;

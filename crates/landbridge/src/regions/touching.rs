@@ -1,0 +1,88 @@
+//! The places where two given regions touch. Found regions never do.
+
+use std::ops::Range;
+
+use crate::grid::cell::At;
+use crate::regions::Regions;
+use crate::regions::table::Run;
+use crate::support::connectivity::Connectivity;
+use crate::support::error::Result;
+use crate::support::job::{Job, pieces};
+use crate::support::memory;
+
+impl Regions {
+    /// For each pair of regions that touch, in order and with the lesser first, a cell of each where they do.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub(crate) fn contacts(&self) -> Result<Vec<([u32; 2], [At; 2])>> {
+        let job = Job::new(self.control(), "finding regions that touch", self.grid.rows());
+        let strips = job.map(pieces(0..self.grid.rows(), self.strip_rows()), |rows| {
+            job.advance(rows.len())?;
+            let mut contacts = Vec::new();
+            self.visit_touching(rows, |[a, b], [from, to]| {
+                let contact = if from < to { ([from, to], [a, b]) } else { ([to, from], [b, a]) };
+                memory::push(&mut contacts, contact)
+            })?;
+            Ok(least_of_each_pair(contacts))
+        })?;
+        Ok(least_of_each_pair(memory::concat(strips)?))
+    }
+
+    /// Calls `visit(cells, regions)` once for each pair of cells that touch, by the map's connectivity, and are
+    /// of different regions. The cell that comes first in scan order is given first, and the other lies in
+    /// `rows`, so strips of rows share no pair. The time follows the runs and the pairs.
+    pub(crate) fn visit_touching(
+        &self,
+        rows: Range<usize>,
+        mut visit: impl FnMut([At; 2], [u32; 2]) -> Result<()>,
+    ) -> Result<()> {
+        if !self.is_given() {
+            return Ok(());
+        }
+        let reach = u32::from(self.connectivity() == Connectivity::Eight);
+        let mut above = Vec::new();
+        let mut runs: Vec<Run> = Vec::new();
+        if rows.start > 0 {
+            self.list_runs(rows.start - 1, &mut above);
+        }
+        for row in rows.start as u32..rows.end as u32 {
+            self.list_runs(row as usize, &mut runs);
+            let mut uppers = &above[..];
+            let mut left = None::<Run>;
+            for &run in &runs {
+                if let Some(left) = left.replace(run)
+                    && left.end == run.start
+                {
+                    let cells = [At { row, col: run.start - 1 }, At { row, col: run.start }];
+                    visit(cells, [left.region, run.region])?;
+                }
+                uppers = &uppers[uppers.iter().take_while(|upper| upper.end + reach <= run.start).count()..];
+                let near = uppers.iter().take_while(|upper| upper.start < run.end + reach);
+                for &upper in near.filter(|upper| upper.region != run.region) {
+                    for col in within_reach(run, upper.start..upper.end, reach) {
+                        for upper_col in within_reach(upper, col..col + 1, reach) {
+                            visit(
+                                [At { row: row - 1, col: upper_col }, At { row, col }],
+                                [upper.region, run.region],
+                            )?;
+                        }
+                    }
+                }
+            }
+            std::mem::swap(&mut above, &mut runs);
+            runs.clear();
+        }
+        Ok(())
+    }
+}
+
+fn least_of_each_pair(mut contacts: Vec<([u32; 2], [At; 2])>) -> Vec<([u32; 2], [At; 2])> {
+    contacts.sort_unstable();
+    contacts.dedup_by_key(|(regions, _)| *regions);
+    contacts.shrink_to_fit();
+    contacts
+}
+
+/// The columns of `run` that are at most `reach` from one of `cols`.
+fn within_reach(run: Run, cols: Range<u32>, reach: u32) -> Range<u32> {
+    run.start.max(cols.start.saturating_sub(reach))..run.end.min(cols.end + reach)
+}
