@@ -9,6 +9,7 @@ mod process;
 mod progress;
 mod question;
 mod report;
+mod spelling;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -35,7 +36,7 @@ pub fn run(args: Vec<OsString>) -> u8 {
         ErrorKind::Usage => 2,
         ErrorKind::Data | ErrorKind::System(_) => 1,
     };
-    _ = writeln!(io::stderr(), "error: {error}");
+    _ = writeln!(io::stderr(), "error: {}", spelling::spelt(&error.message()));
     status
 }
 

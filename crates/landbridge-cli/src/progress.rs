@@ -33,8 +33,8 @@ impl Console {
         })
     }
 
-    pub(crate) fn warn(&self, note: &str) {
-        let print = || _ = writeln!(io::stderr(), "warning: {}", landbridge_io::printable(note));
+    pub(crate) fn warn(&self, note: &landbridge_io::message::Message) {
+        let print = || _ = writeln!(io::stderr(), "warning: {}", crate::spelling::spelt(note));
         self.bar.as_ref().map_or_else(print, |bar| bar.suspend(print));
     }
 }

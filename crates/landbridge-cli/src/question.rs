@@ -25,7 +25,7 @@ pub(crate) enum Ask<'a> {
 
 pub(crate) fn answer(args: &Common, by_class: bool, ask: Ask<'_>, out: &mut impl Write) -> Result<()> {
     let console = Console::new(args.output.threads);
-    let warn = |note: String| console.warn(&note);
+    let warn = |note| console.warn(&note);
     let route = if let Ask::Bridge(route) | Ask::Nearest(route) | Ask::Network(route) = ask {
         Some(route)
     } else {
@@ -51,7 +51,11 @@ pub(crate) fn answer(args: &Common, by_class: bool, ask: Ask<'_>, out: &mut impl
         Ask::Breach => Answer::Breach,
         Ask::Plan(steps) => landscape.plan(steps)?,
     };
-    landscape.doubt(!matches!(ask, Ask::Label) && !answer.is_euclidean()).into_iter().for_each(warn);
+    landscape
+        .doubt(!matches!(ask, Ask::Label) && !answer.is_euclidean())
+        .into_iter()
+        .map(Into::into)
+        .for_each(warn);
 
     // All that can fail comes before the outputs, so that a failed run has changed no file.
     let text = if args.output.json {
@@ -66,7 +70,7 @@ pub(crate) fn answer(args: &Common, by_class: bool, ask: Ask<'_>, out: &mut impl
 
 pub(crate) fn info(args: &Common, out: &mut impl Write) -> Result<()> {
     let (map, console) = (&args.map, Console::new(args.output.threads));
-    let warn = |note: String| console.warn(&note);
+    let warn = |note| console.warn(&note);
     let outputs = checked_outputs(args, None, true)?;
     if let Some(output) = outputs.iter().find(|output| output.format != OutputFormat::Png) {
         return Err(Error::usage("info writes only a picture, as .png").in_file(output.name()));
@@ -78,16 +82,19 @@ pub(crate) fn info(args: &Common, out: &mut impl Write) -> Result<()> {
     let settings = Settings { control: console.control(), ..settings(args) };
     let info = Info::new(&raster, &settings.selection, map.cell_size, &settings.control, &warn)?;
     if map.band.is_none() && info.band_count > 1 {
-        warn(format!(
-            "{}: these are the values of band 1 of {}; --band chooses another",
-            name(map),
-            info.band_count
-        ));
+        warn(
+            format!(
+                "{}: these are the values of band 1 of {}; --band chooses another",
+                name(map),
+                info.band_count
+            )
+            .into(),
+        );
     }
     let mut drawing = String::new();
     if args.output.show || !outputs.is_empty() {
         let landscape = Landscape::new(raster, settings, &drop)?;
-        landscape.doubt(false).into_iter().for_each(warn);
+        landscape.doubt(false).into_iter().map(Into::into).for_each(warn);
         drawing = deliver(args, &landscape, &Answer::Regions, &outputs, &warn)?;
     }
     drop(console);

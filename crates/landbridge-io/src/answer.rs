@@ -2,9 +2,12 @@
 
 use landbridge::{Bridge, BridgeOptions, Bridges, Network, Opening, Route, internal};
 
-use crate::error::quoted;
+use crate::Landscape;
+use crate::error::{Error, Result};
+use crate::geo::amount::Length;
+use crate::geo::units::Unit;
 use crate::landscape::Patches;
-use crate::{Error, Landscape, Length, Result, Unit};
+use crate::message::quoted;
 
 const ROUTES: [(Route, &str); 4] = [
     (Route::Path, "path"),
@@ -47,7 +50,7 @@ impl Question {
 
     /// Its greatest length, in the [unit of its lengths](Self::length_unit).
     pub fn greatest_length(&self, unit: Unit) -> Result<Option<f64>> {
-        self.max_length.map(|length| length.0.in_unit(unit, "--max-length")).transpose()
+        self.max_length.map(|length| length.0.in_unit(unit, crate::message::Setting::MaxLength)).transpose()
     }
 
     /// Whether its lengths are whole numbers of cells.

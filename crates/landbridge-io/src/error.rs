@@ -1,18 +1,19 @@
+//! Failures, as data that locates the fault. The front ends put them into words.
+
 use std::{fmt, io};
+
+use crate::message::{Message, Setting, message};
 
 /// The result of a call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Hears of things that the user should know, although they are not errors.
-pub type Warn<'a> = &'a dyn Fn(String);
-
-/// A failure, in words for the user.
+/// A failure: its kind, the file or option and the line at fault, and its cause.
 #[derive(Debug)]
 pub struct Error {
     kind: ErrorKind,
-    file: Option<String>,
+    subject: Option<Message>,
     line: Option<usize>,
-    cause: String,
+    cause: Message,
 }
 
 /// What kind of failure an [`Error`] is.
@@ -30,26 +31,39 @@ pub enum ErrorKind {
 
 impl Error {
     /// An error of some kind, with its cause.
-    pub fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
-        Self { kind, file: None, line: None, cause: cause.to_string() }
+    pub fn new(kind: ErrorKind, cause: impl Into<Message>) -> Self {
+        Self { kind, subject: None, line: None, cause: cause.into() }
     }
 
     /// An error of the kind [`ErrorKind::Usage`].
-    pub fn usage(cause: impl fmt::Display) -> Self {
+    pub fn usage(cause: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Usage, cause)
     }
 
-    pub(crate) fn data(cause: impl fmt::Display) -> Self {
+    /// An error of the kind [`ErrorKind::Data`].
+    pub fn data(cause: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Data, cause)
     }
 
     /// Names the file at fault, unless one is named already.
     pub fn in_file(mut self, file: impl fmt::Display) -> Self {
-        self.file.get_or_insert_with(|| file.to_string());
+        self.subject.get_or_insert_with(|| file.into());
         self
     }
 
-    pub(crate) fn on_line(mut self, line: usize) -> Self {
+    /// Names the option at fault, unless an option or a file is named already.
+    pub fn in_setting(mut self, setting: Setting) -> Self {
+        self.subject.get_or_insert_with(|| setting.into());
+        self
+    }
+
+    /// The same failure, as one of another kind.
+    pub fn with_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Names the line at fault, unless one is named already.
+    pub fn on_line(mut self, line: usize) -> Self {
         self.line.get_or_insert(line);
         self
     }
@@ -58,17 +72,22 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
+
+    /// The place at fault, and the cause.
+    pub fn message(&self) -> Message {
+        let place = match (self.subject.clone(), self.line) {
+            (Some(subject), Some(line)) => message![subject, ", line {line}: "],
+            (Some(subject), None) => message![subject, ": "],
+            (None, Some(line)) => message!["line {line}: "],
+            (None, None) => Message::default(),
+        };
+        place.and(self.cause.clone())
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = match (&self.file, self.line) {
-            (Some(file), Some(line)) => format!("{file}, line {line}: "),
-            (Some(file), None) => format!("{file}: "),
-            (None, Some(line)) => format!("line {line}: "),
-            (None, None) => String::new(),
-        };
-        f.write_str(&printable(&(place + &self.cause)))
+        f.write_str(&self.message().plain())
     }
 }
 
@@ -95,23 +114,13 @@ impl From<landbridge::Error> for Error {
     }
 }
 
-/// Escapes what would act on a terminal rather than show in it.
-pub fn printable(text: &str) -> String {
-    let acts = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+/// Returns an [`ErrorKind::Data`] error from a format string, optionally after `line N =>`. One that names an
+/// option is built from a [`message!`] instead.
+#[macro_export]
+macro_rules! return_data_error {
+    (line $line:expr => $($text:tt)*) => {
+        return Err($crate::error::Error::data(format_args!($($text)*)).on_line($line))
+    };
+    ($($text:tt)*) => { return Err($crate::error::Error::data(format_args!($($text)*))) };
 }
-
-/// A piece of the user's text, in quotes and not too long.
-pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((cut, _)) => format!("'{}...'", &text[..cut]),
-        None => format!("'{text}'"),
-    }
-}
-
-/// Returns an [`ErrorKind::Data`] error, optionally `line N => ...`.
-macro_rules! bail {
-    (line $line:expr => $($message:tt)*) => { return Err($crate::Error::data(format_args!($($message)*)).on_line($line)) };
-    ($($message:tt)*) => { return Err($crate::Error::data(format_args!($($message)*))) };
-}
-pub(crate) use bail;
+pub use return_data_error as bail;

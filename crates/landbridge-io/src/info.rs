@@ -5,9 +5,16 @@ use std::sync::{Mutex, PoisonError};
 
 use landbridge::Control;
 
-use crate::cells::{Block, Sample, ValueSet, Values, each_type};
-use crate::units::Ground;
-use crate::{Crs, Field, Format, Number, Raster, Result, Selection, Unit, Warn};
+use crate::error::Result;
+use crate::geo::crs::Crs;
+use crate::geo::units::{GroundScale, Unit};
+use crate::message::Warn;
+use crate::raster::Raster;
+use crate::raster::format::Format;
+use crate::raster::number::Number;
+use crate::raster::value_set::ValueSet;
+use crate::raster::values::{Block, Sample, Values, each_type};
+use crate::{Field, Selection};
 
 /// More values than this are not listed.
 const MOST_VALUES: usize = 1000;
@@ -51,7 +58,7 @@ impl Info {
         control: &Control,
         warn: Warn<'_>,
     ) -> Result<Self> {
-        let ground = Ground::new(&raster.georeference, raster.shape(), cell_size, warn)?;
+        let ground = GroundScale::new(&raster.georeference, raster.shape(), cell_size, warn)?;
         let nodata = selection.nodata_value(raster)?;
         let nodata_values = nodata.map(ValueSet::nodata).unwrap_or_default();
         let whole = Mutex::new(Tally::default());

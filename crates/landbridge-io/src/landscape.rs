@@ -2,9 +2,17 @@
 
 use landbridge::{Cell, ClassRegions, Connectivity, Control, Grid, LabelOptions, Region, Regions};
 
-use crate::cells::{Alphabet, Classifier, Costs, Values};
-use crate::units::Ground;
-use crate::{Area, CostSource, Error, Field, Georeference, Raster, Result, Selection, Unit, Warn};
+use crate::cells::costs::Costs;
+use crate::cells::selection::Classifier;
+use crate::error::{Error, Result};
+use crate::geo::Georeference;
+use crate::geo::amount::Area;
+use crate::geo::units::{GroundScale, Unit};
+use crate::message::Warn;
+use crate::raster::Raster;
+use crate::raster::value_set::Alphabet;
+use crate::raster::values::Values;
+use crate::{CostSource, Field, Selection};
 
 /// How a raster becomes regions.
 #[derive(Default)]
@@ -52,7 +60,7 @@ pub struct Landscape {
     pub(crate) name: String,
     pub(crate) patches: Patches,
     pub(crate) georeference: Georeference,
-    pub(crate) ground: Ground,
+    pub(crate) ground: GroundScale,
     pub(crate) costs: Option<Costs>,
     pub(crate) control: Control,
     connectivity: Connectivity,
@@ -76,7 +84,7 @@ impl Landscape {
         let options = LabelOptions::new().connectivity(connectivity).control(control.clone());
         Ok(Self {
             name: name.into(),
-            ground: Ground::new(&georeference, (grid.rows(), grid.cols()), None, &drop)?,
+            ground: GroundScale::new(&georeference, (grid.rows(), grid.cols()), None, &drop)?,
             patches: Patches::Plain(Regions::label(grid, &options)?),
             georeference,
             costs: None,
@@ -92,14 +100,16 @@ impl Landscape {
     fn build(mut raster: Raster<'_>, settings: Settings<'_>, warn: Warn<'_>) -> Result<Self> {
         let Settings { selection, connectivity, min_cells, control, .. } = settings;
         let classifier = Classifier::new(&selection, &raster)?;
-        let ground = Ground::new(&raster.georeference, raster.shape(), settings.cell_size, warn)?;
-        let min_area = settings.min_area.map_or(Ok(0.0), |area| area.0.in_unit(ground.unit, "--min-area"))?;
+        let ground = GroundScale::new(&raster.georeference, raster.shape(), settings.cell_size, warn)?;
+        let min_area = settings
+            .min_area
+            .map_or(Ok(0.0), |area| area.0.in_unit(ground.unit, crate::message::Setting::MinArea))?;
         let is_plain_area = settings.min_area.is_some_and(|area| !area.0.is_metric) && min_area > 0.0;
         if is_plain_area && ground.unit == Unit::Metre && ground.cell_area.is_some_and(|cell| min_area < cell)
         {
             warn(format!(
                 "--min-area {min_area} is in square metres, and less than a cell: write {min_area}ha for hectares"
-            ));
+            ).into());
         }
         let nodata_value = selection.nodata_value(&raster)?;
         let costs = settings

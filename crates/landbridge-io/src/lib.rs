@@ -6,28 +6,42 @@
 //! Data goes one way: a [`Raster`] gives windows of values, a [`Selection`] turns them into cells, a
 //! [`Landscape`] holds the regions with their place on the ground, and an [`Answer`] goes to an [`Output`].
 
+#![allow(missing_docs)]
+
 mod answer;
 mod cells;
-mod error;
-mod geo;
+pub mod error;
+pub mod geo;
 mod info;
 mod landscape;
+pub mod message;
 mod overview;
-mod raster;
-mod read;
+pub mod raster;
+pub mod read;
 mod table;
-mod units;
 mod write;
 
 pub use answer::{Answer, Question};
-pub use cells::{Choice, CostSource, Number, Selection};
-pub use error::{Error, ErrorKind, Result, Warn, printable};
-pub use geo::{Crs, Georeference, Transform};
+pub use cells::costs::CostSource;
+pub use cells::selection::{Choice, Selection};
+pub use error::{Error, ErrorKind, Result};
+pub use geo::{
+    Georeference,
+    amount::{Area, Length},
+    crs::Crs,
+    transform::Transform,
+    units::Unit,
+};
 pub use info::Info;
 pub use landscape::{Landscape, Settings};
+pub use message::{Warn, printable};
 pub use overview::{Overview, Tile};
-pub use raster::Raster;
-pub use read::{ArrayLayout, Format, JudgeHeader, ReadOptions, read_judge_map, side_files};
+pub use raster::{Raster, format::Format, number::Number};
+pub use read::{
+    ReadOptions,
+    judge::{JudgeHeader, read_judge_map},
+    raw::ArrayLayout,
+    side_files::side_files,
+};
 pub use table::{Column, ColumnKind, Field, Table};
-pub use units::{Area, Length, Unit};
 pub use write::{Output, OutputFormat, picture, save, write_geojson};

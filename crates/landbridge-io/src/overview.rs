@@ -3,8 +3,9 @@
 use landbridge::Cell;
 use landbridge::internal::{Job, pieces, zeroed};
 
-use crate::raster::WINDOW_CELLS;
-use crate::{Landscape, Result};
+use crate::Landscape;
+use crate::error::Result;
+use crate::raster::window::WINDOW_CELLS;
 
 /// One square of cells.
 #[derive(Debug, Clone, Copy, Default)]
@@ -63,7 +64,7 @@ impl Overview {
                     }
                 }
             }
-            Ok::<_, crate::Error>(job.advance(rows.len())?)
+            Ok::<_, crate::error::Error>(job.advance(rows.len())?)
         })?;
         Ok(Self { rows, cols, scale, tiles })
     }

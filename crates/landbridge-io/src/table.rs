@@ -6,7 +6,9 @@ use std::sync::Arc;
 use landbridge::{Bridge, Opening, Region};
 use serde_json::Value;
 
-use crate::{Answer, Landscape, Number, Result};
+use crate::error::Result;
+use crate::raster::number::Number;
+use crate::{Answer, Landscape};
 
 /// One entry of a table.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -133,7 +133,7 @@ pub(crate) fn label(
             control: work::interruptible(threads),
         };
         let map = Map { landscape: io::Landscape::new(raster, settings, warn)?, inputs };
-        map.doubt(false).into_iter().for_each(warn);
+        map.doubt(false).into_iter().map(Into::into).for_each(warn);
         Ok(map)
     })?;
     Ok(Landscape(Arc::new(map)))
@@ -260,6 +260,7 @@ impl Landscape {
                 .doubt(!answer.is_euclidean())
                 .filter(|_| self.0.doubt(false).is_none())
                 .into_iter()
+                .map(Into::into)
                 .for_each(warn);
             Ok(answer)
         })?;

@@ -5,6 +5,7 @@
 mod answer;
 mod landscape;
 mod source;
+mod spelling;
 mod work;
 
 use pyo3::prelude::*;

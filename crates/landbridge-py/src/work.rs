@@ -12,6 +12,8 @@ use landbridge_io::{Error, ErrorKind, Result, Warn};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
+use crate::spelling::spelt;
+
 /// Taking the GIL may mean waiting for another thread, so signals are not looked for more often than this.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -52,7 +54,7 @@ pub(crate) fn run<T: Send>(py: Python<'_>, work: impl FnOnce(Warn<'_>) -> Result
     }
     for note in notes {
         // The level is that of the user's call: one Python function lies between.
-        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(landbridge_io::printable(&note))?, 2)?;
+        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(spelt(&note))?, 2)?;
     }
     outcome
         .map_err(|_| PyRuntimeError::new_err("landbridge has met a fault of its own; please report it"))?
@@ -66,7 +68,7 @@ fn with_note(error: PyErr, note: &str) -> PyErr {
 }
 
 pub(crate) fn raise(error: Error) -> PyErr {
-    let message = error.to_string();
+    let message = spelt(&error.message());
     match error.kind() {
         ErrorKind::Usage | ErrorKind::Data if message.contains(" --") || message.starts_with("--") => {
             with_note(PyValueError::new_err(message), OPTIONS_NOTE)

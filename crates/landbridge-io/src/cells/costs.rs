@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use landbridge::{Cell, Control, Grid};
 
-use super::{Alphabet, Block, Number, Sample, ValueSet, each_type};
-use crate::error::{bail, quoted};
-use crate::read::read_pairs;
-use crate::{Error, Raster, Result, Warn};
+use crate::error::{Error, Result, bail};
+use crate::message::{Warn, quoted};
+use crate::raster::Raster;
+use crate::raster::number::Number;
+use crate::raster::value_set::{Alphabet, ValueSet};
+use crate::raster::values::{Block, Sample, each_type};
+use crate::read::text::pairs::read_pairs;
 
 /// Where costs come from.
 pub enum CostSource<'a> {

@@ -4,10 +4,14 @@ use std::hint::select_unpredictable;
 
 use landbridge::{Cell, Control, Grid, Strip};
 
-use super::{Alphabet, Block, Number, Sample, ValueSet, Values, each_type};
-use crate::error::{bail, quoted};
-use crate::raster::Window;
-use crate::{Error, Format, Raster, Result};
+use crate::error::{Error, Result, bail};
+use crate::message::quoted;
+use crate::raster::Raster;
+use crate::raster::format::Format;
+use crate::raster::number::Number;
+use crate::raster::value_set::{Alphabet, ValueSet};
+use crate::raster::values::{Block, Sample, Values, each_type};
+use crate::raster::window::Window;
 
 /// A way to name cells.
 #[derive(Debug, Clone)]

@@ -1,27 +1,30 @@
+//! Coordinate reference systems.
+
 use std::fmt;
 use std::str::FromStr;
 
+use super::epsg;
 use super::wkt::Node;
-use super::{GeoKeys, epsg};
-use crate::error::{bail, quoted};
-use crate::{Error, Result, Warn};
+use crate::error::{Error, Result, bail};
+use crate::geo::geokeys::GeoKeys;
+use crate::message::{Warn, quoted};
 
 /// A coordinate reference system: what its coordinates measure, and the ways in which it can be written.
 #[derive(Debug, Clone, Default)]
 pub struct Crs {
-    pub(crate) name: String,
-    pub(crate) measure: Option<Measure>,
-    pub(crate) epsg: Option<u32>,
-    pub(crate) wkt: Option<String>,
+    pub name: String,
+    pub measure: Option<Measure>,
+    pub epsg: Option<u32>,
+    pub wkt: Option<String>,
     /// As a GeoTIFF gave it.
     pub(crate) keys: Option<GeoKeys>,
     /// Whether its projection inflates sizes away from the equator.
-    pub(crate) is_mercator: bool,
+    pub is_mercator: bool,
 }
 
 /// What one unit of a coordinate is.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Measure {
+pub enum Measure {
     Metres(f64),
     Degrees { degrees: f64, semi_major_axis: f64, flattening: f64 },
 }
@@ -73,14 +76,14 @@ impl Crs {
     }
 
     /// The text for a `.prj` file, of which GDAL reads only the first version of well-known text.
-    pub(crate) fn prj(&self, warn: Warn<'_>) -> Option<String> {
+    pub fn prj(&self, warn: Warn<'_>) -> Option<String> {
         let is_first_version = |wkt: &String| {
             ["PROJCS", "GEOGCS", "LOCAL_CS", "COMPD_CS"].iter().any(|kind| wkt.starts_with(kind))
         };
         let own = self.wkt.clone().filter(is_first_version);
         own.or_else(|| epsg::definition(self.epsg?).filter(is_first_version)).or_else(|| {
             let wkt = self.wkt.clone()?;
-            warn(format!("the CRS {self} is written as WKT2, and is lost to GDAL, which does not read that from a .prj file"));
+            warn(format!("the CRS {self} is written as WKT2, and is lost to GDAL, which does not read that from a .prj file").into());
             Some(wkt)
         })
     }

@@ -1,7 +1,8 @@
 //! A CRS as GeoTIFF stores it (OGC 19-008r4), to and from [`Crs`].
 
 use super::wkt::Node;
-use super::{Crs, Measure, epsg, projections};
+use super::{epsg, projections};
+use crate::geo::crs::{Crs, Measure};
 
 /// The TIFF tags of GeoTIFF.
 pub(crate) mod tag {

@@ -1,6 +1,6 @@
 //! User-defined projections, from GeoTIFF keys to well-known text.
 
-use super::GeoKeys;
+use crate::geo::geokeys::GeoKeys;
 
 const PROJECTION: u16 = 3074;
 const METHOD: u16 = 3075;

@@ -6,9 +6,13 @@ use std::ops::Range;
 use super::input::{Input, Reader};
 use super::lines::Words;
 use super::stream::{RowDecoder, Stream};
-use crate::cells::{Block, Number, SampleType, Values};
-use crate::error::{bail, quoted};
-use crate::{Error, Format, Raster, Result, Transform};
+use crate::error::{Error, Result, bail};
+use crate::geo::transform::Transform;
+use crate::message::quoted;
+use crate::raster::Raster;
+use crate::raster::format::Format;
+use crate::raster::number::Number;
+use crate::raster::values::{Block, SampleType, Values};
 
 const KEYS: [&str; 11] = [
     "ncols",

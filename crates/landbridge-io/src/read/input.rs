@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use landbridge::internal::zeroed;
 
-use crate::Result;
+use crate::error::Result;
 
 /// Bytes that several threads can read at any offset.
 #[derive(Clone)]

@@ -5,8 +5,8 @@ use std::io::Read;
 use landbridge::{Cell, Grid};
 
 use super::lines::Lines;
-use crate::error::{bail, quoted};
-use crate::{Error, Result};
+use crate::error::{Error, Result, bail};
+use crate::message::quoted;
 
 /// What a problem's first line holds.
 #[derive(Debug, Clone, Copy)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use crate::Result;
+use crate::error::Result;
 
 /// Lines that end in LF, CRLF or CR, in UTF-8 or, with a byte order mark, UTF-16.
 pub(super) struct Lines<R> {

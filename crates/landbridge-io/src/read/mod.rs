@@ -3,124 +3,31 @@
 mod esri;
 mod geotiff;
 mod input;
-mod judge;
+pub mod judge;
 mod lines;
 mod moving_ai;
 mod npy;
 mod png;
 mod pnm;
-mod raw;
-mod side_files;
+pub mod raw;
+pub mod side_files;
 mod stream;
 #[cfg(test)]
 mod tests;
-mod text;
+pub mod text;
 
 use std::io::Read;
 use std::path::Path;
-use std::str::FromStr;
 
 use input::Input;
-pub use judge::{JudgeHeader, read_judge_map};
-pub use raw::ArrayLayout;
-pub(crate) use side_files::companions;
-pub use side_files::side_files;
-pub(crate) use text::read_pairs;
 
-use crate::error::{bail, quoted};
-use crate::{Error, Raster, Result, Warn};
+use crate::error::{Error, Result, bail};
+use crate::message::{Message, Setting, Warn, message};
+use crate::raster::Raster;
+use crate::raster::format::Format;
 
 /// The most that Deflate can shrink anything.
 const DEFLATE_RATIO: u128 = 1032;
-
-/// A format that can be read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Format {
-    GeoTiff,
-    EsriAscii,
-    Png,
-    Pnm,
-    Npy,
-    MovingAi,
-    /// A text grid of numbers or of symbols, whichever it holds.
-    Text,
-    Numbers,
-    Symbols,
-}
-
-impl Format {
-    /// Each format with its name, and then the other spellings that are taken for it.
-    const NAMES: [(Self, &'static [&'static str]); 9] = [
-        (Self::GeoTiff, &["geotiff", "tif", "tiff"]),
-        (Self::EsriAscii, &["asc", "esri"]),
-        (Self::Png, &["png"]),
-        (Self::Pnm, &["pnm", "pbm", "pgm"]),
-        (Self::Npy, &["npy"]),
-        (Self::MovingAi, &["movingai", "map"]),
-        (Self::Text, &["text", "txt", "csv"]),
-        (Self::Numbers, &["numbers"]),
-        (Self::Symbols, &["symbols"]),
-    ];
-
-    /// The name that `--format` takes and `info` gives.
-    pub fn name(self) -> &'static str {
-        Self::NAMES.iter().find(|(format, _)| *format == self).map_or("", |(_, names)| names[0])
-    }
-
-    /// By content, and then by extension.
-    fn detect(input: &Input<'_>, path: Option<&Path>) -> Result<Self> {
-        let head = input.read_at(0, input.len().min(4096) as usize)?;
-        let by_extension = path.and_then(|path| path.extension()?.to_str()?.parse().ok());
-        Ok(match &head[..] {
-            [] => bail!("the file is empty"),
-            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Self::GeoTiff,
-            [0x89, b'P', b'N', b'G', ..] => Self::Png,
-            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Self::Npy,
-            [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] => {
-                bail!("this is a compressed archive or a workbook: unpack it, or save the sheet as CSV")
-            }
-            [0xff, 0xd8, 0xff, ..] => {
-                bail!("this is a JPEG image, whose values are not exact: save the map as PNG")
-            }
-            _ => {
-                let text = text::decode(&head);
-                let mut words = text.split_whitespace().map(str::to_ascii_lowercase);
-                let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-                let is_number = second.parse::<f64>().is_ok();
-                match (first.as_str(), by_extension) {
-                    ("p1" | "p2" | "p3" | "p4" | "p5" | "p6", _) if is_number || second.starts_with('#') => {
-                        Self::Pnm
-                    }
-                    ("type", _) if second == "octile" || words.any(|word| word == "height") => Self::MovingAi,
-                    (start, _) if start.starts_with('{') && text.contains("\"FeatureCollection\"") => {
-                        bail!("this is GeoJSON, and a map is a raster: make one with gdal_rasterize")
-                    }
-                    (key, _) if is_number && esri::is_header_key(key) => Self::EsriAscii,
-                    (_, Some(binary @ (Self::GeoTiff | Self::Png | Self::Npy)))
-                        if text.contains(['\0', '\u{fffd}']) =>
-                    {
-                        binary
-                    }
-                    _ => Self::Text,
-                }
-            }
-        })
-    }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let found =
-            Self::NAMES.iter().find(|(_, names)| names.iter().any(|name| name.eq_ignore_ascii_case(text)));
-        found.map(|(format, _)| *format).ok_or_else(|| {
-            let names = Self::NAMES.map(|(_, names)| names[0]);
-            Error::usage(format_args!("{} is not one of {}", quoted(text), names.join(", ")))
-        })
-    }
-}
 
 /// What settles the guesses of a reader.
 #[derive(Debug, Clone, Copy, Default)]
@@ -154,12 +61,52 @@ impl Raster<'static> {
         options: &ReadOptions,
         warn: Warn<'_>,
     ) -> Result<Self> {
-        let warn = |note: String| warn(format!("{name}: {note}"));
+        let warn = |note: Message| warn(message!["{name}: ", note]);
         let mut raster = read(input, path, options, &warn).map_err(|error| error.in_file(&name))?;
         raster.name = name;
         options.band.map_or(Ok(()), |band| raster.choose_band(band))?;
         Ok(raster)
     }
+}
+
+/// By content, and then by extension.
+fn detect_format(input: &Input<'_>, path: Option<&Path>) -> Result<Format> {
+    let head = input.read_at(0, input.len().min(4096) as usize)?;
+    let by_extension = path.and_then(|path| path.extension()?.to_str()?.parse().ok());
+    Ok(match &head[..] {
+        [] => bail!("the file is empty"),
+        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Format::GeoTiff,
+        [0x89, b'P', b'N', b'G', ..] => Format::Png,
+        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Format::Npy,
+        [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] => {
+            bail!("this is a compressed archive or a workbook: unpack it, or save the sheet as CSV")
+        }
+        [0xff, 0xd8, 0xff, ..] => {
+            bail!("this is a JPEG image, whose values are not exact: save the map as PNG")
+        }
+        _ => {
+            let text = text::decode(&head);
+            let mut words = text.split_whitespace().map(str::to_ascii_lowercase);
+            let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+            let is_number = second.parse::<f64>().is_ok();
+            match (first.as_str(), by_extension) {
+                ("p1" | "p2" | "p3" | "p4" | "p5" | "p6", _) if is_number || second.starts_with('#') => {
+                    Format::Pnm
+                }
+                ("type", _) if second == "octile" || words.any(|word| word == "height") => Format::MovingAi,
+                (start, _) if start.starts_with('{') && text.contains("\"FeatureCollection\"") => {
+                    bail!("this is GeoJSON, and a map is a raster: make one with gdal_rasterize")
+                }
+                (key, _) if is_number && esri::is_header_key(key) => Format::EsriAscii,
+                (_, Some(binary @ (Format::GeoTiff | Format::Png | Format::Npy)))
+                    if text.contains(['\0', '\u{fffd}']) =>
+                {
+                    binary
+                }
+                _ => Format::Text,
+            }
+        }
+    })
 }
 
 fn read(
@@ -168,12 +115,13 @@ fn read(
     options: &ReadOptions,
     warn: Warn<'_>,
 ) -> Result<Raster<'static>> {
-    let format = options.format.map_or_else(|| Format::detect(&input, path), Ok)?;
+    let format = options.format.map_or_else(|| detect_format(&input, path), Ok)?;
     if options.header.is_some() && !matches!(format, Format::Text | Format::Numbers | Format::Symbols) {
-        return Err(Error::usage(format_args!(
-            "--header is for text grids, and the format here is {}",
+        return Err(Error::usage(message![
+            Setting::Header,
+            " is for text grids, and the format here is ",
             format.name()
-        )));
+        ]));
     }
     let mut raster = match format {
         Format::GeoTiff => geotiff::open(input, path, warn)?,

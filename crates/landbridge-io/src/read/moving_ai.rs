@@ -1,8 +1,10 @@
 //! Moving AI Lab's `.map` files: `type`, `height`, `width` and `map`, then one symbol a cell.
 
 use super::text::{self, Line};
-use crate::error::{bail, quoted};
-use crate::{Format, Raster, Result};
+use crate::error::{Result, bail};
+use crate::message::quoted;
+use crate::raster::Raster;
+use crate::raster::format::Format;
 
 pub(super) fn parse(text: &str) -> Result<Raster<'static>> {
     let mut lines = text::lines(text)
@@ -29,7 +31,7 @@ pub(super) fn parse(text: &str) -> Result<Raster<'static>> {
         bail!(line header_end => "the header lacks the height or the width");
     };
     landbridge::Grid::check_size(rows, cols)
-        .map_err(|error| crate::Error::from(error).on_line(height_line))?;
+        .map_err(|error| crate::error::Error::from(error).on_line(height_line))?;
 
     let body: Vec<_> = lines.collect();
     for line in &body {

@@ -7,9 +7,10 @@ use png::{ColorType, DecodingError, Limits};
 
 use super::input::{Input, Reader};
 use super::stream::{RowDecoder, Stream, swap_bytes, unpack};
-use crate::cells::{Block, SampleType, Values};
-use crate::error::bail;
-use crate::{Error, Format, Raster, Result};
+use crate::error::{Error, Result, bail};
+use crate::raster::Raster;
+use crate::raster::format::Format;
+use crate::raster::values::{Block, SampleType, Values};
 
 pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
     let Decoder { reader, .. } = Decoder::new(&input)?;

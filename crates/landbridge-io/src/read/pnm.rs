@@ -6,9 +6,11 @@ use std::ops::Range;
 use super::input::{Input, Reader};
 use super::lines::Words;
 use super::stream::{RowDecoder, Stream, unpack};
-use crate::cells::{Block, SampleType, Values};
-use crate::error::{bail, quoted};
-use crate::{Format, Raster, Result};
+use crate::error::{Result, bail};
+use crate::message::quoted;
+use crate::raster::Raster;
+use crate::raster::format::Format;
+use crate::raster::values::{Block, SampleType, Values};
 
 #[derive(Clone, Copy)]
 struct Header {

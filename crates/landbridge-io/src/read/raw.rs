@@ -6,10 +6,13 @@ use std::ops::Range;
 
 use super::input::Input;
 use super::stream::swap_bytes;
-use crate::cells::{Alphabet, Block, SampleType, Values, each_type};
-use crate::error::{bail, quoted};
-use crate::raster::{Source, WINDOW_CELLS, Window};
-use crate::{Format, Raster, Result};
+use crate::error::{Result, bail};
+use crate::message::quoted;
+use crate::raster::format::Format;
+use crate::raster::value_set::Alphabet;
+use crate::raster::values::{Block, SampleType, Values, each_type};
+use crate::raster::window::{WINDOW_CELLS, Window};
+use crate::raster::{Raster, Source};
 
 /// How an array's bytes are to be read.
 #[derive(Debug, Clone)]

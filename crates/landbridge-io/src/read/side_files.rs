@@ -4,9 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::input::Input;
 use super::text;
-use crate::cells::Number;
-use crate::error::bail;
-use crate::{Crs, Error, Format, Raster, Result, Transform, Warn};
+use crate::error::{Error, Result, bail};
+use crate::geo::crs::Crs;
+use crate::geo::transform::Transform;
+use crate::message::{Warn, message};
+use crate::raster::Raster;
+use crate::raster::format::Format;
+use crate::raster::number::Number;
 
 /// The files that exist beside `path` and are read with it.
 pub fn side_files(path: &Path) -> Vec<PathBuf> {
@@ -17,7 +21,7 @@ pub fn side_files(path: &Path) -> Vec<PathBuf> {
 }
 
 /// The files that GDAL keeps beside `path` about its content: position, statistics, mask and overviews.
-pub(crate) fn companions(path: &Path) -> impl Iterator<Item = PathBuf> {
+pub fn companions(path: &Path) -> impl Iterator<Item = PathBuf> {
     ["aux.xml", "msk", "msk.ovr", "ovr"].into_iter().filter_map(|extension| appended(path, extension))
 }
 
@@ -81,7 +85,7 @@ fn parse_world_file(text: &str) -> Result<Transform> {
 }
 
 fn parse_crs(text: &str, origin: &str, warn: Warn<'_>) -> Option<Crs> {
-    let unknown = |error| warn(format!("the CRS in {origin} is not used: {error}"));
+    let unknown = |error: Error| warn(message!["the CRS in {origin} is not used: ", error.message()]);
     text.parse().map_err(unknown).ok()
 }
 

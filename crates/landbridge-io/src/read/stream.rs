@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use crate::Result;
-use crate::cells::Block;
-use crate::raster::{Source, Window};
+use crate::error::Result;
+use crate::raster::Source;
+use crate::raster::values::Block;
+use crate::raster::window::Window;
 
 pub(super) trait RowDecoder: Send {
     /// The next rows, as one block for each of `bands`.

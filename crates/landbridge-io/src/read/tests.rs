@@ -4,12 +4,16 @@ use std::cell::RefCell;
 
 use landbridge::Control;
 
-use crate::{Format, Raster, ReadOptions, Result};
+use crate::error::Result;
+use crate::raster::Raster;
+use crate::raster::format::Format;
+use crate::read::ReadOptions;
 
 /// The values, with `|` between rows and `_` for nodata; and the warnings.
 fn read_with(bytes: &[u8], options: ReadOptions) -> Result<(String, String)> {
     let notes = RefCell::new(String::new());
-    let mut raster = Raster::from_reader(bytes, "map", &options, &|note| *notes.borrow_mut() += &note)?;
+    let mut raster =
+        Raster::from_reader(bytes, "map", &options, &|note| *notes.borrow_mut() += &note.plain())?;
     let block = raster.hold(&Control::new()).map_err(|error| error.in_file("map"))?;
     let cell = |index| match block.values.number(index) {
         value if block.is_missing(index) || value.is_nan() => "_".into(),
@@ -112,7 +116,7 @@ fn values_and_doubts() {
         ("2 2\n0 1\n1 0", "0 1|1 0", "read as the map's size"),
         ("3 2\n0 1\n1 0", "3 2|0 1|1 0", "read as a row"),
         ("1 1\n0 1\n1 0", "1 1|0 1|1 0", ""),
-        ("0 1 2\n2 0 1", "0 1 2|2 0 1", "--header yes"),
+        ("0 1 2\n2 0 1", "0 1 2|2 0 1", "header yes"),
         ("North shore\n11 0 0\n21 0 0\n41 0 0", "11 0 0|21 0 0|41 0 0", "title"),
         ("4 5 6 7\n1 0 0 1", "4 5 6 7|1 0 0 1", "counts up"),
         ("1,,\n0,1,1\n1,0,0", "1 _ _|0 1 1|1 0 0", "a single value"),

@@ -1,6 +1,6 @@
 //! The little drawing that pictures need: smooth strokes with round ends.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(super) type Colour = [u8; 3];
 

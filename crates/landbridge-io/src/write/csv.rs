@@ -3,7 +3,8 @@ use std::io::Write;
 use landbridge::Control;
 use landbridge::internal::Job;
 
-use crate::{Field, Result, Table};
+use crate::error::Result;
+use crate::{Field, Table};
 
 pub(super) fn write(table: &Table<'_>, control: &Control, out: &mut impl Write) -> Result<()> {
     writeln!(out, "{}", table.columns.iter().map(|column| column.name).collect::<Vec<_>>().join(","))?;

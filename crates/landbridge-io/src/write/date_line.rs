@@ -1,4 +1,4 @@
-use crate::geo::Measure;
+use crate::geo::crs::Measure;
 use crate::{Answer, Landscape};
 
 /// Where a longitude/latitude map's two edges meet, for the bridges that may cross there.

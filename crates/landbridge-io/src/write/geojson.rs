@@ -6,7 +6,9 @@ use landbridge::internal::Job;
 use serde_json::{Value, json};
 
 use super::date_line::DateLine;
-use crate::{Answer, Landscape, Result, Table, Warn};
+use crate::error::Result;
+use crate::message::Warn;
+use crate::{Answer, Landscape, Table};
 
 /// Writes a line for each bridge, or a point for each cell, with the columns of its table.
 pub fn write_geojson(
@@ -48,7 +50,7 @@ pub fn write_geojson(
 
 fn crs_name(landscape: &Landscape, warn: Warn<'_>) -> Option<String> {
     let place = &landscape.georeference;
-    let lost = match (place.transform, &place.crs) {
+    let lost: String = match (place.transform, &place.crs) {
         (None, _) => "the map has no position, so x and y are its columns and rows".into(),
         (_, None) => {
             "the map has no CRS, so a GIS will take x and y for longitude and latitude until it is told one"
@@ -63,7 +65,7 @@ fn crs_name(landscape: &Landscape, warn: Warn<'_>) -> Option<String> {
             }
         },
     };
-    warn(lost);
+    warn(lost.into());
     None
 }
 

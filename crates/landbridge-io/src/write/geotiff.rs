@@ -16,8 +16,9 @@ use tiff_reader::{ByteOrder, Tag, TagValue};
 use tiff_writer::encoder;
 
 use super::layer::{Layer, Pixel};
-use crate::geo::{GeoKeys, tag};
-use crate::{Error, Result, Warn};
+use crate::error::{Error, Result};
+use crate::geo::geokeys::{GeoKeys, tag};
+use crate::message::Warn;
 
 const BYTE_ORDER: ByteOrder =
     if cfg!(target_endian = "little") { ByteOrder::LittleEndian } else { ByteOrder::BigEndian };
@@ -194,7 +195,7 @@ fn position_tags<T: Pixel>(layer: &Layer<'_, T>, warn: Warn<'_>) -> Vec<Tag> {
     });
     let Some(crs) = &layer.landscape.georeference.crs else { return tags };
     let Some(keys) = GeoKeys::of(crs) else {
-        warn(format!("the CRS {crs} cannot be expressed in GeoTIFF, and is lost"));
+        warn(format!("the CRS {crs} cannot be expressed in GeoTIFF, and is lost").into());
         return tags;
     };
     // Keys point into the text by bytes, which must stay where they are.

@@ -6,8 +6,10 @@ use bytemuck::Pod;
 use landbridge::internal::{Job, pieces, zeroed};
 use landbridge::{Cell, CellCount};
 
-use crate::raster::WINDOW_CELLS;
-use crate::{Answer, Landscape, Result, Transform};
+use crate::error::Result;
+use crate::geo::transform::Transform;
+use crate::raster::window::WINDOW_CELLS;
+use crate::{Answer, Landscape};
 
 /// An unsigned type that rasters are written in.
 pub(super) trait Pixel: Pod + Eq + Send + Sync + itoa::Integer + Into<u64> {}

@@ -19,13 +19,15 @@ use output::Staged;
 pub use output::{Output, OutputFormat};
 pub use picture::picture;
 
-use crate::{Answer, Error, Landscape, Result, Table, Warn};
+use crate::error::{Error, Result};
+use crate::message::Warn;
+use crate::{Answer, Landscape, Table};
 
 /// Writes an answer to every output. No file appears or changes until all are complete.
 pub fn save(landscape: &Landscape, answer: &Answer, outputs: &[Output], warn: Warn<'_>) -> Result<()> {
     let mut staged = Vec::new();
     for output in outputs {
-        let warn = |note: String| warn(format!("{}: {note}", output.name()));
+        let warn = |note| warn(crate::message::message![output.name(), ": ", note]);
         stage(landscape, answer, output, &mut staged, &warn).map_err(|error| error.in_file(output.name()))?;
     }
     staged.into_iter().try_for_each(Staged::commit)?;

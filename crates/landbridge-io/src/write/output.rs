@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use same_file::is_same_file;
 
-use crate::error::bail;
-use crate::read::companions;
-use crate::{Crs, Error, ErrorKind, Georeference, Result, Warn};
+use crate::error::{Error, ErrorKind, Result, bail};
+use crate::geo::Georeference;
+use crate::geo::crs::Crs;
+use crate::message::Warn;
+use crate::read::side_files::companions;
 
 /// A format that can be written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -99,10 +101,11 @@ impl Output {
     pub(super) fn stage_prj(&self, crs: Option<&Crs>, warn: Warn<'_>) -> Result<Option<Staged>> {
         let path = self.path.with_extension("prj");
         let Some(wkt) = crs.and_then(|crs| crs.prj(warn)) else {
-            crs.into_iter()
-                .for_each(|crs| warn(format!("the CRS {crs} cannot be written as a .prj file, and is lost")));
+            crs.into_iter().for_each(|crs| {
+                warn(format!("the CRS {crs} cannot be written as a .prj file, and is lost").into())
+            });
             if path.exists() {
-                warn(format!("{} is not from this map, but will be read with it", path.display()));
+                warn(format!("{} is not from this map, but will be read with it", path.display()).into());
             }
             return Ok(None);
         };
@@ -119,7 +122,7 @@ impl Output {
         for file in companions(&self.path) {
             let is_removed = self.overwrite && !self.is_input(&file) && fs::remove_file(&file).is_ok();
             let fate = if is_removed { "is removed" } else { "will be read with the new one" };
-            warn(format!("{} belongs to an earlier {}, and {fate}", file.display(), self.name()));
+            warn(format!("{} belongs to an earlier {}, and {fate}", file.display(), self.name()).into());
         }
     }
 

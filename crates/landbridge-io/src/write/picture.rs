@@ -6,7 +6,8 @@ use landbridge::Opening;
 
 use super::canvas::{Canvas, Colour, Point, mix};
 use super::date_line::DateLine;
-use crate::{Answer, Landscape, Overview, Result, Tile};
+use crate::error::Result;
+use crate::{Answer, Landscape, Overview, Tile};
 
 const LONGEST_SIDE: usize = 2000;
 /// Small maps are scaled up to about this.

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::layer::{Layer, Pixel};
-use crate::Result;
+use crate::error::Result;
 
 pub(super) fn write_rows<T: Pixel>(layer: &Layer<'_, T>, out: &mut impl Write) -> Result<()> {
     let mut digits = itoa::Buffer::new();

@@ -6,13 +6,14 @@ use tiff_reader::TiffFile;
 
 use super::damaged;
 use super::long_strips::{LongStrips, Strips};
-use crate::cells::{Block, Number, SampleType, Values};
-use crate::error::bail;
-use crate::raster::{Source, WINDOW_CELLS, Window};
+use crate::error::{Error, Result, bail};
+use crate::raster::Source;
+use crate::raster::number::Number;
+use crate::raster::values::{Block, SampleType, Values};
+use crate::raster::window::{WINDOW_CELLS, Window};
 use crate::read::DEFLATE_RATIO;
 use crate::read::input::Input;
 use crate::read::stream::Stream;
-use crate::{Error, Result};
 
 pub(super) const MAX_BLOCK_BYTES: usize = 2 << 30;
 

@@ -9,8 +9,8 @@ use tiff_reader::{ByteOrder, RasterLayout};
 
 use super::damaged;
 use super::image::Compression;
-use crate::Result;
-use crate::cells::{Block, SampleType, Values};
+use crate::error::Result;
+use crate::raster::values::{Block, SampleType, Values};
 use crate::read::input::Input;
 use crate::read::stream::RowDecoder;
 

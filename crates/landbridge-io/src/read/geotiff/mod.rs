@@ -14,10 +14,12 @@ use tiff_reader::{ExtraSample, Ifd, OpenOptions, TiffError, TiffFile};
 
 use super::input::Input;
 use super::side_files::mask_file;
-use crate::cells::Block;
-use crate::error::bail;
-use crate::raster::{Source, Window};
-use crate::{Error, Format, Raster, Result, Warn};
+use crate::error::{Error, Result, bail};
+use crate::message::Warn;
+use crate::raster::format::Format;
+use crate::raster::values::Block;
+use crate::raster::window::Window;
+use crate::raster::{Raster, Source};
 
 const NEW_SUBFILE_TYPE: u16 = 254;
 const OVERVIEW: u32 = 1;
@@ -30,7 +32,7 @@ pub(super) fn open(input: Input<'static>, path: Option<&Path>, warn: Warn<'_>) -
     };
     let (index, ifd) = of_kind(0).next().unwrap_or((0, file.ifd(0).map_err(damaged)?));
     if let pages @ 2.. = of_kind(0).count() {
-        warn(format!("only the first of its {pages} images is read"));
+        warn(format!("only the first of its {pages} images is read").into());
     }
     let nodata = tags::nodata(ifd)?;
     let image = Image::new(file.clone(), &input, index, nodata)?;

@@ -2,10 +2,12 @@
 
 use tiff_reader::Ifd;
 
-use crate::cells::Number;
-use crate::error::{bail, quoted};
-use crate::geo::{GeoKeys, tag};
-use crate::{Georeference, Result, Transform, Warn};
+use crate::error::{Result, bail};
+use crate::geo::Georeference;
+use crate::geo::geokeys::{GeoKeys, tag};
+use crate::geo::transform::Transform;
+use crate::message::{Warn, quoted};
+use crate::raster::number::Number;
 
 const GDAL_NODATA: u16 = 42113;
 

@@ -1,8 +1,8 @@
 //! Rows in brackets, as JSON, Python and NumPy print them.
 
 use super::Line;
-use crate::Result;
-use crate::error::{bail, quoted};
+use crate::error::{Result, bail};
+use crate::message::quoted;
 
 /// The text inside each innermost pair of brackets, which may run over several lines.
 pub(super) fn rows(text: &str, first_line: usize) -> Result<Vec<Line<'_>>> {

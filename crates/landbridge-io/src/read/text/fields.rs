@@ -1,7 +1,7 @@
 //! Splitting a line into cells, and reading each.
 
 use super::Line;
-use crate::cells::Number;
+use crate::raster::number::Number;
 
 /// What stands between the cells of a row.
 #[derive(Debug, Clone, Copy, PartialEq)]

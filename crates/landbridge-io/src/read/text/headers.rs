@@ -3,8 +3,8 @@
 use super::Line;
 use super::fields::{self, Separator};
 use super::labels::{are_distinct, are_labels, are_words, counts_up, is_count, is_long_count};
-use crate::error::{bail, quoted};
-use crate::{Result, Warn};
+use crate::error::{Result, bail};
+use crate::message::{Setting, Warn, message, quoted};
 
 /// A first line `N` or `N M`.
 #[derive(Clone, Copy)]
@@ -78,11 +78,9 @@ impl Reader<'_> {
         };
         let titles = (0..).take_while(is_title).count();
         for title in &lines[..titles] {
-            (self.warn)(format!(
-                "line {} is skipped as a title: {}",
-                title.number,
-                quoted(title.text.trim())
-            ));
+            (self.warn)(
+                format!("line {} is skipped as a title: {}", title.number, quoted(title.text.trim())).into(),
+            );
         }
         let (first, rest) = (lines[titles], &lines[titles + 1..]);
         let is_told = self.header == Some(true) && titles == 0;
@@ -91,10 +89,11 @@ impl Reader<'_> {
                 Top { lines: 1, size: Some(size), ..Top::default() }
             } else if let Some(top) = self.names(&lines[titles..], is_told) {
                 let index = if top.has_index { ", and the first column as an index" } else { "" };
-                (self.warn)(format!(
-                    "line {} is read as the names of the columns{index}; --header no reads it as a row",
-                    first.number
-                ));
+                (self.warn)(message![
+                    format!("line {} is read as the names of the columns{index}; ", first.number),
+                    Setting::Header.set_to("no"),
+                    " reads it as a row"
+                ]);
                 top
             } else {
                 if !is_told {
@@ -175,15 +174,16 @@ impl Reader<'_> {
             size.matches(rest.len(), width) && (size.cols.is_some() || size.rows == width as u128);
         let text = quoted(line.text.trim());
         if is_header && !is_told && own.len() == width {
-            (self.warn)(format!(
-                "line {}, {text}, is read as the map's size; --header no reads it as a row",
-                line.number
-            ));
+            (self.warn)(message![
+                format!("line {}, {text}, is read as the map's size; ", line.number),
+                Setting::Header.set_to("no"),
+                " reads it as a row"
+            ]);
         } else if !is_header && !is_told && size.cols == Some(width as u128) && size.rows > 1 {
-            (self.warn)(format!(
-                "line {}, {text}, is read as a row, since the rest is not of that size",
-                line.number
-            ));
+            (self.warn)(
+                format!("line {}, {text}, is read as a row, since the rest is not of that size", line.number)
+                    .into(),
+            );
         }
         is_header
     }
@@ -249,7 +249,11 @@ impl Reader<'_> {
             _ if rows.len() > 1 && self.is_lone_value(rows, width) => "holds a single value",
             _ => return,
         };
-        (self.warn)(format!("line {} {doubt}, but is read as a row; --header yes skips it", rows[0].number));
+        (self.warn)(message![
+            format!("line {} {doubt}, but is read as a row; ", rows[0].number),
+            Setting::Header.set_to("yes"),
+            " skips it"
+        ]);
     }
 
     /// Whether the first column is an index although no header says so, as where R puts it alone in quotes.
@@ -262,7 +266,11 @@ impl Reader<'_> {
         let is_set_apart =
             |row: &Line<'_>| row.text.trim_start().starts_with('"') && row.text.matches('"').count() == 2;
         if rows.iter().all(is_set_apart) && sample.iter().all(|row| row.len() > 1) && are_labels(&column) {
-            (self.warn)("the first column is read as an index; --header no reads it as cells".into());
+            (self.warn)(message![
+                "the first column is read as an index; ",
+                Setting::Header.set_to("no"),
+                " reads it as cells"
+            ]);
             return true;
         }
         if is_count(&column) {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::fields;
-use crate::cells::Number;
+use crate::raster::number::Number;
 
 /// A field's value, with either decimal mark.
 fn loose_value(field: &str) -> Option<Number> {

@@ -5,18 +5,19 @@ mod fields;
 mod headers;
 mod labels;
 mod numbers;
-mod pairs;
+pub mod pairs;
 mod strings;
 mod symbols;
 
 use std::borrow::Cow;
 
-pub(crate) use pairs::read_pairs;
 pub(super) use symbols::symbol_raster;
 
 use super::input::Input;
-use crate::error::bail;
-use crate::{Format, Raster, Result, Warn};
+use crate::error::{Result, bail};
+use crate::message::{Setting, Warn, message};
+use crate::raster::Raster;
+use crate::raster::format::Format;
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -70,7 +71,11 @@ pub(super) fn parse(
         && let Some(rows) = strings::rows(&lines)
         && (!is_numbers || rows.iter().all(|(_, row)| row.bytes().all(|byte| byte.is_ascii_digit())))
     {
-        warn("it is read as strings in quotes; --format symbols reads the quotes as cells too".into());
+        warn(message![
+            "it is read as strings in quotes; ",
+            Setting::Format.set_to("symbols"),
+            " reads the quotes as cells too"
+        ]);
         let lines: Vec<_> = rows.iter().map(|(number, text)| Line { number: *number, text }).collect();
         if is_numbers {
             numbers::parse("", &lines, header, warn)

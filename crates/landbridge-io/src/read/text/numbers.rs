@@ -5,9 +5,12 @@ use landbridge::internal::push;
 use super::fields::{self, Separator};
 use super::headers::{self, Top};
 use super::{Line, brackets, check_width};
-use crate::cells::{Block, Number, SampleType, Values};
-use crate::error::{bail, quoted};
-use crate::{Format, Raster, Result, Warn};
+use crate::error::{Result, bail};
+use crate::message::{Message, Setting, Warn, message, quoted};
+use crate::raster::Raster;
+use crate::raster::format::Format;
+use crate::raster::number::Number;
+use crate::raster::values::{Block, SampleType, Values};
 
 pub(super) fn parse(
     text: &str,
@@ -41,7 +44,7 @@ pub(super) fn parse(
     let within = lines.iter().filter(|line| (first.number..=last.number).contains(&line.number));
     let rows: Vec<_> = within.filter(is_row).copied().collect();
     if let Some(empty) = rows.iter().find(|row| !is_filled(row)) {
-        warn(format!("line {} has only separators, and is read as a row of nodata", empty.number));
+        warn(format!("line {} has only separators, and is read as a row of nodata", empty.number).into());
     }
     let raster = read_rows(&rows, separator, &top)?;
     top.size.map_or(Ok(()), |size| size.check(raster.rows, raster.cols, last.number))?;
@@ -68,7 +71,7 @@ fn without_last_comments<'a, 'b>(mut lines: &'a [Line<'b>], warn: Warn<'_>) -> &
         && headers::is_comment(last.text)
         && fields::numeric_share(last.text) < 0.5
     {
-        warn(format!("line {} is skipped as a comment", last.number));
+        warn(format!("line {} is skipped as a comment", last.number).into());
         lines = rest;
     }
     lines
@@ -90,7 +93,7 @@ fn parse_brackets(text: &str, lines: &[Line<'_>], opening: usize, warn: Warn<'_>
         } else if fields::numeric_share(line.text) > 0.5 && !headers::is_comment(line.text) {
             bail!(line line.number => "this row has no brackets, but line {} has", lines[opening].number);
         } else {
-            warn(format!("line {} is skipped as a title: {}", line.number, quoted(line.text.trim())));
+            warn(format!("line {} is skipped as a title: {}", line.number, quoted(line.text.trim())).into());
         }
     }
     let start = lines[opening].text.as_ptr().addr() - text.as_ptr().addr();
@@ -127,7 +130,7 @@ fn read_rows(rows: &[Line<'_>], separator: Separator, top: &Top) -> Result<Raste
         for (field, position) in fields.iter().zip(1..).take(width).skip(first_col) {
             let value = cells
                 .read(field, separator)
-                .map_err(|cause| crate::Error::data(cause(position)).on_line(row.number))?;
+                .map_err(|cause| crate::error::Error::data(cause(position)).on_line(row.number))?;
             cells.push(value)?;
         }
         let len = fields.len().min(width).saturating_sub(first_col);
@@ -150,37 +153,41 @@ struct Cells {
     decimal_mark: Option<char>,
 }
 
-type Cause = Box<dyn Fn(usize) -> String>;
+type Cause = Box<dyn Fn(usize) -> Message>;
 
 impl Cells {
     /// A field's value, or a message that waits for its position in the row.
     #[inline]
     fn read(&mut self, field: &str, separator: Separator) -> Result<Number, Cause> {
-        let refuse = |why: &'static str| -> Result<Number, Cause> {
+        let refuse = |why: Message| -> Result<Number, Cause> {
             let field = quoted(field);
-            Err(Box::new(move |position| format!("{field}, value {position} of the row, {why}")))
+            Err(Box::new(move |position| message!["{field}, value {position} of the row, ", why.clone()]))
         };
         let (value, mark) = match fields::value(field) {
             Some(value @ Number::Int(_)) => return Ok(value),
             _ if field == "..." => {
-                return refuse("is where NumPy left cells out: save the array with numpy.save");
+                return refuse("is where NumPy left cells out: save the array with numpy.save".into());
             }
             _ if separator == Separator::Nothing => {
-                return refuse("is not a digit. For a map of symbols, add --format symbols");
+                return refuse(message![
+                    "is not a digit. For a map of symbols, add ",
+                    Setting::Format.set_to("symbols")
+                ]);
             }
             Some(value) => (value, '.'),
             None => match Number::parse(&field.replacen(',', ".", 1)) {
                 Some(_) if separator != Separator::Mark(';') && fields::could_be_thousands(field, ',') => {
                     return refuse(
-                        "may have a decimal comma or a thousands separator: save the file without either",
+                        "may have a decimal comma or a thousands separator: save the file without either"
+                            .into(),
                     );
                 }
                 Some(value) if separator != Separator::Spaces => (value, ','),
-                _ => return refuse("is not a number"),
+                _ => return refuse("is not a number".into()),
             },
         };
         if field.contains(mark) && *self.decimal_mark.get_or_insert(mark) != mark {
-            return refuse("has another decimal mark than the values before it");
+            return refuse("has another decimal mark than the values before it".into());
         }
         Ok(value)
     }

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::fields::{Separator, could_be_thousands};
 use super::headers::is_comment;
-use crate::error::{bail, quoted};
+use crate::error::{Result, bail};
+use crate::message::{Warn, quoted};
 use crate::read::input::Input;
-use crate::{Result, Warn};
 
 /// Each entry's line, values and cost.
-pub(crate) fn read_pairs(path: &Path, warn: Warn<'_>) -> Result<Vec<(usize, String, f64)>> {
+pub fn read_pairs(path: &Path, warn: Warn<'_>) -> Result<Vec<(usize, String, f64)>> {
     let text = super::read_all(&Input::open(path)?)?;
     let is_blank = |text: &str| text.chars().all(|c| c.is_whitespace() || ",;\"".contains(c));
     let lines: Vec<_> = super::lines(&text).filter(|line| !is_blank(line.text)).collect();
@@ -46,7 +46,7 @@ pub(crate) fn read_pairs(path: &Path, warn: Warn<'_>) -> Result<Vec<(usize, Stri
             {
                 is_cost_first = fields.len() == 2 && first.eq_ignore_ascii_case("cost");
                 if fields.len() != 2 {
-                    warn(format!("{}: line {} is skipped as a title", path.display(), line.number));
+                    warn(format!("{}: line {} is skipped as a title", path.display(), line.number).into());
                 }
             }
             ([_, cost], None) => bail!(line line.number => "the cost {} is not a number", quoted(cost)),

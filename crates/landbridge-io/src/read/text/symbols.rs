@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 
 use super::headers::Size;
 use super::{Line, check_width};
-use crate::cells::{Alphabet, Block, SampleType, Values};
-use crate::error::bail;
-use crate::{Format, Raster, Result, Warn};
+use crate::error::{Result, bail};
+use crate::message::{Setting, Warn, message};
+use crate::raster::Raster;
+use crate::raster::format::Format;
+use crate::raster::value_set::Alphabet;
+use crate::raster::values::{Block, SampleType, Values};
 
 /// With `is_literal`, the user has said that this is symbols, so none is taken for a separator.
 pub(super) fn parse(
@@ -34,7 +37,11 @@ pub(super) fn parse(
     };
     let mark = [',', ';', '\t'].into_iter().find(|&mark| !is_literal && alternates(mark));
     if let Some(mark) = mark {
-        warn(format!("{mark:?} is read as a separator; --format symbols reads it as a cell"));
+        warn(message![
+            "{mark:?} is read as a separator; ",
+            Setting::Format.set_to("symbols"),
+            " reads it as a cell"
+        ]);
     } else if !is_literal && alternates(' ') {
         warn("every second column is spaces, and they are read as cells, not as separators".into());
     }
@@ -52,7 +59,11 @@ fn take_header(rows: &mut Vec<Line<'_>>, header: Option<bool>, warn: Warn<'_>) -
     let size = Size::of(first)
         .filter(|size| header != Some(false) && (!could_be_row || size.matches(rows.len() - at - 1, width)));
     if size.is_some() && could_be_row && header.is_none() {
-        warn(format!("line {} is read as the map's size; --header no reads it as a row", first.number));
+        warn(message![
+            format!("line {} is read as the map's size; ", first.number),
+            Setting::Header.set_to("no"),
+            " reads it as a row"
+        ]);
     }
     if size.is_some() || header == Some(true) {
         rows.drain(..=at);
@@ -76,10 +87,11 @@ fn trim_ends(rows: &mut Vec<Line<'_>>, is_literal: bool, warn: Warn<'_>) {
     let keeps_tails = is_rectangle && (is_literal || tails.collect::<BTreeSet<_>>().into_iter().all(is_cell));
     let (full_width, width) = (len(first), if keeps_tails { len(first) } else { width });
     if is_rectangle && width < full_width {
-        warn(
-            "the spaces or separators that end every line are not read as cells; --format symbols keeps them"
-                .into(),
-        );
+        warn(message![
+            "the spaces or separators that end every line are not read as cells; ",
+            Setting::Format.set_to("symbols"),
+            " keeps them"
+        ]);
     }
     rows.retain(|row| {
         !row.text.trim_matches(PADDING).is_empty()

@@ -6,11 +6,11 @@ use std::ops::Range;
 use bytemuck::Pod;
 use landbridge::internal::zeroed;
 
-use super::Number;
-use crate::Result;
+use crate::error::Result;
+use crate::raster::number::Number;
 
 /// A type that cells are stored in.
-pub(crate) trait Sample: Pod + PartialOrd + Send + Sync {
+pub trait Sample: Pod + PartialOrd + Send + Sync {
     /// The least and greatest values of this type within `low..=high`, if it has any.
     fn within(low: Number, high: Number) -> Option<(Self, Self)>;
 
@@ -65,7 +65,7 @@ float_samples!(f32 f64);
 
 /// How a file stores one value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum SampleType {
+pub enum SampleType {
     Bool,
     /// With its size in bytes.
     Unsigned(usize),
@@ -74,21 +74,21 @@ pub(crate) enum SampleType {
 }
 
 impl SampleType {
-    pub(crate) const BYTE: Self = Self::Unsigned(1);
+    pub const BYTE: Self = Self::Unsigned(1);
 
-    pub(crate) fn size(self) -> usize {
+    pub fn size(self) -> usize {
         match self {
             Self::Bool => 1,
             Self::Unsigned(size) | Self::Signed(size) | Self::Float(size) => size,
         }
     }
 
-    pub(crate) fn is_supported(self) -> bool {
+    pub fn is_supported(self) -> bool {
         matches!(self.size(), 1 | 2 | 4 | 8) && self != Self::Float(1)
     }
 
     /// As NumPy names it.
-    pub(crate) fn name(self) -> String {
+    pub fn name(self) -> String {
         match self {
             Self::Bool => "bool".into(),
             Self::Unsigned(size) => format!("uint{}", 8 * size),
@@ -98,7 +98,7 @@ impl SampleType {
     }
 }
 
-pub(crate) enum Values<'a> {
+pub enum Values<'a> {
     U8(Cow<'a, [u8]>),
     I8(Cow<'a, [i8]>),
     U16(Cow<'a, [u16]>),
@@ -112,28 +112,29 @@ pub(crate) enum Values<'a> {
 }
 
 /// Evaluates an expression for the slice in a [`Values`]. With `=> wrap`, the result is wrapped the same way.
-macro_rules! each_type {
+#[macro_export]
+macro_rules! match_values {
     ($values:expr, $slice:ident => wrap $body:expr) => {
-        $crate::cells::each_type!(@all wrap $values, $slice, $body)
+        $crate::match_values!(@all wrap $values, $slice, $body)
     };
     ($values:expr, $slice:ident => $body:expr) => {
-        $crate::cells::each_type!(@all plain $values, $slice, $body)
+        $crate::match_values!(@all plain $values, $slice, $body)
     };
     (@all $mode:ident $($rest:tt)*) => {
-        $crate::cells::each_type!(@$mode [U8 I8 U16 I16 U32 I32 U64 I64 F32 F64] $($rest)*)
+        $crate::match_values!(@$mode [U8 I8 U16 I16 U32 I32 U64 I64 F32 F64] $($rest)*)
     };
     (@plain [$($type:ident)*] $values:expr, $slice:ident, $body:expr) => {
-        match $values { $($crate::cells::Values::$type($slice) => $body,)* }
+        match $values { $($crate::raster::values::Values::$type($slice) => $body,)* }
     };
     (@wrap [$($type:ident)*] $values:expr, $slice:ident, $body:expr) => {
-        match $values { $($crate::cells::Values::$type($slice) => $crate::cells::Values::$type($body),)* }
+        match $values { $($crate::raster::values::Values::$type($slice) => $crate::raster::values::Values::$type($body),)* }
     };
 }
-pub(crate) use each_type;
+pub use match_values as each_type;
 
 impl<'a> Values<'a> {
     /// From bytes in this machine's order. They are borrowed where they can be.
-    pub(crate) fn from_bytes(sample_type: SampleType, bytes: Cow<'a, [u8]>) -> Self {
+    pub fn from_bytes(sample_type: SampleType, bytes: Cow<'a, [u8]>) -> Self {
         fn cast<T: Pod>(bytes: Cow<'_, [u8]>) -> Cow<'_, [T]> {
             match bytes {
                 Cow::Borrowed(bytes) if let Ok(values) = bytemuck::try_cast_slice(bytes) => {
@@ -160,31 +161,31 @@ impl<'a> Values<'a> {
         }
     }
 
-    pub(crate) fn zeros(sample_type: SampleType, len: usize) -> Result<Self> {
+    pub fn zeros(sample_type: SampleType, len: usize) -> Result<Self> {
         Ok(
             each_type!(Self::from_bytes(sample_type, Cow::Borrowed(&[])), _empty => wrap Cow::Owned(zeroed(len)?)),
         )
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         each_type!(self, values => values.len())
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    pub fn bytes(&self) -> &[u8] {
         each_type!(self, values => bytemuck::cast_slice(values))
     }
 
-    pub(crate) fn number(&self, index: usize) -> Number {
+    pub fn number(&self, index: usize) -> Number {
         each_type!(self, values => values[index].number())
     }
 
     #[inline]
-    pub(crate) fn key(&self, index: usize) -> u64 {
+    pub fn key(&self, index: usize) -> u64 {
         each_type!(self, values => values[index].key())
     }
 
     /// The value of this type that has a [`Sample::key`].
-    pub(crate) fn number_of_key(&self, key: u64) -> Number {
+    pub fn number_of_key(&self, key: u64) -> Number {
         fn decode<T: Sample>(_: &[T], key: u64) -> Number {
             T::from_key(key).number()
         }
@@ -192,7 +193,7 @@ impl<'a> Values<'a> {
     }
 
     /// Sets some values, if this type can hold `value`.
-    pub(crate) fn fill(&mut self, range: Range<usize>, value: Number) {
+    pub fn fill(&mut self, range: Range<usize>, value: Number) {
         fn set<T: Sample>(values: &mut [T], value: Number) {
             if let Some((value, _)) = T::within(value, value) {
                 values.fill(value);
@@ -202,29 +203,29 @@ impl<'a> Values<'a> {
     }
 
     /// Copies `range` of values of the same type to `start`.
-    pub(crate) fn copy_from(&mut self, start: usize, other: &Values<'_>, range: Range<usize>) {
+    pub fn copy_from(&mut self, start: usize, other: &Values<'_>, range: Range<usize>) {
         each_type!(self, values => values.to_mut()[start..][..range.len()].copy_from_slice(&bytemuck::cast_slice(other.bytes())[range]))
     }
 
     /// One band of values that are stored cell by cell.
-    pub(crate) fn band(&self, band: usize, band_count: usize) -> Values<'static> {
+    pub fn band(&self, band: usize, band_count: usize) -> Values<'static> {
         each_type!(self, values => wrap values.iter().skip(band).step_by(band_count).copied().collect())
     }
 
-    pub(crate) fn are_zero(&self) -> Vec<bool> {
+    pub fn are_zero(&self) -> Vec<bool> {
         each_type!(self, values => values.iter().map(|value| value.key() == 0).collect())
     }
 }
 
 /// The values of a rectangle of cells, in scan order.
-pub(crate) struct Block<'a> {
-    pub(crate) values: Values<'a>,
+pub struct Block<'a> {
+    pub values: Values<'a>,
     /// The cells that are masked, transparent or empty, and so nodata whatever their value.
-    pub(crate) missing: Option<Cow<'a, [bool]>>,
+    pub missing: Option<Cow<'a, [bool]>>,
 }
 
 impl Block<'_> {
-    pub(crate) fn slice(&self, range: Range<usize>) -> Block<'_> {
+    pub fn slice(&self, range: Range<usize>) -> Block<'_> {
         Block {
             values: each_type!(&self.values, values => wrap Cow::Borrowed(&values[range.clone()])),
             missing: self.missing.as_ref().map(|missing| Cow::Borrowed(&missing[range])),
@@ -232,11 +233,11 @@ impl Block<'_> {
     }
 
     #[inline]
-    pub(crate) fn is_missing(&self, index: usize) -> bool {
+    pub fn is_missing(&self, index: usize) -> bool {
         self.missing.as_ref().is_some_and(|missing| missing[index])
     }
 
-    pub(crate) fn add_missing(&mut self, more: Vec<bool>) {
+    pub fn add_missing(&mut self, more: Vec<bool>) {
         match &mut self.missing {
             Some(missing) => {
                 missing.to_mut().iter_mut().zip(more).for_each(|(missing, more)| *missing |= more)

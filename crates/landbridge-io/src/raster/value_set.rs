@@ -1,12 +1,13 @@
 //! Values as users name them: `41,42,50..59`, or the symbols `.G`.
 
-use super::{Number, Sample};
-use crate::error::quoted;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::message::quoted;
+use crate::raster::number::Number;
+use crate::raster::values::Sample;
 
 /// What a map's cells are written in.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) enum Alphabet {
+pub enum Alphabet {
     #[default]
     Numbers,
     /// Each value is a character's code. These are the characters that occur.
@@ -15,30 +16,30 @@ pub(crate) enum Alphabet {
 
 impl Alphabet {
     /// The character that a value stands for, in a map of symbols.
-    pub(crate) fn symbol(&self, value: Number) -> Option<char> {
+    pub fn symbol(&self, value: Number) -> Option<char> {
         match (self, value) {
             (Self::Symbols(_), Number::Int(code)) => char::from_u32(code.try_into().ok()?),
             _ => None,
         }
     }
 
-    pub(crate) fn describe(&self, value: Number) -> String {
+    pub fn describe(&self, value: Number) -> String {
         self.symbol(value).map_or_else(|| value.to_string(), |symbol| format!("'{symbol}'"))
     }
 }
 
 /// Ranges of values, each with both its ends.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct ValueSet(Vec<(Number, Number)>);
+pub struct ValueSet(Vec<(Number, Number)>);
 
 impl ValueSet {
-    pub(crate) fn of(value: Number) -> Self {
+    pub fn of(value: Number) -> Self {
         Self(vec![(value, value)])
     }
 
     /// The values that a declared nodata value stands for. Files often hold the limit of a 32-bit float in
     /// their cells, and a rounded spelling of it in their header.
-    pub(crate) fn nodata(value: Number) -> Self {
+    pub fn nodata(value: Number) -> Self {
         let (float, limit) = (value.to_f64(), f64::from(f32::MAX));
         if (float.abs() / limit - 1.0).abs() > 1e-5 {
             return Self::of(value);
@@ -47,7 +48,7 @@ impl ValueSet {
         Self(vec![(Number::Float(float.min(limit)), Number::Float(float.max(limit)))])
     }
 
-    pub(crate) fn parse(text: &str, alphabet: &Alphabet) -> Result<Self> {
+    pub fn parse(text: &str, alphabet: &Alphabet) -> Result<Self> {
         if text.is_empty() {
             return Ok(Self::default());
         }
@@ -63,7 +64,7 @@ impl ValueSet {
     }
 
     /// A value that both sets name.
-    pub(crate) fn shared_with(&self, other: &Self) -> Option<Number> {
+    pub fn shared_with(&self, other: &Self) -> Option<Number> {
         let mut pairs = self.0.iter().flat_map(|a| other.0.iter().map(move |b| (a, b)));
         let (a, b) = pairs.find(|(a, b)| a.0 <= b.1 && b.0 <= a.1)?;
         let ends = [if a.0 > b.0 { a.0 } else { b.0 }, if a.1 < b.1 { a.1 } else { b.1 }];
@@ -71,7 +72,7 @@ impl ValueSet {
     }
 
     /// The ranges, in the type of a raster's values.
-    pub(crate) fn ranges<T: Sample>(&self) -> impl Iterator<Item = (T, T)> {
+    pub fn ranges<T: Sample>(&self) -> impl Iterator<Item = (T, T)> {
         self.0.iter().filter_map(|&(low, high)| T::within(low, high))
     }
 }

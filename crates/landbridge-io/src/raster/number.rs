@@ -1,3 +1,5 @@
+//! One value of a map, of whatever type.
+
 use std::cmp::Ordering;
 use std::fmt;
 
@@ -12,7 +14,7 @@ pub enum Number {
 
 impl Number {
     /// Reads a number, or `true` or `false` in any case.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         if let &[digit @ b'0'..=b'9'] = text.as_bytes() {
             return Some(Self::Int((digit - b'0').into()));
         }
@@ -34,14 +36,14 @@ impl Number {
     }
 
     /// The nearest whole number in the direction of `round`.
-    pub(crate) fn to_int(self, round: fn(f64) -> f64) -> i128 {
+    pub fn to_int(self, round: fn(f64) -> f64) -> i128 {
         match self {
             Self::Int(value) => value,
             Self::Float(value) => round(value) as i128,
         }
     }
 
-    pub(crate) fn is_nan(self) -> bool {
+    pub fn is_nan(self) -> bool {
         matches!(self, Self::Float(value) if value.is_nan())
     }
 }

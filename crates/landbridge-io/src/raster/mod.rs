@@ -1,5 +1,11 @@
 //! A map's values, whatever they are stored in, read one window at a time.
 
+pub mod format;
+pub mod number;
+pub mod value_set;
+pub mod values;
+pub mod window;
+
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -7,40 +13,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 use landbridge::internal::{Job, pieces, zeroed};
 use landbridge::{Control, Grid};
 
-use crate::cells::{Alphabet, Block, Number, SampleType, Values};
-use crate::error::bail;
-use crate::{Error, Format, Georeference, Result};
-
-/// Enough cells to be worth a task.
-pub(crate) const WINDOW_CELLS: usize = 1 << 20;
-
-/// A rectangle of cells.
-#[derive(Debug, Clone)]
-pub(crate) struct Window {
-    pub(crate) rows: Range<usize>,
-    pub(crate) cols: Range<usize>,
-}
-
-impl Window {
-    pub(crate) fn len(&self) -> usize {
-        self.rows.len() * self.cols.len()
-    }
-
-    /// Pieces of a given shape, in scan order.
-    pub(crate) fn tiles(&self, (rows, cols): (usize, usize)) -> impl Iterator<Item = Window> + use<> {
-        let across = pieces(self.cols.clone(), cols);
-        pieces(self.rows.clone(), rows)
-            .flat_map(move |rows| across.clone().map(move |cols| Window { rows: rows.clone(), cols }))
-    }
-
-    /// Pieces of about `cells` cells that follow each other in memory: whole rows, or parts of one row.
-    pub(crate) fn chunks(&self, cells: usize) -> impl Iterator<Item = Window> + use<> {
-        self.tiles((cells / self.cols.len().max(1), cells))
-    }
-}
+use crate::error::{Error, Result, bail};
+use crate::geo::Georeference;
+use crate::message::{Setting, message};
+use crate::raster::format::Format;
+use crate::raster::number::Number;
+use crate::raster::value_set::Alphabet;
+use crate::raster::values::{Block, SampleType, Values};
+use crate::raster::window::{WINDOW_CELLS, Window};
 
 /// What a format must provide.
-pub(crate) trait Source: Send + Sync {
+pub trait Source: Send + Sync {
     /// The rows and columns of the windows that it will be asked for. By default they are whole rows.
     fn window_shape(&self, cols: usize) -> (usize, usize) {
         (WINDOW_CELLS / cols.max(1), cols)
@@ -57,16 +40,16 @@ pub(crate) trait Source: Send + Sync {
 
 /// A map's values, and what its file says about them.
 pub struct Raster<'a> {
-    pub(crate) name: String,
-    pub(crate) format: Format,
-    pub(crate) rows: usize,
-    pub(crate) cols: usize,
-    pub(crate) sample_type: SampleType,
-    pub(crate) alphabet: Alphabet,
-    pub(crate) nodata: Option<Number>,
-    pub(crate) band_count: usize,
+    pub name: String,
+    pub format: Format,
+    pub rows: usize,
+    pub cols: usize,
+    pub sample_type: SampleType,
+    pub alphabet: Alphabet,
+    pub nodata: Option<Number>,
+    pub band_count: usize,
     /// The bands that must agree, of which the first is used.
-    pub(crate) bands: Range<usize>,
+    pub bands: Range<usize>,
     /// Its place on the ground.
     pub georeference: Georeference,
     source: Box<dyn Source + 'a>,
@@ -75,7 +58,7 @@ pub struct Raster<'a> {
 
 impl<'a> Raster<'a> {
     /// One band of numbers, with no nodata value and no place.
-    pub(crate) fn new(
+    pub fn new(
         format: Format,
         (rows, cols): (usize, usize),
         sample_type: SampleType,
@@ -99,7 +82,7 @@ impl<'a> Raster<'a> {
     }
 
     /// For formats that are read whole.
-    pub(crate) fn from_block(
+    pub fn from_block(
         format: Format,
         shape: (usize, usize),
         sample_type: SampleType,
@@ -128,33 +111,38 @@ impl<'a> Raster<'a> {
         Ok(())
     }
 
-    pub(crate) fn window_shape(&self) -> (usize, usize) {
+    pub fn window_shape(&self) -> (usize, usize) {
         self.source.window_shape(self.cols)
     }
 
-    pub(crate) fn windows_in(&self, rows: Range<usize>) -> impl Iterator<Item = Window> + use<> {
+    pub fn windows_in(&self, rows: Range<usize>) -> impl Iterator<Item = Window> + use<> {
         Window { rows, cols: 0..self.cols }.tiles(self.window_shape())
     }
 
     /// `control`, with no more threads than can read at once.
-    pub(crate) fn control(&self, control: &Control) -> Control {
+    pub fn control(&self, control: &Control) -> Control {
         if self.source.is_sequential() { control.clone().threads(1) } else { control.clone() }
     }
 
-    pub(crate) fn read(&self, window: &Window) -> Result<Block<'_>> {
+    pub fn read(&self, window: &Window) -> Result<Block<'_>> {
         let mut blocks = self.source.read(window, self.bands.clone())?;
         if blocks.iter().any(|block| block.values.len() != window.len()) {
             bail!("the file is damaged: it holds another number of cells than it says");
         }
         let first = blocks.swap_remove(0);
         if blocks.iter().any(|other| bands_differ(&first, other)) {
-            bail!("its {} bands differ: choose one with --band, from 1", self.band_count);
+            let count = self.band_count;
+            return Err(Error::data(message![
+                "its {count} bands differ: choose one with ",
+                Setting::Band,
+                ", from 1"
+            ]));
         }
         Ok(first)
     }
 
     /// Calls `visit` for every window, in parallel.
-    pub(crate) fn visit(
+    pub fn visit(
         &self,
         control: &Control,
         visit: impl Fn(&Window, &Block<'_>) -> Result<()> + Sync,
@@ -169,7 +157,7 @@ impl<'a> Raster<'a> {
     }
 
     /// Keeps all the values in memory, for questions that look cells up. Later reads come from there.
-    pub(crate) fn hold(&mut self, control: &Control) -> Result<Arc<Block<'static>>> {
+    pub fn hold(&mut self, control: &Control) -> Result<Arc<Block<'static>>> {
         if let Some(held) = &self.held {
             return Ok(held.clone());
         }
