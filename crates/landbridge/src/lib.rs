@@ -30,6 +30,7 @@ mod tests;
 
 pub use breach::openings::Opening;
 pub use bridges::bridge::{Bridge, Bridges, Network};
+pub use bridges::links::Links;
 pub use bridges::options::{BridgeOptions, Route};
 pub use grid::Grid;
 pub use grid::cell::Cell;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::line::LineCells;
 use crate::grid::cell::At;
 use crate::support::error::Result;
@@ -30,6 +31,8 @@ impl Span {
 pub(super) enum BridgeCells {
     /// The gap cells of the line between the ends, drawn on request.
     Drawn(LineCells),
+    /// A shortest chain between the ends, searched for on request.
+    Traced(Terrain),
     Listed(CellLists),
 }
 
@@ -55,6 +58,9 @@ impl BridgeCells {
     fn of(&self, index: usize, span: Span) -> Vec<At> {
         match self {
             Self::Drawn(line) => line.gap_cells(span.start.min(span.end), span.start.max(span.end)),
+            Self::Traced(terrain) => terrain
+                .trace(span.start.min(span.end), span.start.max(span.end), span.length)
+                .expect("the search that found a bridge can be repeated"),
             Self::Listed(lists) => lists.get(index).to_vec(),
         }
     }

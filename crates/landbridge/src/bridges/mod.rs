@@ -7,6 +7,8 @@ mod euclidean;
 mod flood;
 mod forest;
 mod line;
+mod link_count;
+pub(crate) mod links;
 pub(crate) mod options;
 mod sweep;
 

@@ -12,7 +12,6 @@ use crate::support::memory;
 
 impl Regions {
     /// For each pair of regions that touch, in order and with the lesser first, a cell of each where they do.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn contacts(&self) -> Result<Vec<([u32; 2], [At; 2])>> {
         let job = Job::new(self.control(), "finding regions that touch", self.grid.rows());
         let strips = job.map(pieces(0..self.grid.rows(), self.strip_rows()), |rows| {

@@ -2,6 +2,7 @@
 
 pub(crate) const MAX_SIDE: usize = 1 << 30;
 pub(crate) const MAX_CELLS: u64 = 1 << 40;
+pub(crate) const MAX_LINKS: usize = 50_000_000;
 
 /// The result of a call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -26,6 +27,9 @@ pub enum Error {
     /// The regions cannot be numbered with 32 bits.
     #[error("the map has too many regions: the limit is {}", u32::MAX - 1)]
     TooManyRegions,
+    /// There are more links than [`Links::MAX_LEN`](crate::Links::MAX_LEN).
+    #[error("too many pairs of regions are within reach of each other: the limit is {MAX_LINKS} links")]
+    TooManyLinks,
     /// The system refused an allocation.
     #[error("not enough memory: {} MB more could not be had", bytes.div_ceil(1_000_000))]
     #[non_exhaustive]
@@ -44,6 +48,9 @@ pub enum Error {
         /// The cost that was given.
         cost: f64,
     },
+    /// The length of a bridge, or of all of them, is past the greatest `f64`.
+    #[error("the costs are so great that their sum overflows: scale them down")]
+    CostOverflow,
     /// An argument makes no sense; the text says why.
     #[error("{0}")]
     InvalidArgument(String),

@@ -63,19 +63,31 @@ impl<'a> Job<'a> {
         tasks: impl ExactSizeIterator<Item = T> + Send,
         work: impl Fn(T) -> Result<R, E> + Sync,
     ) -> Result<Vec<R>, E> {
+        self.map_with(tasks, || (), |(), task| work(task))
+    }
+
+    /// [`map`](Self::map), where each thread makes some scratch memory once and lends it to each of its tasks.
+    pub fn map_with<S, T, R: Send, E: Send>(
+        &self,
+        tasks: impl ExactSizeIterator<Item = T> + Send,
+        new_scratch: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, T) -> Result<R, E> + Sync,
+    ) -> Result<Vec<R>, E> {
         let threads = self.control.threads_for(tasks.len());
         if threads == 1 {
-            return tasks.map(work).collect();
+            let mut scratch = new_scratch();
+            return tasks.map(|task| work(&mut scratch, task)).collect();
         }
         let queue = Mutex::new(tasks.enumerate());
         let failed = AtomicBool::new(false);
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let drain = || {
+            let mut scratch = new_scratch();
             let mut results = Vec::new();
             while !failed.load(Relaxed)
                 && let Some((index, task)) = next()
             {
-                let result = work(task);
+                let result = work(&mut scratch, task);
                 failed.fetch_or(result.is_err(), Relaxed);
                 results.push((index, result));
             }

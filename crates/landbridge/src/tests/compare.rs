@@ -20,7 +20,7 @@ pub(super) struct Case {
     pub(super) max_cells: Option<u32>,
 }
 
-fn close(a: f64, b: f64) -> bool {
+pub(super) fn close(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-9 * a.abs().max(b.abs()).max(1.0)
 }
 
@@ -128,12 +128,12 @@ impl Case {
         }
     }
 
-    fn kept(&self) -> Self {
+    pub(super) fn kept(&self) -> Self {
         Self { map: self.map.without_small(&self.map.labels(), self.min_cells), ..self.clone() }
     }
 
     /// Fills each row in two pieces, over a first draft, to try every alignment.
-    fn grid(&self, control: &Control) -> Grid {
+    pub(super) fn grid(&self, control: &Control) -> Grid {
         let Map { rows, cols, ref cells, .. } = self.map;
         let draft = vec![if cells.contains(&Cell::Blocked) { Cell::Blocked } else { Cell::Land }; cols];
         Grid::from_strips(rows, cols, control.strip_rows(cols), control, |strip| {
@@ -147,12 +147,12 @@ impl Case {
         .unwrap()
     }
 
-    fn label_options(&self, control: &Control) -> LabelOptions {
+    pub(super) fn label_options(&self, control: &Control) -> LabelOptions {
         let options = LabelOptions::new().connectivity(self.map.connectivity).geometry(self.geometry);
         options.min_cells(self.min_cells).control(control.clone())
     }
 
-    fn label(&self, control: &Control) -> Regions {
+    pub(super) fn label(&self, control: &Control) -> Regions {
         Regions::label(self.grid(control), &self.label_options(control)).unwrap()
     }
 
@@ -165,7 +165,7 @@ impl Case {
         self.max_cells.map(|cells| f64::from(cells) * unit)
     }
 
-    fn options(&self, route: Route) -> BridgeOptions {
+    pub(super) fn options(&self, route: Route) -> BridgeOptions {
         let (costs, cols) = (self.costs.clone(), self.map.cols);
         let options = BridgeOptions::new().route(route).costs(move |row, col| costs[row * cols + col]);
         let options = if route == Route::Straight { options.min_length(self.min_length) } else { options };
@@ -223,7 +223,7 @@ impl Case {
     }
 
     /// What one step adds to a chain's length.
-    fn step_length(&self, route: Route) -> impl Fn(usize, usize) -> f64 {
+    pub(super) fn step_length(&self, route: Route) -> impl Fn(usize, usize) -> f64 {
         let (ruler, known) = (self.geometry.ruler(), std::cell::RefCell::new(BTreeMap::new()));
         move |from, to| {
             let is_gap = |cell: usize| self.map.cells[cell] == Cell::Gap;
@@ -247,12 +247,12 @@ impl Case {
         (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
     }
 
-    fn chosen_length(&self, route: Route, bridge: &Bridge) -> f64 {
+    pub(super) fn chosen_length(&self, route: Route, bridge: &Bridge) -> f64 {
         let ends = [bridge.start(), bridge.end()].map(|end| self.map.index(end));
         if route == Route::Euclidean { self.chord(ends[0], ends[1]) } else { bridge.length() }
     }
 
-    fn distances(&self, labels: &[u32], route: Route) -> Distances {
+    pub(super) fn distances(&self, labels: &[u32], route: Route) -> Distances {
         let mut distances = match route {
             Route::Straight => self.map.straight_distances(labels, self.min_length),
             Route::Euclidean => self.map.line_distances(labels, |a, b| self.chord(a, b)),
@@ -330,7 +330,7 @@ impl Case {
     }
 
     /// A bridge is what it says: a chain of gap cells of its length between its two regions.
-    fn check_bridge(&self, labels: &[u32], route: Route, bridge: &Bridge) {
+    pub(super) fn check_bridge(&self, labels: &[u32], route: Route, bridge: &Bridge) {
         let chain = [vec![bridge.start()], bridge.cells(), vec![bridge.end()]].concat();
         let cells: Vec<_> = chain.iter().map(|&position| self.map.index(position)).collect();
         let (start, end) = (cells[0], cells[cells.len() - 1]);

@@ -4,6 +4,7 @@ mod arguments;
 mod compare;
 mod control;
 mod given;
+mod links;
 mod slow;
 
 use fastrand::Rng;

@@ -4,7 +4,13 @@
 //! and the spanning forest of those bridges is that of all bridges (Mehlhorn 1988).
 
 pub(super) mod bfs;
+pub(super) mod coasts;
 pub(super) mod dijkstra;
+pub(super) mod links;
+pub(super) mod search;
+pub(super) mod terrain;
+mod tiles;
+mod trace;
 
 use crate::bridges::bridge::{CellLists, Span};
 use crate::bridges::forest::Forest;

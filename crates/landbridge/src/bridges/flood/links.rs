@@ -1,0 +1,108 @@
+//! The links of the `Path` and `Cost` routes: one bounded search from each region, in parallel.
+//!
+//! Both regions of a pair would find their link, so only the earlier one keeps it. The region with the
+//! longest coast counts as the last of all, which spares the largest search.
+
+use std::collections::BTreeMap;
+
+use crate::bridges::bridge::Span;
+use crate::bridges::flood::coasts::Coasts;
+use crate::bridges::flood::search::{Arrival, Search};
+use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::link_count::LinkCount;
+use crate::regions::Regions;
+use crate::regions::locator::Locator;
+use crate::support::error::Result;
+use crate::support::job::Job;
+use crate::support::memory;
+
+/// The shortest bridge of each pair that has one of at most `max_length`, in no order.
+pub(in crate::bridges) fn links(
+    regions: &Regions,
+    terrain: &Terrain,
+    max_length: f64,
+    count: &LinkCount,
+) -> Result<Vec<Span>> {
+    let region_count = regions.count();
+    let linker = Linker {
+        coasts: Coasts::new(regions)?,
+        locator: Locator::new(regions)?,
+        // With no limit, a length that overflows must be found, to be refused.
+        max_length: if max_length == f64::MAX { f64::INFINITY } else { max_length },
+        job: Job::new(regions.control(), "finding links", region_count as usize),
+    };
+    count.forecast(region_count, |region, enough| {
+        Ok(linker.nearest(&mut Search::new(terrain), region, enough, |other| other != region)?.len())
+    })?;
+
+    // Nothing is shorter than the bridge of two regions that touch.
+    let contacts = regions.contacts()?;
+    let touch =
+        |a: u32, b: u32| contacts.binary_search_by_key(&[a.min(b), a.max(b)], |&(pair, _)| pair).is_ok();
+    count.add(contacts.len())?;
+
+    let last = (1..=region_count).max_by_key(|&region| linker.coasts.of(region).len()).unwrap_or(0);
+    let sources = 1..region_count + 1;
+    let new_search = || Search::new(terrain);
+    let mut found = linker.job.map_with(sources, new_search, |search, region| {
+        linker.job.advance(1)?;
+        if region == last {
+            return Ok(Vec::new());
+        }
+        let later_count = (region_count - region) as usize + usize::from(last < region);
+        let mut nearest =
+            linker.nearest(search, region, later_count, |other| other > region || other == last)?;
+        nearest.retain(|&other, _| !touch(region, other));
+        count.add(nearest.len())?;
+        memory::collect(nearest.into_iter().map(|(other, arrival)| {
+            let start = search.chain_back(arrival.at).last().unwrap_or(arrival.at);
+            let span = Span { from: region, to: other, start, end: arrival.at, length: arrival.length };
+            if region < other { span } else { span.reversed() }
+        }))
+    })?;
+    let touching =
+        contacts.iter().map(|&([from, to], [start, end])| Span { from, to, start, end, length: 0.0 });
+    found.push(memory::collect(touching)?);
+    memory::concat(found)
+}
+
+struct Linker<'a> {
+    coasts: Coasts,
+    locator: Locator<'a>,
+    max_length: f64,
+    job: Job<'a>,
+}
+
+impl Linker<'_> {
+    /// The best arrival at each wanted region within reach. Once `enough` regions have been met, the search
+    /// goes no farther than the farthest of them.
+    fn nearest(
+        &self,
+        search: &mut Search<'_>,
+        region: u32,
+        enough: usize,
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> Result<BTreeMap<u32, Arrival>> {
+        let mut best = BTreeMap::<u32, Arrival>::new();
+        let mut limit = self.max_length;
+        search.run(self.coasts.of(region), &self.job, |arrival| {
+            if arrival.length > limit {
+                return false;
+            }
+            if !arrival.is_land {
+                return true;
+            }
+            let other = self.locator.region_at(arrival.at);
+            if !is_wanted(other) {
+                return false;
+            }
+            let known = best.get(&other).map(|known| (known.length, known.steps));
+            let is_better = known.is_none_or(|known| (arrival.length, arrival.steps) < known);
+            if is_better && best.insert(other, arrival).is_none() && best.len() == enough {
+                limit = best.values().fold(0.0, |farthest, arrival| arrival.length.max(farthest));
+            }
+            is_better
+        })?;
+        Ok(best)
+    }
+}

@@ -1,0 +1,217 @@
+//! Dijkstra's algorithm from some land cells, over gap cells, as far as its caller lets it go.
+//!
+//! Of two chains the better is the shorter, and of equally short ones that with fewer steps. Land ends a
+//! chain: it is reached, but never left. Time and memory follow the cells reached, not the map.
+//!
+//! Cells need not be settled in exact order. If every step adds more than `w`, no cell can improve another
+//! whose length is in the same interval of width `w`, so the queue sorts only by interval (Dinitz 1978).
+//! Where steps may be free, or differ too widely for that, a binary heap keeps the exact order.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use bytemuck::Zeroable;
+
+use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::flood::tiles::Tiles;
+use crate::grid::cell::{At, Cell};
+use crate::support::connectivity::Connectivity;
+use crate::support::error::{Error, Result};
+use crate::support::job::Job;
+use crate::support::radix_heap::RadixHeap;
+
+/// The best chain yet to a cell.
+#[derive(Clone, Copy)]
+pub(in crate::bridges) struct Arrival {
+    pub(in crate::bridges) at: At,
+    pub(in crate::bridges) is_land: bool,
+    /// Infinite if the sum overflows.
+    pub(in crate::bridges) length: f64,
+    pub(in crate::bridges) steps: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Zeroable)]
+#[repr(u8)]
+enum State {
+    /// Not yet looked up in the map.
+    Unknown = 0,
+    Gap,
+    Land,
+    /// A gap cell whose chain is final.
+    Settled,
+    /// A source, or a cell that cannot be entered.
+    Closed,
+}
+
+#[derive(Clone, Copy, Zeroable)]
+struct Node {
+    length: f64,
+    cost: f64,
+    /// 0 for a source, and [`UNREACHED`] until a chain arrives.
+    steps: u32,
+    step_back: u8,
+    state: State,
+}
+
+const UNREACHED: u32 = u32::MAX;
+
+impl Node {
+    #[inline(always)]
+    fn look_up(terrain: &Terrain, at: At) -> Self {
+        let (state, cost) = match terrain.grid.get(at.row as usize, at.col as usize) {
+            Some(Cell::Gap) => (State::Gap, terrain.cost_at(at)),
+            Some(Cell::Land) => (State::Land, 0.0),
+            _ => (State::Closed, 0.0),
+        };
+        let state = if cost.is_finite() { state } else { State::Closed };
+        Self { length: f64::INFINITY, cost, steps: UNREACHED, step_back: 0, state }
+    }
+}
+
+/// One search after another, in the same memory.
+pub(in crate::bridges) struct Search<'a> {
+    terrain: &'a Terrain,
+    nodes: Tiles<Node>,
+}
+
+impl<'a> Search<'a> {
+    pub(in crate::bridges) fn new(terrain: &'a Terrain) -> Self {
+        Self { terrain, nodes: Tiles::new(&terrain.grid) }
+    }
+
+    /// Searches from `sources`. `admit` hears of each chain that is better than the last to its cell, and the
+    /// chain is dropped unless it agrees. `job` is asked only whether to go on.
+    pub(in crate::bridges) fn run(
+        &mut self,
+        sources: &[At],
+        job: &Job<'_>,
+        admit: impl FnMut(Arrival) -> bool,
+    ) -> Result<()> {
+        match self.terrain.connectivity {
+            Connectivity::Four => self.run_with::<4>(sources, job, admit),
+            Connectivity::Eight => self.run_with::<8>(sources, job, admit),
+        }
+    }
+
+    /// The length of the best chain to a cell, if the last search reached it.
+    pub(in crate::bridges) fn length_to(&self, at: At) -> Option<f64> {
+        let node = self.nodes.get(at)?;
+        (node.state != State::Unknown && node.steps != UNREACHED).then_some(node.length)
+    }
+
+    /// The cells of the best chain to a cell that was reached: from that cell back to a source, with both.
+    pub(in crate::bridges) fn chain_back(&self, from: At) -> impl Iterator<Item = At> {
+        std::iter::successors(Some(from), |&at| {
+            let node = self.nodes.get(at)?;
+            (node.steps != 0).then(|| at.step(usize::from(node.step_back)))
+        })
+    }
+
+    fn run_with<const STEPS: usize>(
+        &mut self,
+        sources: &[At],
+        job: &Job<'_>,
+        mut admit: impl FnMut(Arrival) -> bool,
+    ) -> Result<()> {
+        let mut queue = Queue::new(self.terrain);
+        self.nodes.clear();
+        for &source in sources {
+            let place = self.nodes.place(source)?;
+            self.nodes.values[place] = Node { state: State::Closed, ..Node::zeroed() };
+            self.leave::<STEPS>(place, &mut queue, &mut admit)?;
+        }
+        let mut settled = 0u32;
+        while let Some(place) = queue.pop()? {
+            if std::mem::replace(&mut self.nodes.values[place].state, State::Settled) != State::Settled {
+                self.leave::<STEPS>(place, &mut queue, &mut admit)?;
+                settled = settled.wrapping_add(1);
+                if settled.is_multiple_of(1 << 16) {
+                    job.advance(0)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries each step from the source or the settled cell at `place`.
+    #[inline(always)]
+    fn leave<const STEPS: usize>(
+        &mut self,
+        place: usize,
+        queue: &mut Queue,
+        admit: &mut impl FnMut(Arrival) -> bool,
+    ) -> Result<()> {
+        let terrain = self.terrain;
+        let from = self.nodes.values[place];
+        let from_cell = self.nodes.cell(place);
+        let half_steps = terrain.half_steps(from_cell.row);
+        for (step, place) in self.nodes.neighbours::<STEPS>(place)?.into_iter().enumerate() {
+            let at = from_cell.step(step);
+            let node = &mut self.nodes.values[place];
+            if node.state == State::Unknown {
+                *node = Node::look_up(terrain, at);
+            }
+            let is_land = node.state == State::Land;
+            if !(node.state == State::Gap || is_land && from.steps != 0) {
+                continue;
+            }
+            let added =
+                if terrain.counts_cells() { node.cost } else { half_steps[step] * (from.cost + node.cost) };
+            let arrival = Arrival { at, is_land, length: from.length + added, steps: from.steps + 1 };
+            if (arrival.length, arrival.steps) < (node.length, node.steps) && admit(arrival) {
+                node.length = arrival.length;
+                node.steps = arrival.steps;
+                node.step_back = step as u8 ^ 1;
+                if !is_land {
+                    queue.push(arrival, place)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The places of the gap cells that are reached but not settled.
+enum Queue {
+    ByInterval {
+        per_length: f64,
+        heap: Box<RadixHeap<usize>>,
+    },
+    /// The bits of lengths sort as the lengths do, since none is negative.
+    Exact(BinaryHeap<Reverse<(u64, u32, usize)>>),
+}
+
+impl Queue {
+    fn new(terrain: &Terrain) -> Self {
+        // A chain has under 2^32 steps, so with these limits its length is finite and under 2^49 intervals.
+        // Rounding then moves it by less than the quarter of a step that the intervals leave spare.
+        let Terrain { least_step, greatest_step, .. } = *terrain;
+        if (1e-200..1e200).contains(&least_step) && greatest_step <= 65536.0 * least_step {
+            Self::ByInterval { per_length: 1.0 / (0.75 * least_step), heap: Box::new(RadixHeap::new()) }
+        } else {
+            Self::Exact(BinaryHeap::new())
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, arrival: Arrival, place: usize) -> Result<()> {
+        match self {
+            Self::ByInterval { per_length, heap } => heap.push((arrival.length * *per_length) as u64, place),
+            Self::Exact(heap) => {
+                let entry = Reverse((arrival.length.to_bits(), arrival.steps, place));
+                heap.try_reserve(1)
+                    .map_err(|_| Error::OutOfMemory { bytes: heap.len() * size_of_val(&entry) })?;
+                heap.push(entry);
+                Ok(())
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Result<Option<usize>> {
+        Ok(match self {
+            Self::ByInterval { heap, .. } => heap.pop()?.map(|(_, place)| place),
+            Self::Exact(heap) => heap.pop().map(|Reverse((_, _, place))| place),
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! The shortest bridge of every pair of regions.
+
+use crate::bridges::bridge::{BridgeCells, Bridges, Span};
+use crate::bridges::flood;
+use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::line::LineCells;
+use crate::bridges::link_count::LinkCount;
+use crate::bridges::options::{BridgeOptions, Route};
+use crate::grid::cell::At;
+use crate::regions::Regions;
+use crate::support::error::{Error, MAX_LINKS, Result, invalid};
+use crate::support::{memory, union_find};
+
+/// The shortest bridge of every pair of regions that has one.
+#[derive(Debug, Clone)]
+pub struct Links {
+    bridges: Bridges,
+    region_count: u32,
+    group_count: u32,
+}
+
+impl Links {
+    /// The most links in one answer: all the pairs of 10,000 regions.
+    pub const MAX_LEN: usize = MAX_LINKS;
+
+    /// The bridges, each from its lower-numbered region, in the order of `from_id` and then of `to_id`.
+    pub fn bridges(&self) -> &Bridges {
+        &self.bridges
+    }
+
+    /// The sets of regions that the links join; a region with no link is one.
+    pub fn group_count(&self) -> u32 {
+        self.group_count
+    }
+
+    /// The group of each region, with only the links of at most `length`; one that is longer only by rounding
+    /// counts. Region `n` is at index `n - 1`. Groups are numbered from 1 in the order of their first regions.
+    pub fn groups_within(&self, length: f64) -> Result<Vec<u32>> {
+        groups(self.region_count, self.bridges.spans(), length * (1.0 + 1e-12))
+    }
+}
+
+fn groups(region_count: u32, spans: &[Span], length: f64) -> Result<Vec<u32>> {
+    let within = spans.iter().filter(|span| span.length <= length);
+    union_find::number_sets(region_count as usize, within.map(|span| (span.from - 1, span.to - 1)))
+}
+
+impl Regions {
+    /// The shortest bridge of every pair of regions, up to the [greatest length](BridgeOptions::max_length).
+    ///
+    /// A link takes 32 bytes, and its cells are found only when they are asked for. [`Route::Path`] and
+    /// [`Route::Cost`] search from each region in turn, so their time follows the sum of the areas within
+    /// reach of each, and every thread holds 24 bytes a cell of one such area.
+    ///
+    /// More than [`Links::MAX_LEN`] links are refused with [`Error::TooManyLinks`]: at once, if nearly all of
+    /// a sample of the regions have more than their share of that number.
+    ///
+    /// ```
+    /// use landbridge::{BridgeOptions, LabelOptions, Regions};
+    ///
+    /// let map = "#.#..#
+    ///            ......";
+    /// let regions = Regions::label(map.parse()?, &LabelOptions::new())?;
+    /// let links = regions.links(&BridgeOptions::new().max_length(5.0))?;
+    /// let found = links.bridges().iter().map(|link| (link.from_id(), link.to_id(), link.length()));
+    /// assert!(found.eq([(1, 2, 1.0), (2, 3, 2.0)]));
+    /// assert_eq!(links.groups_within(1.0)?, [1, 1, 2]);
+    /// # Ok::<(), landbridge::Error>(())
+    /// ```
+    pub fn links(&self, options: &BridgeOptions) -> Result<Links> {
+        self.links_up_to(options, MAX_LINKS)
+    }
+
+    pub(crate) fn links_up_to(&self, options: &BridgeOptions, most_links: usize) -> Result<Links> {
+        options.check(&self.options.geometry)?;
+        let count = LinkCount::new(most_links);
+        let lines =
+            |period| BridgeCells::Drawn(LineCells::new(self.grid.clone(), self.connectivity(), period));
+        let (mut spans, cells): (Vec<Span>, _) = match options.route {
+            Route::Path | Route::Cost => {
+                let terrain = Terrain::new(self, options)?;
+                let spans = flood::links::links(self, &terrain, options.greatest_length(), &count)?;
+                (spans, BridgeCells::Traced(terrain))
+            }
+            Route::Straight => (invalid("the straight route has no links")?, lines(None)),
+            Route::Euclidean => {
+                self.forecast_lines(options.greatest_length(), &count)?;
+                (invalid("the euclidean route has no links")?, lines(self.options.geometry.period()))
+            }
+        };
+        spans.sort_unstable_by_key(|span| (span.from, span.to));
+        let group_count = groups(self.count(), &spans, f64::INFINITY)?.into_iter().max().unwrap_or(0);
+        let bridges = Bridges::new(spans, cells);
+        if bridges.total_length().is_infinite() {
+            return Err(Error::CostOverflow);
+        }
+        Ok(Links { bridges, region_count: self.count(), group_count })
+    }
+
+    /// Two regions have a link over whatever lies between if any cell of one is within reach of any of the other.
+    fn forecast_lines(&self, max_length: f64, count: &LinkCount) -> Result<()> {
+        let ruler = self.options.geometry.ruler();
+        let mut cells = Vec::new();
+        count.forecast(self.count(), |region, enough| {
+            if cells.is_empty() {
+                cells = self.cell_of_each()?;
+            }
+            let own = cells[region as usize - 1];
+            Ok(cells
+                .iter()
+                .filter(|&&cell| cell != own && ruler(own, cell) <= max_length)
+                .take(enough)
+                .count())
+        })
+    }
+
+    fn cell_of_each(&self) -> Result<Vec<At>> {
+        let mut cells = memory::collect((0..self.count()).map(|_| At::new(0, 0)))?;
+        let mut runs = Vec::new();
+        for row in 0..self.grid.rows() {
+            self.list_runs(row, &mut runs);
+            for run in runs.drain(..) {
+                cells[run.region as usize - 1] = At::new(row, run.start as usize);
+            }
+        }
+        Ok(cells)
+    }
+}
