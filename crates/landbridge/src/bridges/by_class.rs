@@ -12,23 +12,25 @@ impl ClassRegions {
     /// For each region, its shortest bridge to a region of the same class, in the order of the regions. Land
     /// of other classes counts as gap on the way. The map is searched once for each class.
     pub fn nearest(&self, options: &BridgeOptions) -> Result<Bridges> {
-        options.check(&self.options.geometry)?;
+        options.check(&self.regions.options.geometry)?;
         let mut by_class = Vec::new();
-        memory::reserve(&mut by_class, self.runs.len())?;
-        for row in 0..self.grid.rows() {
-            by_class.extend(self.runs_in(row).iter().map(|&run| (row as u32, run)));
+        let mut runs = Vec::new();
+        for row in 0..self.grid().rows() {
+            self.regions.list_runs(row, &mut runs);
+            memory::reserve(&mut by_class, runs.len())?;
+            by_class.extend(runs.drain(..).map(|run| (row as u32, run)));
         }
         let class = |(_, run): &(u32, Run)| self.classes()[run.region as usize - 1];
         by_class.sort_unstable_by_key(|entry| (class(entry), entry.1.region));
 
         let has_two_regions = |runs: &&[(u32, Run)]| runs[0].1.region != runs[runs.len() - 1].1.region;
         let parts = by_class.chunk_by(|a, b| class(a) == class(b)).filter(has_two_regions).map(|runs| {
-            let mut grid = self.grid.without_land()?;
+            let mut grid = self.grid().without_land()?;
             runs.iter()
                 .for_each(|(row, run)| grid.land.set(*row as usize, run.start as usize..run.end as usize));
             // Alone, the class's regions keep their order.
             let ids = runs.chunk_by(|a, b| a.1.region == b.1.region).map(|runs| runs[0].1.region).collect();
-            Ok((Regions::label(grid, &self.options.clone().min_cells(0).min_area(0.0))?, ids))
+            Ok((Regions::label(grid, &self.regions.options.clone().min_cells(0).min_area(0.0))?, ids))
         });
         nearest_of_parts(parts, options)
     }

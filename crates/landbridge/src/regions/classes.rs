@@ -1,17 +1,24 @@
-//! Regions of equal value.
+//! Regions of equal value. Strips are labelled apart, and then stitched at their seams.
 
 use std::fmt;
 
 use crate::grid::Grid;
+use crate::grid::plane::Plane;
+use crate::regions::Regions;
+use crate::regions::class_strip::ClassStrip;
+use crate::regions::cuts::CutStrip;
+use crate::regions::labels::Labels;
 use crate::regions::options::LabelOptions;
-use crate::regions::table::{self, Region, Run};
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Result;
+use crate::regions::runs::touching_runs;
+use crate::regions::table::Region;
+use crate::support::error::{Error, Result};
 use crate::support::job::Job;
 use crate::support::{bits, memory, union_find};
 
 /// The regions of a map in which each class of land forms its own, as FRAGSTATS finds patches. They are
 /// numbered together, in scan order.
+///
+/// It holds the grid, one more bit a cell, four bytes for each run of one class, and eight for each region.
 ///
 /// ```
 /// use landbridge::{BridgeOptions, ClassRegions, LabelOptions};
@@ -24,43 +31,81 @@ use crate::support::{bits, memory, union_find};
 /// # Ok::<(), landbridge::Error>(())
 /// ```
 pub struct ClassRegions {
-    pub(crate) grid: Grid,
-    pub(crate) options: LabelOptions,
-    pub(crate) runs: Vec<Run>,
-    /// For each row, and once more for the end, how many runs come before it.
-    runs_before: Vec<usize>,
+    /// Their runs have cuts, as those of given regions do.
+    pub(crate) regions: Regions,
     classes: Vec<u64>,
-    sizes: Vec<u64>,
 }
 
 impl ClassRegions {
-    /// Finds the regions. `class_of(row, col)` is asked once for each land cell.
-    pub fn label(grid: Grid, class_of: impl Fn(usize, usize) -> u64, options: &LabelOptions) -> Result<Self> {
+    /// Finds the regions. `class_of(row, col)` is asked once for each land cell, on the calling thread.
+    /// [`from_strips`](Self::from_strips) is quicker for a large map.
+    pub fn label(
+        mut grid: Grid,
+        class_of: impl Fn(usize, usize) -> u64,
+        options: &LabelOptions,
+    ) -> Result<Self> {
         options.check(&grid)?;
-        let runs_before = memory::zeroed(grid.rows() + 1)?;
-        let options = options.clone();
-        let mut regions =
-            Self { grid, options, runs: Vec::new(), runs_before, classes: Vec::new(), sizes: Vec::new() };
-        let class_of_run = regions.find_runs(class_of)?;
-        regions.number_runs(&class_of_run)?;
-        if regions.options.drops_regions() {
-            regions.drop_small()?;
+        let mut cuts = Plane::new(grid.rows(), grid.cols())?;
+        let mut strips = Strips::new();
+        let strip_rows = options.control.strip_rows(grid.cols());
+        let job = Job::new(&options.control, "labelling", grid.rows());
+        for mut strip in CutStrip::all(&mut grid, &mut cuts, strip_rows) {
+            let mut image = memory::zeroed(strip.cells())?;
+            for (index, row) in strip.rows.clone().enumerate() {
+                let classes = &mut image[index * strip.cols..];
+                bits::ones_in(strip.land(index)).for_each(|col| classes[col] = class_of(row, col));
+            }
+            strips.append(label_strip(&mut strip, &image, options, &job)?)?;
         }
-        regions.sizes = memory::zeroed(regions.classes.len())?;
-        for run in &regions.runs {
-            regions.sizes[run.region as usize - 1] += u64::from(run.end - run.start);
-        }
-        Ok(regions)
+        strips.stitch(grid, cuts, options)
+    }
+
+    /// Finds the regions on all threads, from an image of classes that is never held whole.
+    ///
+    /// `fill_classes(first_row, classes)` is called for each strip of `strip_rows` rows, in parallel, or in order
+    /// on one thread. What it gives for cells that are not land is ignored. A narrow `T` is quicker.
+    ///
+    /// ```
+    /// use landbridge::{ClassRegions, Error, LabelOptions};
+    ///
+    /// let cover: [[u8; 3]; 2] = [[41, 82, 82], [41, 41, 11]];
+    /// let patches = ClassRegions::from_strips("### ##.".parse()?, 1, &LabelOptions::new(), |row, classes| {
+    ///     classes.copy_from_slice(&cover[row]);
+    ///     Ok::<_, Error>(())
+    /// })?;
+    /// assert_eq!((patches.classes(), patches.sizes()?), (&[41, 82][..], &[3, 2][..]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn from_strips<T: Copy + Default + Eq + Into<u64>, E: From<Error> + Send>(
+        mut grid: Grid,
+        strip_rows: usize,
+        options: &LabelOptions,
+        fill_classes: impl Fn(usize, &mut [T]) -> Result<(), E> + Sync,
+    ) -> Result<Self, E> {
+        options.check(&grid)?;
+        let mut cuts = Plane::new(grid.rows(), grid.cols())?;
+        let mut strips = Strips::new();
+        let job = Job::new(&options.control, "labelling", grid.rows());
+        job.map_in_order(
+            CutStrip::all(&mut grid, &mut cuts, strip_rows),
+            |mut strip| {
+                let mut image = memory::collect(std::iter::repeat_n(T::default(), strip.cells()))?;
+                fill_classes(strip.rows.start, &mut image)?;
+                Ok::<_, E>(label_strip(&mut strip, &image, options, &job)?)
+            },
+            |strip| Ok(strips.append(strip)?),
+        )?;
+        Ok(strips.stitch(grid, cuts, options)?)
     }
 
     /// The number of regions. They are numbered from 1 to this.
     pub fn count(&self) -> u32 {
-        self.classes.len() as u32
+        self.regions.count()
     }
 
     /// The map, with the regions that were too small made gap.
     pub fn grid(&self) -> &Grid {
-        &self.grid
+        self.regions.grid()
     }
 
     /// The class of each region; region `n` is at index `n - 1`.
@@ -68,104 +113,97 @@ impl ClassRegions {
         &self.classes
     }
 
-    /// As [`Regions::sizes`](crate::Regions::sizes).
+    /// As [`Regions::sizes`].
     pub fn sizes(&self) -> Result<&[u64]> {
-        Ok(&self.sizes)
+        self.regions.sizes()
     }
 
-    /// As [`Regions::table`](crate::Regions::table).
+    /// As [`Regions::table`].
     pub fn table(&self) -> Result<Vec<Region>> {
-        table::measure(self.count(), self.grid.rows(), &self.options, |row, runs| {
-            runs.extend(self.runs_in(row))
-        })
+        self.regions.table()
     }
 
-    /// As [`Regions::fill_labels`](crate::Regions::fill_labels).
+    /// As [`Regions::fill_labels`].
     pub fn fill_labels(&self, first_row: usize, out: &mut [u32]) -> Result<()> {
-        let rows = self.grid.rows_of(first_row, out.len())?;
-        for (row, out) in rows.zip(out.chunks_mut(self.grid.cols().max(1))) {
-            out.fill(0);
-            for run in self.runs_in(row) {
-                out[run.start as usize..run.end as usize].fill(run.region);
-            }
+        self.regions.fill_labels(first_row, out)
+    }
+
+    /// Drops the classes of the regions that have lost their numbers, or now share an earlier region's.
+    fn keep_classes(&mut self, numbers: &[u32]) {
+        let mut numbers = numbers[1..].iter();
+        let mut kept = 0;
+        self.classes.retain(|_| {
+            let is_new = numbers.next() == Some(&(kept + 1));
+            kept += u32::from(is_new);
+            is_new
+        });
+    }
+}
+
+fn label_strip<T: Copy + Eq + Into<u64>>(
+    strip: &mut CutStrip<'_>,
+    image: &[T],
+    options: &LabelOptions,
+    job: &Job<'_>,
+) -> Result<ClassStrip> {
+    job.advance(strip.rows.len())?;
+    options.control.isa.run(
+        #[inline(always)]
+        |isa| ClassStrip::label(isa, strip, image, options.connectivity),
+    )
+}
+
+/// The strips that have been labelled, from the top. The regions of each are numbered after those above.
+struct Strips {
+    labels: Labels,
+    classes: Vec<u64>,
+    first_rows: Vec<usize>,
+}
+
+impl Strips {
+    fn new() -> Self {
+        Self { labels: Labels::empty(), classes: Vec::new(), first_rows: Vec::new() }
+    }
+
+    fn append(&mut self, strip: ClassStrip) -> Result<()> {
+        if self.classes.len() + strip.classes.len() >= u32::MAX as usize {
+            return Err(Error::TooManyRegions);
         }
+        memory::push(&mut self.first_rows, self.labels.runs_before.len() - 1)?;
+        self.labels.append(&strip.runs, self.classes.len() as u32)?;
+        memory::reserve(&mut self.classes, strip.classes.len())?;
+        self.classes.extend(strip.classes);
         Ok(())
     }
 
-    pub(crate) fn runs_in(&self, row: usize) -> &[Run] {
-        &self.runs[self.runs_before[row]..self.runs_before[row + 1]]
-    }
-
-    /// Cuts the land into runs of one class, and gives their classes.
-    fn find_runs(&mut self, class_of: impl Fn(usize, usize) -> u64) -> Result<Vec<u64>> {
-        let mut classes = Vec::new();
-        let job = Job::new(&self.options.control, "labelling", self.grid.rows());
-        for row in 0..self.grid.rows() {
-            let land = self.grid.land.row(row).iter().enumerate();
-            for col in land.flat_map(|(index, &word)| bits::ones(word).map(move |bit| 64 * index + bit)) {
-                let (class, col) = (class_of(row, col), col as u32);
-                match self.runs[self.runs_before[row]..].last_mut() {
-                    Some(run) if run.end == col && classes.last() == Some(&class) => run.end += 1,
-                    _ => {
-                        memory::push(&mut self.runs, Run { start: col, end: col + 1, region: 0 })?;
-                        memory::push(&mut classes, class)?;
-                    }
+    /// Joins the regions of one class that touch across a seam, and drops those that are too small.
+    fn stitch(self, grid: Grid, cuts: Plane, options: &LabelOptions) -> Result<ClassRegions> {
+        let Self { labels, classes, first_rows } = self;
+        let mut regions = Regions::new(grid, options.clone(), labels, Some(cuts));
+        let job = Job::new(&options.control, "numbering", first_rows.len());
+        let mut numbers = union_find::singletons(classes.len() + 1)?;
+        for &seam in first_rows.iter().skip(1) {
+            let mut above = Vec::new();
+            let mut below = Vec::new();
+            regions.list_runs(seam - 1, &mut above);
+            regions.list_runs(seam, &mut below);
+            for (upper, lower) in touching_runs(&above, &below, options.connectivity) {
+                let (upper, lower) = (above[upper].region, below[lower].region);
+                if classes[upper as usize - 1] == classes[lower as usize - 1] {
+                    union_find::union(&mut numbers, upper, lower);
                 }
             }
-            self.runs_before[row + 1] = self.runs.len();
             job.advance(1)?;
         }
-        Ok(classes)
-    }
-
-    fn number_runs(&mut self, class_of_run: &[u64]) -> Result<()> {
-        let reach = u32::from(self.options.connectivity == Connectivity::Eight);
-        let mut numbers = union_find::singletons(self.runs.len())?;
-        let job = Job::new(&self.options.control, "numbering", self.grid.rows());
-        for rows in self.runs_before.windows(3) {
-            let mut above = rows[0]..rows[1];
-            for lower in rows[1]..rows[2] {
-                let run = self.runs[lower];
-                above.start +=
-                    above.clone().take_while(|&upper| self.runs[upper].end + reach <= run.start).count();
-                for upper in above.clone().take_while(|&upper| self.runs[upper].start < run.end + reach) {
-                    if class_of_run[upper] == class_of_run[lower] {
-                        union_find::union(&mut numbers, upper as u32, lower as u32);
-                    }
-                }
-            }
-            job.advance(1)?;
+        let region_count = union_find::number_mostly_roots(&mut numbers);
+        regions.labels.renumber(region_count, &job, |region| numbers[region as usize])?;
+        let mut patches = ClassRegions { regions, classes };
+        patches.keep_classes(&numbers);
+        if options.drops_regions() {
+            numbers = patches.regions.drop_small()?;
+            patches.keep_classes(&numbers);
         }
-        union_find::number(&mut numbers, 0..self.runs.len(), 0);
-        for ((run, number), &class) in self.runs.iter_mut().zip(numbers).zip(class_of_run) {
-            run.region = number;
-            if number as usize > self.classes.len() {
-                memory::push(&mut self.classes, class)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn drop_small(&mut self) -> Result<()> {
-        let numbers =
-            self.options.survivors(self.table()?.iter().map(|region| (region.cells(), region.area())))?;
-        let mut survives = numbers[1..].iter().map(|&number| number != 0);
-        self.classes.retain(|_| survives.next() == Some(true));
-        self.grid = self.grid.without_land()?;
-        let (mut seen, mut kept) = (0, 0);
-        for row in 0..self.grid.rows() {
-            for index in std::mem::replace(&mut seen, self.runs_before[row + 1])..seen {
-                let run = Run { region: numbers[self.runs[index].region as usize], ..self.runs[index] };
-                if run.region != 0 {
-                    self.grid.land.set(row, run.start as usize..run.end as usize);
-                    self.runs[kept] = run;
-                    kept += 1;
-                }
-            }
-            self.runs_before[row + 1] = kept;
-        }
-        self.runs.truncate(kept);
-        Ok(())
+        Ok(patches)
     }
 }
 
@@ -173,7 +211,7 @@ impl fmt::Debug for ClassRegions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ClassRegions")
             .field("count", &self.count())
-            .field("grid", &self.grid)
+            .field("grid", self.grid())
             .finish_non_exhaustive()
     }
 }

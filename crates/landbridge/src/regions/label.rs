@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::grid::Grid;
+use crate::regions::labels::{Labels, SLICE_RUNS};
 use crate::regions::lanes::Lanes;
 use crate::support::bits::{Ripple, count, prefixes};
 use crate::support::connectivity::Connectivity;
@@ -15,18 +16,9 @@ use crate::support::{memory, union_find};
 /// The runs of a part are counted in 32 bits.
 const PART_CELLS: usize = 1 << 31;
 
-/// The region of every run.
-pub(crate) struct Labels {
-    /// For each lane, and once more for the end, how many runs come before it.
-    pub(crate) runs_before: Vec<usize>,
-    /// Indexed by run, from 1, and padded for painting.
-    pub(crate) of_run: Vec<u32>,
-    pub(crate) region_count: u32,
-}
-
 impl Labels {
-    pub(crate) fn new(grid: &Grid, connectivity: Connectivity, control: &Control) -> Result<Self> {
-        let lanes = Lanes::new(&grid.land, connectivity);
+    pub(super) fn find(grid: &Grid, connectivity: Connectivity, control: &Control) -> Result<Self> {
+        let lanes = Lanes::new(&grid.land, None, connectivity);
         let lane_count = lanes.covering(grid.rows());
         let strip = lanes.covering(control.strip_rows(grid.cols()));
         let job = Job::new(control, "labelling", 2 * lane_count);
@@ -54,18 +46,6 @@ impl Labels {
             _ => labels.stitch(lanes, &parts, &counts, &job)?,
         };
         Ok(labels)
-    }
-
-    /// The runs of a lane.
-    #[inline(always)]
-    pub(crate) fn runs_in(&self, lane: usize) -> Range<usize> {
-        self.runs_before[lane] + 1..self.runs_before[lane + 1] + 1
-    }
-
-    /// The regions of a lane's runs, from index 1, and of all the runs after them.
-    #[inline(always)]
-    pub(crate) fn since_lane(&self, lane: usize) -> &[u32] {
-        &self.of_run[self.runs_before[lane]..]
     }
 
     fn split(&mut self, parts: &[Range<usize>]) -> Vec<Part<'_>> {
@@ -109,7 +89,7 @@ impl Labels {
         for (part, offset) in self.split(parts).into_iter().zip(offsets.windows(2)) {
             let numbers = &numbers[offset[0] as usize..=offset[1] as usize];
             if offset[0] != 0 || numbers.iter().zip(0..).any(|(&number, own)| number != own) {
-                slices.extend(part.runs.chunks_mut(1 << 18).map(|runs| (runs, numbers)));
+                slices.extend(part.runs.chunks_mut(SLICE_RUNS).map(|runs| (runs, numbers)));
             }
         }
         job.map(slices.into_iter(), |(runs, numbers)| {

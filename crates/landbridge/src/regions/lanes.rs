@@ -5,8 +5,8 @@
 //! columns in which a lane has land. Runs are counted from 1 through the map, so the run of a cell is the
 //! number of run starts up to it.
 //!
-//! Given regions may touch, so their lanes are single rows under both connectivities, and a run also starts
-//! at each *cut*: a cell whose left neighbour is land of another region.
+//! Given regions and regions by class may touch, so their lanes are single rows under both connectivities, and
+//! a run also starts at each *cut*: a cell whose left neighbour is land of another region.
 
 use std::ops::Range;
 
@@ -35,13 +35,9 @@ pub(crate) struct LaneWord {
 }
 
 impl<'a> Lanes<'a> {
-    pub(crate) fn new(land: &'a Plane, connectivity: Connectivity) -> Self {
-        Self { land, paired: usize::from(connectivity == Connectivity::Eight), cuts: None }
-    }
-
-    /// The lanes of given regions.
-    pub(crate) fn with_cuts(land: &'a Plane, cuts: &'a Plane) -> Self {
-        Self { land, paired: 0, cuts: Some(cuts) }
+    #[inline(always)]
+    pub(crate) fn new(land: &'a Plane, cuts: Option<&'a Plane>, connectivity: Connectivity) -> Self {
+        Self { land, paired: usize::from(connectivity == Connectivity::Eight && cuts.is_none()), cuts }
     }
 
     /// [`Isa::run`], with `kernel` compiled for each kind of lane too.

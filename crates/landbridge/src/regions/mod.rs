@@ -1,8 +1,11 @@
 //! The connected pieces of land: finding, measuring and painting them.
 
+mod class_strip;
 pub(crate) mod classes;
+mod cuts;
 mod given;
 mod label;
+mod labels;
 mod lanes;
 pub(crate) mod locator;
 pub(crate) mod neighbourhood;
@@ -10,6 +13,7 @@ pub(crate) mod options;
 pub(crate) mod paint;
 mod prune;
 pub(crate) mod renumber;
+mod runs;
 pub(crate) mod sizes;
 pub(crate) mod sole;
 pub(crate) mod table;
@@ -19,8 +23,8 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use crate::grid::Grid;
-use crate::regions::given::Given;
-use crate::regions::label::Labels;
+use crate::grid::plane::Plane;
+use crate::regions::labels::Labels;
 use crate::regions::lanes::Lanes;
 use crate::regions::options::LabelOptions;
 use crate::regions::table::{Region, Run};
@@ -50,8 +54,9 @@ pub struct Regions {
     pub(crate) grid: Arc<Grid>,
     pub(crate) options: LabelOptions,
     labels: Labels,
-    /// Present if the regions were given, and not found.
-    given: Option<Given>,
+    /// The cells whose left neighbour is land of another region, where regions may touch.
+    cuts: Option<Plane>,
+    given_ids: Option<Vec<u32>>,
     /// Indexed by region, from 1.
     sizes: OnceLock<Vec<u64>>,
 }
@@ -60,13 +65,16 @@ impl Regions {
     /// Finds the regions, in time nearly linear in the grid's words and runs.
     pub fn label(grid: Grid, options: &LabelOptions) -> Result<Self> {
         options.check(&grid)?;
-        let labels = Labels::new(&grid, options.connectivity, &options.control)?;
-        let regions = Self::new(grid, options.clone(), labels, None);
-        if options.drops_regions() { regions.without_small() } else { Ok(regions) }
+        let labels = Labels::find(&grid, options.connectivity, &options.control)?;
+        let mut regions = Self::new(grid, options.clone(), labels, None);
+        if options.drops_regions() {
+            regions.drop_small()?;
+        }
+        Ok(regions)
     }
 
-    fn new(grid: Grid, options: LabelOptions, labels: Labels, given: Option<Given>) -> Self {
-        Self { grid: Arc::new(grid), options, labels, given, sizes: OnceLock::new() }
+    fn new(grid: Grid, options: LabelOptions, labels: Labels, cuts: Option<Plane>) -> Self {
+        Self { grid: Arc::new(grid), options, labels, cuts, given_ids: None, sizes: OnceLock::new() }
     }
 
     /// The number of regions. They are numbered from 1 to this.
@@ -86,7 +94,7 @@ impl Regions {
 
     /// The measures of each region; region `n` is at index `n - 1`.
     pub fn table(&self) -> Result<Vec<Region>> {
-        table::measure(self.count(), self.grid.rows(), &self.options, |row, runs| self.list_runs(row, runs))
+        table::measure(self)
     }
 
     pub(crate) fn control(&self) -> &Control {
@@ -99,10 +107,7 @@ impl Regions {
 
     #[inline(always)]
     fn lanes(&self) -> Lanes<'_> {
-        match &self.given {
-            Some(given) => Lanes::with_cuts(&self.grid.land, &given.cuts),
-            None => Lanes::new(&self.grid.land, self.connectivity()),
-        }
+        Lanes::new(&self.grid.land, self.cuts.as_ref(), self.connectivity())
     }
 
     /// Appends the stretches of one region in one row, from the left.

@@ -1,3 +1,5 @@
+//! Giving the regions of one chunk the numbers that they have in a larger map.
+
 use crate::regions::Regions;
 use crate::support::error::{Result, invalid};
 use crate::support::memory;
@@ -8,7 +10,7 @@ pub fn renumber(regions: &mut Regions, numbers: &[u32], sizes: &[u64]) -> Result
     if numbers.len() != regions.count() as usize + 1 {
         return invalid("there must be a number for 0 and for each region");
     }
-    let runs = regions.labels.runs_before.last().copied().unwrap_or(0);
+    let runs = regions.labels.run_count();
     regions.labels.of_run[1..][..runs].iter_mut().for_each(|run| *run = numbers[*run as usize]);
     regions.sizes = memory::collect(sizes.iter().copied())?.into();
     Ok(())

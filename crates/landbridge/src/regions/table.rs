@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::grid::geometry::CellSize;
-use crate::regions::options::LabelOptions;
+use crate::regions::Regions;
 use crate::support::error::Result;
 use crate::support::job::Job;
 use crate::support::memory;
@@ -91,22 +91,19 @@ pub(crate) struct Run {
     pub(crate) region: u32,
 }
 
-/// Measures regions from their runs, which `list_runs` appends for one row at a time.
-pub(crate) fn measure(
-    region_count: u32,
-    rows: usize,
-    options: &LabelOptions,
-    list_runs: impl Fn(usize, &mut Vec<Run>),
-) -> Result<Vec<Region>> {
+/// Measures regions from their runs.
+pub(super) fn measure(regions: &Regions) -> Result<Vec<Region>> {
+    let options = &regions.options;
+    let rows = regions.grid.rows();
     // On a plane, whole cells and sides are counted and scaled once, so that no rounding builds up.
     const UNIT: CellSize = CellSize { area: 1.0, top: 1.0, bottom: 1.0, side: 1.0 };
     let uniform = options.geometry.uniform_size();
-    let mut table = memory::collect((0..region_count).map(|_| Region::EMPTY))?;
+    let mut table = memory::collect((0..regions.count()).map(|_| Region::EMPTY))?;
     let (mut above, mut runs) = (Vec::<Run>::new(), Vec::new());
     let job = Job::new(&options.control, "measuring", rows);
     for row in 0..rows {
         let cell = if uniform.is_some() { UNIT } else { options.geometry.size_in(row) };
-        list_runs(row, &mut runs);
+        regions.list_runs(row, &mut runs);
         let mut first_above = 0;
         for &run in &runs {
             first_above += above[first_above..].iter().take_while(|upper| upper.end <= run.start).count();

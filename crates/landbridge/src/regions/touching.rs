@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::grid::cell::At;
 use crate::regions::Regions;
+use crate::regions::runs::touching_runs;
 use crate::regions::table::Run;
 use crate::support::connectivity::Connectivity;
 use crate::support::error::Result;
@@ -45,25 +46,25 @@ impl Regions {
         }
         for row in rows.start as u32..rows.end as u32 {
             self.list_runs(row as usize, &mut runs);
-            let mut uppers = &above[..];
-            let mut left = None::<Run>;
-            for &run in &runs {
-                if let Some(left) = left.replace(run)
-                    && left.end == run.start
-                {
-                    let cells = [At { row, col: run.start - 1 }, At { row, col: run.start }];
-                    visit(cells, [left.region, run.region])?;
+            for (left, right) in runs.iter().zip(runs.iter().skip(1)) {
+                if left.end == right.start {
+                    visit(
+                        [At { row, col: left.end - 1 }, At { row, col: left.end }],
+                        [left.region, right.region],
+                    )?;
                 }
-                uppers = &uppers[uppers.iter().take_while(|upper| upper.end + reach <= run.start).count()..];
-                let near = uppers.iter().take_while(|upper| upper.start < run.end + reach);
-                for &upper in near.filter(|upper| upper.region != run.region) {
-                    for col in within_reach(run, upper.start..upper.end, reach) {
-                        for upper_col in within_reach(upper, col..col + 1, reach) {
-                            visit(
-                                [At { row: row - 1, col: upper_col }, At { row, col }],
-                                [upper.region, run.region],
-                            )?;
-                        }
+            }
+            for (upper, lower) in touching_runs(&above, &runs, self.connectivity()) {
+                let (upper, lower) = (above[upper], runs[lower]);
+                if upper.region == lower.region {
+                    continue;
+                }
+                for col in within_reach(lower, upper.start..upper.end, reach) {
+                    for upper_col in within_reach(upper, col..col + 1, reach) {
+                        visit(
+                            [At { row: row - 1, col: upper_col }, At { row, col }],
+                            [upper.region, lower.region],
+                        )?;
                     }
                 }
             }

@@ -11,6 +11,12 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The columns of the set bits of a row, from the left.
+#[inline(always)]
+pub(crate) fn ones_in(row: &[u64]) -> impl Iterator<Item = usize> {
+    row.iter().enumerate().flat_map(|(index, &word)| ones(word).map(move |bit| 64 * index + bit))
+}
+
 /// For each set bit, from the left, a mask of it and all the bits to its left.
 ///
 /// ```text

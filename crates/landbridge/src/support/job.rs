@@ -1,5 +1,6 @@
 //! Running one stage of a long call: in pieces, in parallel, and until it is cancelled.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -105,5 +106,27 @@ impl<'a> Job<'a> {
         });
         results.sort_unstable_by_key(|&(index, _)| index);
         results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// As [`map`](Self::map), but hands each result to `gather` as soon as all before it have been handed over,
+    /// so that only a few are held at a time.
+    pub fn map_in_order<T, R: Send, E: Send>(
+        &self,
+        tasks: impl ExactSizeIterator<Item = T> + Send,
+        work: impl Fn(T) -> Result<R, E> + Sync,
+        gather: impl FnMut(R) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let gathering = Mutex::new((0, BTreeMap::new(), gather));
+        self.map(tasks.enumerate(), |(index, task)| {
+            let result = work(task)?;
+            let (next, waiting, gather) = &mut *gathering.lock().unwrap_or_else(PoisonError::into_inner);
+            waiting.insert(index, result);
+            while let Some(result) = waiting.remove(next) {
+                gather(result)?;
+                *next += 1;
+            }
+            Ok(())
+        })
+        .map(drop)
     }
 }

@@ -1,6 +1,7 @@
 //! The engine against a slow solver written from the definitions.
 
 mod arguments;
+mod classes;
 mod compare;
 mod control;
 mod given;
