@@ -39,6 +39,8 @@ pub use grid::strip::Strip;
 pub use regions::Regions;
 pub use regions::classes::ClassRegions;
 pub use regions::options::LabelOptions;
+pub use regions::outlines::Outlines;
+pub use regions::outlines::views::{Outline, Polygon, Ring};
 pub use regions::table::Region;
 pub use support::cell_count::CellCount;
 pub use support::connectivity::Connectivity;

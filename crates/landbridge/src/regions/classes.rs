@@ -9,6 +9,7 @@ use crate::regions::class_strip::ClassStrip;
 use crate::regions::cuts::CutStrip;
 use crate::regions::labels::Labels;
 use crate::regions::options::LabelOptions;
+use crate::regions::outlines::Outlines;
 use crate::regions::runs::touching_runs;
 use crate::regions::table::Region;
 use crate::support::error::{Error, Result};
@@ -126,6 +127,11 @@ impl ClassRegions {
     /// As [`Regions::fill_labels`].
     pub fn fill_labels(&self, first_row: usize, out: &mut [u32]) -> Result<()> {
         self.regions.fill_labels(first_row, out)
+    }
+
+    /// As [`Regions::outlines`].
+    pub fn outlines(&self) -> Result<Outlines> {
+        self.regions.outlines()
     }
 
     /// Drops the classes of the regions that have lost their numbers, or now share an earlier region's.

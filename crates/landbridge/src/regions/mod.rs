@@ -10,6 +10,7 @@ mod lanes;
 pub(crate) mod locator;
 pub(crate) mod neighbourhood;
 pub(crate) mod options;
+pub(crate) mod outlines;
 pub(crate) mod paint;
 mod prune;
 pub(crate) mod renumber;

@@ -6,6 +6,7 @@ mod compare;
 mod control;
 mod given;
 mod links;
+mod outlines;
 mod slow;
 
 use fastrand::Rng;
