@@ -22,6 +22,7 @@
 
 mod breach;
 mod bridges;
+mod graph;
 mod grid;
 mod regions;
 mod support;
@@ -32,6 +33,9 @@ pub use breach::openings::Opening;
 pub use bridges::bridge::{Bridge, Bridges, Network};
 pub use bridges::links::Links;
 pub use bridges::options::{BridgeOptions, Route};
+pub use graph::importance::{Importance, NodeImportance};
+pub use graph::options::{Index, RankOptions};
+pub use graph::{Ranking, rank_graph};
 pub use grid::Grid;
 pub use grid::cell::Cell;
 pub use grid::geometry::Geometry;
@@ -50,6 +54,7 @@ pub use support::error::{Error, Result};
 /// Shared with the other landbridge crates. Not part of the public interface: it may change at any time.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::graph::rank_with_forecast;
     pub use crate::regions::renumber::renumber;
     pub use crate::regions::sizes::count_sizes;
     pub use crate::support::job::{Job, pieces};

@@ -31,7 +31,7 @@ pub(super) type Costs = dyn Fn(usize, usize) -> f64 + Send + Sync;
 pub struct BridgeOptions {
     pub(super) route: Route,
     pub(super) min_length: Option<u64>,
-    max_length: Option<f64>,
+    pub(crate) max_length: Option<f64>,
     pub(super) costs: Option<Arc<Costs>>,
 }
 

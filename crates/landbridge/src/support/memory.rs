@@ -12,6 +12,13 @@ pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     Ok(vector)
 }
 
+/// An empty vector with room for `capacity` items.
+pub(crate) fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
+    let mut vector = Vec::new();
+    reserve(&mut vector, capacity)?;
+    Ok(vector)
+}
+
 /// Makes room for `additional` more items.
 #[inline]
 pub fn reserve<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {

@@ -1,5 +1,6 @@
 //! What every part of the engine builds on, and that knows nothing of maps.
 
+pub(crate) mod bit_set;
 pub(crate) mod bits;
 pub(crate) mod cell_count;
 pub(crate) mod connectivity;

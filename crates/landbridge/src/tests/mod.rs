@@ -7,6 +7,7 @@ mod control;
 mod given;
 mod links;
 mod outlines;
+mod rank;
 mod slow;
 
 use fastrand::Rng;

@@ -1,0 +1,47 @@
+//! A set of small numbers that is changed and searched a range at a time.
+
+use std::ops::Range;
+
+use crate::support::error::Result;
+use crate::support::{bits, memory};
+
+pub(crate) struct BitSet(Vec<u64>);
+
+impl BitSet {
+    /// An empty set for the numbers below `len`.
+    pub(crate) fn new(len: usize) -> Result<Self> {
+        memory::zeroed(len.div_ceil(64)).map(Self)
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(&self, number: usize) -> bool {
+        self.0[number / 64] >> (number % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert_all(&mut self, range: Range<usize>) {
+        masks(range).for_each(|(index, mask)| self.0[index] |= mask);
+    }
+
+    #[inline(always)]
+    pub(crate) fn remove_all(&mut self, range: Range<usize>) {
+        masks(range).for_each(|(index, mask)| self.0[index] &= !mask);
+    }
+
+    /// The least member in a range.
+    #[inline(always)]
+    pub(crate) fn first_in(&self, range: Range<usize>) -> Option<usize> {
+        masks(range).find_map(|(index, mask)| Some(64 * index + bits::ones(self.0[index] & mask).next()?))
+    }
+}
+
+/// The words that a range covers, each with its bits of the range.
+#[inline(always)]
+fn masks(range: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+    let words = range.start / 64..range.end.div_ceil(64);
+    words.clone().map(move |index| {
+        let from = if index == words.start { u64::MAX << (range.start % 64) } else { u64::MAX };
+        let to = if index + 1 == words.end { bits::through((range.end - 1) % 64) } else { u64::MAX };
+        (index, from & to)
+    })
+}

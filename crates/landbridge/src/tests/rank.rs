@@ -1,0 +1,194 @@
+//! Importance against removing each node and each link in turn, and summing all the pairs again.
+
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+
+use crate::tests::links::label;
+use crate::{BridgeOptions, Control, Error, Importance, Index, RankOptions, rank_graph};
+
+type Link = (u32, u32, f64);
+
+#[derive(Debug)]
+struct Graph {
+    weights: Vec<f64>,
+    links: Vec<Link>,
+    index: Index,
+    dispersal: f64,
+    cutoff: f64,
+}
+
+impl Graph {
+    /// Points on a lattice with their distances, which makes ties and useless links, or any links at all.
+    fn random(rng: &mut Rng, node_count: usize) -> Self {
+        let points: Vec<_> = (0..node_count).map(|_| [rng.i32(0..9), rng.i32(0..9)]).collect();
+        let kind = rng.u8(..4);
+        let max_length = rng.choice([2.0, 3.0, 5.0, 20.0]).unwrap();
+        let mut links = Vec::new();
+        for (a, b) in (0..node_count).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let [rows, cols] = [0, 1].map(|axis| f64::from(points[a][axis] - points[b][axis]).abs());
+            let length = match kind {
+                0 => rows + cols,
+                1 => (rows.hypot(cols) - 1.0).max(0.0),
+                2 if a == b + 1 || a - b == node_count - 1 || rng.u8(..60) == 0 => rng.f64() * 2.0,
+                2 => continue,
+                _ => f64::from(rng.u8(..24)),
+            };
+            if length <= max_length {
+                links.push((a as u32 + 1, b as u32 + 1, length));
+            }
+        }
+        if let Some(&(from, to, _)) = rng.choice(&links) {
+            links.push((to, from, rng.choice([0.0, 1.0, 2.0]).unwrap()));
+        }
+        let mut weights: Vec<_> =
+            points.iter().map(|_| rng.choice([0.0, 1.0, 1.0, 2.5, 40.0]).unwrap()).collect();
+        weights[0] += 1.0;
+        let index = rng.choice([Index::Pc, Index::Pc, Index::Iic]).unwrap();
+        let cutoff = if index == Index::Pc { rng.choice([0.0, 0.0, 0.01, 0.25, 1.0]).unwrap() } else { 0.0 };
+        Self { weights, links, index, dispersal: rng.choice([0.05, 1.0, 2.0, 4.0]).unwrap(), cutoff }
+    }
+
+    fn rank(&self, threads: usize) -> Importance {
+        let options = RankOptions::new(self.dispersal).index(self.index).cutoff(self.cutoff);
+        rank_graph(&self.weights, &self.links, &options, &Control::new().threads(threads)).unwrap()
+    }
+
+    /// Each pair's part of the numerator, by Floyd and Warshall's algorithm, with only the links that are kept.
+    fn terms(&self, is_kept: impl Fn(usize, Link) -> bool) -> Vec<Vec<f64>> {
+        let count = self.weights.len();
+        let mut far = vec![vec![f64::INFINITY; count]; count];
+        (0..count).for_each(|node| far[node][node] = 0.0);
+        for (_, &(from, to, length)) in
+            self.links.iter().enumerate().filter(|&(index, &link)| is_kept(index, link))
+        {
+            let (a, b) = (from as usize - 1, to as usize - 1);
+            if self.index == Index::Pc || length <= self.dispersal {
+                far[a][b] = far[a][b].min(if self.index == Index::Pc { length } else { 1.0 });
+                far[b][a] = far[a][b];
+            }
+        }
+        for via in 0..count {
+            for (a, b) in (0..count).flat_map(|a| (0..count).map(move |b| (a, b))) {
+                far[a][b] = far[a][b].min(far[a][via] + far[via][b]);
+            }
+        }
+        let reach = |far: f64| match self.index {
+            Index::Pc => {
+                Some(0.5f64.powf(far / self.dispersal)).filter(|&reach| reach >= self.cutoff * (1.0 - 1e-13))
+            }
+            Index::Iic => Some(1.0 / (1.0 + far)),
+        };
+        let term = |a: usize, b: usize| self.weights[a] * self.weights[b] * reach(far[a][b]).unwrap_or(0.0);
+        (0..count).map(|a| (0..count).map(|b| term(a, b)).collect()).collect()
+    }
+
+    fn check(&self) {
+        let sum = |terms: Vec<Vec<f64>>| terms.into_iter().flatten().sum::<f64>();
+        let terms = self.terms(|_, _| true);
+        let whole = sum(terms.clone());
+        let agree = |per_cent: f64, part: f64| {
+            assert!(per_cent >= 0.0 && (per_cent - 100.0 * part / whole).abs() < 1e-10, "{self:?}");
+        };
+        let importance = self.rank(1);
+        agree(100.0, importance.numerator());
+        for (index, node) in importance.nodes().iter().enumerate() {
+            let id = index as u32 + 1;
+            let intra = terms[index][index];
+            let rest = sum(self.terms(|_, (from, to, _)| from != id && to != id)) - intra;
+            agree(node.total(), whole - rest);
+            agree(node.intra(), intra);
+            agree(node.flux(), 2.0 * (terms[index].iter().sum::<f64>() - intra));
+        }
+        assert_eq!(importance.links().len(), self.links.len());
+        for (removed, &link) in importance.links().iter().enumerate() {
+            agree(link, whole - sum(self.terms(|index, _| index != removed)));
+        }
+    }
+}
+
+#[test]
+fn importance_is_what_each_removal_loses() {
+    let mut rng = Rng::with_seed(2007);
+    for round in 0..600 {
+        let node_count = if round % 100 == 0 { 30 } else { rng.usize(1..15) };
+        Graph::random(&mut rng, node_count).check();
+    }
+}
+
+/// Subtrees span several words of bits, and detours are of many links.
+#[test]
+fn a_long_ring_with_a_few_chords() {
+    let mut links: Vec<_> = (1..=70).map(|node| (node, node % 70 + 1, f64::from(node % 3))).collect();
+    links.extend([(5, 9, 2.0), (20, 31, 1.0)]);
+    let weights: Vec<_> = (0..70).map(|node| f64::from(node % 5)).collect();
+    for (index, cutoff) in [(Index::Pc, 0.1), (Index::Iic, 0.0)] {
+        Graph { weights: weights.clone(), links: links.clone(), index, dispersal: 9.0, cutoff }.check();
+    }
+}
+
+#[test]
+fn every_thread_count_gives_the_same_bytes() {
+    let mut rng = Rng::with_seed(2010);
+    for _ in 0..8 {
+        let graph = Graph::random(&mut rng, 150);
+        let alone = graph.rank(1);
+        (2..6).for_each(|threads| assert_eq!(graph.rank(threads), alone));
+    }
+}
+
+#[test]
+fn the_drawn_detours_hold() {
+    let links = vec![(1, 2, 1.0), (2, 3, 1.0), (3, 4, 1.0), (1, 4, 4.0)];
+    let graph =
+        Graph { weights: vec![1.0, 0.0, 1.0, 1.0], links, index: Index::Pc, dispersal: 1.0, cutoff: 0.0 };
+    let importance = graph.rank(1);
+    let lost = 2.0 * ((0.25 - 0.25 / 8.0) + (0.125 - 0.125 / 2.0));
+    assert!((importance.nodes()[1].connector() - 100.0 * lost / importance.numerator()).abs() < 1e-12);
+}
+
+#[test]
+fn maps_with_nothing_to_connect_have_plain_answers() {
+    let rank = |map, options: RankOptions| label(map).rank(&BridgeOptions::new(), &options).unwrap();
+    let totals =
+        |importance: &Importance| importance.nodes().iter().map(|node| node.total()).collect::<Vec<_>>();
+    for index in [Index::Pc, Index::Iic] {
+        let options = || RankOptions::new(0.01).index(index);
+        assert_eq!(rank("...", options()).importance().numerator().to_bits(), 0);
+        assert_eq!(totals(rank("###", options()).importance()), [100.0]);
+        assert_eq!(totals(rank("#.##", options()).importance()), [20.0, 80.0]);
+        assert_eq!(totals(rank("#.##", options().weights(vec![7.0, 0.0])).importance()), [100.0, 0.0]);
+    }
+}
+
+#[test]
+fn wrong_graphs_and_options_are_refused() {
+    let is_refused = |weights: &[f64], link: Link, options: RankOptions| {
+        matches!(rank_graph(weights, &[link], &options, &Control::new()), Err(Error::InvalidArgument(_)))
+    };
+    let (weights, link, options) = ([1.0, 1.0], (1, 2, 1.0), || RankOptions::new(1.0));
+    assert!(!is_refused(&weights, link, options()));
+    for weights in [[0.0, 0.0], [1.0, -1.0], [1.0, f64::NAN], [1.0, f64::INFINITY], [1e200, 1.0]] {
+        assert!(is_refused(&weights, link, options()), "{weights:?}");
+    }
+    for link in [(0, 1, 1.0), (1, 3, 1.0), (2, 2, 1.0), (1, 2, -1.0), (1, 2, f64::NAN)] {
+        assert!(is_refused(&weights, link, options()), "{link:?}");
+    }
+    for wrong in [0.0, -1.0, f64::NAN, f64::INFINITY] {
+        assert!(is_refused(&weights, link, RankOptions::new(wrong)));
+        assert!(is_refused(&weights, link, options().probability(wrong)));
+    }
+    assert!(is_refused(&weights, link, options().probability(1.0)));
+    assert!(is_refused(&weights, link, options().cutoff(1.5)));
+    assert!(is_refused(&weights, link, options().cutoff(0.5).index(Index::Iic)));
+    assert!(label("#.#").rank(&BridgeOptions::new(), &options().weights(vec![1.0])).is_err());
+    assert!(label("#.#").rank(&BridgeOptions::new().max_length(2.0), &options().index(Index::Iic)).is_err());
+}
+
+#[test]
+fn ranking_can_be_cancelled() {
+    let control = Control::new().on_progress(|progress| {
+        if progress.stage == "ranking" { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    assert_eq!(rank_graph(&[1.0], &[], &RankOptions::new(1.0), &control), Err(Error::Cancelled));
+}
