@@ -31,6 +31,8 @@ mod tests;
 
 pub use breach::openings::Opening;
 pub use bridges::bridge::{Bridge, Bridges, Network};
+pub use bridges::corridors::options::{Between, CorridorOptions, Slack};
+pub use bridges::corridors::{Corridor, Corridors};
 pub use bridges::links::Links;
 pub use bridges::options::{BridgeOptions, Route};
 pub use graph::importance::{Importance, NodeImportance};

@@ -3,6 +3,7 @@
 
 pub(crate) mod bridge;
 mod by_class;
+pub(crate) mod corridors;
 mod euclidean;
 mod flood;
 mod forest;

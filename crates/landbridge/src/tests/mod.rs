@@ -4,6 +4,7 @@ mod arguments;
 mod classes;
 mod compare;
 mod control;
+mod corridors;
 mod given;
 mod links;
 mod outlines;

@@ -99,6 +99,18 @@ impl<'a> Search<'a> {
         (node.state != State::Unknown && node.steps != UNREACHED).then_some(node.length)
     }
 
+    /// The best chain to each cell that the last search reached, but for its sources, in no order.
+    pub(in crate::bridges) fn arrivals(&self) -> impl Iterator<Item = Arrival> {
+        let reached =
+            self.nodes.values.iter().enumerate().filter(|(_, node)| ![0, UNREACHED].contains(&node.steps));
+        reached.map(|(place, node)| Arrival {
+            at: self.nodes.cell(place),
+            is_land: node.state == State::Land,
+            length: node.length,
+            steps: node.steps,
+        })
+    }
+
     /// The cells of the best chain to a cell that was reached: from that cell back to a source, with both.
     pub(in crate::bridges) fn chain_back(&self, from: At) -> impl Iterator<Item = At> {
         std::iter::successors(Some(from), |&at| {

@@ -1,0 +1,155 @@
+//! The cells of corridors, and their detours.
+//!
+//! A cell's shortest way between two regions is the sum of its distances from both. One search finds the
+//! first distance, as far as the longest way that is allowed; it starts from the region with the shorter
+//! coast, and serves all of that region's corridors. Then for each corridor a second search comes back from
+//! the land that the first one reached. The shortest way back to a cell of the corridor lies wholly in the
+//! corridor, so this search need enter no other cell.
+
+use crate::bridges::bridge::Span;
+use crate::bridges::corridors::Corridor;
+use crate::bridges::corridors::neck::neck;
+use crate::bridges::corridors::options::CorridorOptions;
+use crate::bridges::flood::coasts::Coasts;
+use crate::bridges::flood::search::Search;
+use crate::bridges::flood::terrain::Terrain;
+use crate::grid::cell::At;
+use crate::regions::Regions;
+use crate::regions::locator::Locator;
+use crate::support::error::{Error, Result};
+use crate::support::job::Job;
+use crate::support::memory;
+
+/// Sums of the same steps in different orders may differ by this share.
+const ROUNDING: f64 = 1e-10;
+
+/// A bridge, turned so that its first search starts from `near`.
+#[derive(Clone, Copy)]
+struct Pair {
+    near: u32,
+    far: u32,
+    index: usize,
+    length: f64,
+    longest_way: f64,
+}
+
+/// The corridor of each bridge.
+pub(super) fn corridors(
+    regions: &Regions,
+    terrain: &Terrain,
+    spans: &[Span],
+    options: &CorridorOptions,
+) -> Result<Vec<Corridor>> {
+    let geometry = &regions.options.geometry;
+    let area_rows = if geometry.uniform_size().is_some() { 1 } else { regions.grid.rows() };
+    let finder = Finder {
+        terrain,
+        coasts: Coasts::new(regions)?,
+        locator: Locator::new(regions)?,
+        cell_areas: memory::collect((0..area_rows).map(|row| geometry.size_in(row).area))?,
+        job: Job::new(regions.control(), "finding corridors", spans.len()),
+    };
+    let contacts = regions.contacts()?;
+    let mut pairs = Vec::new();
+    for (index, &Span { from, to, length, .. }) in spans.iter().enumerate() {
+        let longest_way = options.longest_way(length) * (1.0 + ROUNDING);
+        if longest_way.is_infinite() {
+            return Err(Error::CostOverflow);
+        }
+        if contacts.binary_search_by_key(&[from, to], |&(pair, _)| pair).is_err() {
+            let is_from_shorter = finder.coasts.of(from).len() <= finder.coasts.of(to).len();
+            let (near, far) = if is_from_shorter { (from, to) } else { (to, from) };
+            memory::push(&mut pairs, Pair { near, far, index, length, longest_way })?;
+        }
+    }
+    pairs.sort_unstable_by_key(|pair| (pair.near, pair.far));
+    let tasks: Vec<_> = pairs.chunk_by(|a, b| a.near == b.near).collect();
+    let new_searches = || [Search::new(terrain), Search::new(terrain)];
+    let found = finder
+        .job
+        .map_with(tasks.into_iter(), new_searches, |searches, pairs| finder.find(searches, pairs))?;
+
+    let mut corridors = memory::collect(spans.iter().map(|_| Corridor::EMPTY))?;
+    for (pair, corridor) in pairs.iter().zip(found.into_iter().flatten()) {
+        corridors[pair.index] = corridor;
+    }
+    Ok(corridors)
+}
+
+struct Finder<'a> {
+    terrain: &'a Terrain,
+    coasts: Coasts,
+    locator: Locator<'a>,
+    /// For each row; on a plane one row stands for all.
+    cell_areas: Vec<f64>,
+    job: Job<'a>,
+}
+
+impl Finder<'_> {
+    /// The corridors of pairs that have the same `near` region.
+    fn find(&self, [out, back]: &mut [Search<'_>; 2], pairs: &[Pair]) -> Result<Vec<Corridor>> {
+        let limit = pairs.iter().map(|pair| pair.longest_way).fold(0.0, f64::max);
+        out.run(self.coasts.of(pairs[0].near), &self.job, |arrival| arrival.length <= limit)?;
+        let mut landings = Vec::new();
+        for arrival in out.arrivals().filter(|arrival| arrival.is_land) {
+            memory::push(&mut landings, (self.locator.region_at(arrival.at), arrival.at))?;
+        }
+        landings.sort_unstable();
+
+        let corridors = pairs.iter().map(|pair| {
+            self.job.advance(1)?;
+            let first = landings.partition_point(|&(region, _)| region < pair.far);
+            let last = landings.partition_point(|&(region, _)| region <= pair.far);
+            let sources = memory::collect(landings[first..last].iter().map(|&(_, at)| at))?;
+            self.corridor(out, back, &sources, pair)
+        });
+        corridors.collect()
+    }
+
+    fn corridor(
+        &self,
+        out: &Search<'_>,
+        back: &mut Search<'_>,
+        sources: &[At],
+        pair: &Pair,
+    ) -> Result<Corridor> {
+        // Where lengths count cells, both searches count the cell at which they meet.
+        let counted_twice = f64::from(self.terrain.counts_cells());
+        let way =
+            |at, length_back: f64| out.length_to(at).unwrap_or(f64::INFINITY) + length_back - counted_twice;
+        back.run(sources, &self.job, |arrival| {
+            !arrival.is_land && way(arrival.at, arrival.length) <= pair.longest_way
+        })?;
+
+        let mut found = Vec::new();
+        for arrival in back.arrivals() {
+            let detour = way(arrival.at, arrival.length) - pair.length;
+            memory::push(
+                &mut found,
+                (arrival.at, if detour > pair.length * ROUNDING { detour } else { 0.0 }),
+            )?;
+        }
+        found.sort_unstable_by_key(|&(at, _)| at);
+        let cells = memory::collect(found.iter().map(|&(at, _)| at))?;
+        let detours = memory::collect(found.into_iter().map(|(_, detour)| detour))?;
+
+        let steps = self.terrain.steps();
+        let touches = |at: At| {
+            [pair.near, pair.far]
+                .map(|region| (0..steps).any(|step| self.locator.region_at(at.step(step)) == region))
+        };
+        Ok(Corridor {
+            neck: neck(&cells, steps, touches, &self.job)?,
+            area: self.area(&cells),
+            cells,
+            detours,
+        })
+    }
+
+    fn area(&self, cells: &[At]) -> f64 {
+        match self.cell_areas[..] {
+            [area] => area * cells.len() as f64,
+            _ => cells.iter().map(|at| self.cell_areas[at.row as usize]).sum(),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The band of nearly shortest ways around each bridge, and its narrowest place.
+
+mod detours;
+mod neck;
+pub(crate) mod options;
+
+use crate::bridges::bridge::Bridges;
+use crate::bridges::corridors::options::{Between, CorridorOptions};
+use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::options::{BridgeOptions, Route};
+use crate::grid::cell::At;
+use crate::regions::Regions;
+use crate::support::error::{Result, invalid};
+use crate::support::memory;
+
+/// The gap cells on the nearly shortest ways between two regions. Regions that touch have none.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Corridor {
+    cells: Vec<At>,
+    detours: Vec<f64>,
+    neck: Vec<At>,
+    area: f64,
+}
+
+impl Corridor {
+    const EMPTY: Self = Self { cells: Vec::new(), detours: Vec::new(), neck: Vec::new(), area: 0.0 };
+
+    /// The `(row, col)` of its cells, in scan order.
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = (usize, usize)> + Clone + '_ {
+        self.cells.iter().map(|at| at.pair())
+    }
+
+    /// For each of its cells, how much longer than the bridge the shortest way through that cell is. A way may
+    /// double back.
+    pub fn detours(&self) -> impl ExactSizeIterator<Item = f64> + Clone + '_ {
+        self.detours.iter().copied()
+    }
+
+    /// A smallest set of its cells whose blocking cuts every chain of its cells between the two regions, in
+    /// scan order. Which of several equals is chosen may change from one release to the next.
+    pub fn neck(&self) -> impl ExactSizeIterator<Item = (usize, usize)> + Clone + '_ {
+        self.neck.iter().map(|at| at.pair())
+    }
+
+    /// Its area on the ground.
+    pub fn area(&self) -> f64 {
+        self.area
+    }
+}
+
+/// Some bridges, and the corridor of each.
+#[derive(Debug, Clone)]
+pub struct Corridors {
+    bridges: Bridges,
+    corridors: Vec<Corridor>,
+    /// Each cell once, in scan order.
+    least_detours: Vec<(At, f64)>,
+}
+
+impl Corridors {
+    /// The bridges of the network, or the links, in their own order.
+    pub fn bridges(&self) -> &Bridges {
+        &self.bridges
+    }
+
+    /// The corridor of each bridge.
+    pub fn corridors(&self) -> &[Corridor] {
+        &self.corridors
+    }
+
+    /// The `(row, col)` of each cell that is in a corridor, in scan order, with its least detour in any.
+    pub fn least_detours(&self) -> impl ExactSizeIterator<Item = ((usize, usize), f64)> + Clone + '_ {
+        self.least_detours.iter().map(|&(at, detour)| (at.pair(), detour))
+    }
+}
+
+impl Regions {
+    /// The corridor around each bridge, for [`Route::Path`] and [`Route::Cost`].
+    ///
+    /// Each search stops at the bridge's length plus the slack, so time and working memory follow the area
+    /// within that reach. The answer holds up to 32 bytes for each cell of each corridor.
+    ///
+    /// ```
+    /// use landbridge::{BridgeOptions, CorridorOptions, LabelOptions, Regions, Slack};
+    ///
+    /// let map = "#..x..#
+    ///            #.....#
+    ///            #..x..#";
+    /// let regions = Regions::label(map.parse()?, &LabelOptions::new())?;
+    /// let found = regions.corridors(&BridgeOptions::new(), &CorridorOptions::new().slack(Slack::Length(1.0)))?;
+    /// let corridor = &found.corridors()[0];
+    /// assert_eq!((corridor.cells().len(), corridor.neck().len()), (13, 1));
+    /// # Ok::<(), landbridge::Error>(())
+    /// ```
+    pub fn corridors(&self, bridges: &BridgeOptions, options: &CorridorOptions) -> Result<Corridors> {
+        options.check()?;
+        if !matches!(bridges.route, Route::Path | Route::Cost) {
+            return invalid("corridors need the path route or the cost route");
+        }
+        let chosen = match options.between {
+            Between::Network => self.network(bridges)?.bridges().clone(),
+            Between::Links => self.links(bridges)?.bridges().clone(),
+        };
+        let corridors = detours::corridors(self, &Terrain::new(self, bridges)?, chosen.spans(), options)?;
+        Ok(Corridors { bridges: chosen, least_detours: least_detours(&corridors)?, corridors })
+    }
+}
+
+fn least_detours(corridors: &[Corridor]) -> Result<Vec<(At, f64)>> {
+    let mut all = memory::with_capacity(corridors.iter().map(|corridor| corridor.cells.len()).sum())?;
+    for corridor in corridors {
+        all.extend(corridor.cells.iter().copied().zip(corridor.detours()));
+    }
+    // The bits of detours sort as the detours do, since none is negative.
+    all.sort_unstable_by_key(|&(at, detour)| (at, detour.to_bits()));
+    all.dedup_by_key(|&mut (at, _)| at);
+    all.shrink_to_fit();
+    Ok(all)
+}
