@@ -2,19 +2,21 @@
 
 #![no_main]
 
-use landbridge_io::{
-    Choice, JudgeHeader, Landscape, Raster, ReadOptions, Selection, Settings, read_judge_map,
-};
+use landbridge_app::landscape::Landscape;
+use landbridge_app::landscape::settings::{Choice, Selection, Settings};
+use landbridge_io::raster::Raster;
+use landbridge_io::read::ReadOptions;
+use landbridge_io::read::judge::{JudgeHeader, read_judge_map};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let header = [None, None, Some(true), Some(false)][bytes.len() % 4];
     let options = ReadOptions { header, ..ReadOptions::default() };
     // A sparse or well-compressed file may honestly hold more than the fuzzer has time for.
-    if let Ok(raster) = Raster::from_reader(bytes, "map", &options, &drop)
+    if let Ok(mut raster) = Raster::from_reader(bytes, "map", &options, &drop)
         && raster.shape().0 * raster.shape().1 < 1 << 20
     {
         let selection = Selection { land: Some(Choice::Values("1".into())), ..Selection::default() };
-        _ = Landscape::new(raster, Settings { selection, ..Settings::default() }, &drop)
+        _ = Landscape::new(&mut raster, Settings { selection, ..Settings::default() }, &drop)
             .and_then(|map| map.measures());
     }
     if bytes.len() < 200 {

@@ -3,7 +3,9 @@
 use std::io::{Read, Write};
 
 use landbridge::{BridgeOptions, CellCount, LabelOptions, Regions, Route, internal};
-use landbridge_io::{JudgeHeader, Result, read_judge_map};
+use landbridge_app::questions::breach::needs_64_bits;
+use landbridge_io::error::Result;
+use landbridge_io::read::judge::{JudgeHeader, read_judge_map};
 
 use crate::args::Problem;
 
@@ -17,7 +19,7 @@ pub(crate) fn solve(problem: Problem, input: impl Read, out: &mut impl Write) ->
         Problem::Breach => (JudgeHeader::RowsAndColumns, 0),
     };
     let grid = read_judge_map(input, header, land).map_err(|error| error.in_file(INPUT))?;
-    let is_wide = grid.rows() as u64 * grid.cols() as u64 > u32::MAX.into();
+    let is_wide = needs_64_bits((grid.rows(), grid.cols()));
     let regions = Regions::label(grid, &LabelOptions::new())?;
     let length = match problem {
         Problem::ShortestBridge => regions.bridge(&BridgeOptions::new())?.map(|bridge| bridge.length()),

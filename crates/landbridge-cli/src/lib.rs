@@ -3,21 +3,31 @@
 //! **This crate's Rust interface is internal** and may change in any release. The command line is promised.
 
 mod args;
+mod drawing;
 mod judge;
 mod manual;
 mod process;
 mod progress;
-mod question;
-mod report;
+mod request;
+mod run;
 mod spelling;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use args::{Cli, Command};
 use clap::Parser;
-use landbridge_io::{ErrorKind, Result};
-pub use process::Allocator;
+use landbridge_app::questions::breach::Breach;
+use landbridge_app::questions::bridge::Bridge;
+use landbridge_app::questions::label::Label;
+use landbridge_app::questions::nearest::Nearest;
+use landbridge_app::questions::network::Network;
+use landbridge_app::questions::plan::Plan;
+use landbridge_io::error::{ErrorKind, Result};
+
+use crate::args::{Cli, Command};
+pub use crate::process::Allocator;
+use crate::request::MapFlags;
+use crate::run::answer;
 
 /// Runs the command, whose name is the first of `args`, and gives its exit status.
 pub fn run(args: Vec<OsString>) -> u8 {
@@ -41,17 +51,20 @@ pub fn run(args: Vec<OsString>) -> u8 {
 }
 
 fn execute(command: Command, out: &mut impl Write) -> Result<()> {
-    use question::{Ask, answer};
     match command {
-        Command::Label { common, by_class } => answer(&common, by_class.by_class, Ask::Label, out),
-        Command::Bridge { common, route } => answer(&common, false, Ask::Bridge(&route), out),
-        Command::Nearest { common, route, by_class } => {
-            answer(&common, by_class.by_class, Ask::Nearest(&route), out)
+        Command::Info { common } => run::info(&common.into(), out),
+        Command::Label { common, by_class } => answer(&Label, &MapFlags { by_class, ..common.into() }, out),
+        Command::Bridge { route, costs, common } => {
+            answer(&Bridge(route.settings()), &MapFlags { costs, ..common.into() }, out)
         }
-        Command::Network { common, route } => answer(&common, false, Ask::Network(&route), out),
-        Command::Breach { common } => answer(&common, false, Ask::Breach, out),
-        Command::Plan { common, steps } => answer(&common, false, Ask::Plan(steps), out),
-        Command::Info { common } => question::info(&common, out),
+        Command::Nearest { route, costs, common, by_class } => {
+            answer(&Nearest(route.settings()), &MapFlags { common, costs, by_class }, out)
+        }
+        Command::Network { route, costs, common } => {
+            answer(&Network(route.settings()), &MapFlags { costs, ..common.into() }, out)
+        }
+        Command::Breach { common } => answer(&Breach, &common.into(), out),
+        Command::Plan { common, steps } => answer(&Plan { steps }, &common.into(), out),
         Command::Judge { problem } => judge::solve(problem, io::stdin().lock(), out),
         Command::Completions { shell } => manual::completions(shell, out),
         Command::Man => manual::man_page(out),

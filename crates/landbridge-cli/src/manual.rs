@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
-use landbridge_io::Result;
+use landbridge_io::error::Result;
 
 use crate::args::Cli;
 

@@ -39,7 +39,7 @@ pub(crate) fn while_writing<T>(write: impl FnOnce() -> T) -> T {
 
 /// Names the map in the message of [`Allocator`].
 pub(crate) fn set_subject(name: &str) {
-    SUBJECT.get_or_init(|| landbridge_io::printable(name));
+    SUBJECT.get_or_init(|| landbridge_io::message::printable(name));
 }
 
 /// The system's allocator, but a refusal ends the command with a message and status 1. Rust would abort, and

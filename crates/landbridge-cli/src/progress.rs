@@ -7,6 +7,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use landbridge::{Control, Progress};
+use landbridge_io::message::Message;
+
+use crate::spelling::spelt;
 
 /// Quick work shows no bar.
 const QUIET_TIME: Duration = Duration::from_millis(400);
@@ -33,8 +36,8 @@ impl Console {
         })
     }
 
-    pub(crate) fn warn(&self, note: &landbridge_io::message::Message) {
-        let print = || _ = writeln!(io::stderr(), "warning: {}", crate::spelling::spelt(note));
+    pub(crate) fn warn(&self, note: &Message) {
+        let print = || _ = writeln!(io::stderr(), "warning: {}", spelt(note));
         self.bar.as_ref().map_or_else(print, |bar| bar.suspend(print));
     }
 }

@@ -1,25 +1,24 @@
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use landbridge::{Bridge, internal};
-use landbridge_io::{self as io, Column, ColumnKind, Field, Number, Output, Table};
+use landbridge::internal;
+use landbridge_app::answer;
+use landbridge_app::save::output::Output;
+use landbridge_app::save::save;
+use landbridge_io::raster::number::Number;
+use landbridge_io::view::shape::Detail;
+use landbridge_io::view::table::{Column, ColumnKind, Field};
+use landbridge_io::write::{Context, geojson, picture};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::landscape::{Map, fill};
+use crate::landscape::fill;
 use crate::work;
 
 /// The native side of every answer that can be saved.
 #[pyclass(frozen, module = "landbridge._native")]
 pub(crate) struct Answer {
-    map: Arc<Map>,
-    answer: io::Answer,
-}
-
-impl Answer {
-    pub(crate) fn new(map: &Arc<Map>, answer: io::Answer) -> Self {
-        Self { map: map.clone(), answer }
-    }
+    pub(crate) answer: answer::Answer,
+    pub(crate) inputs: Vec<PathBuf>,
 }
 
 type Position = (usize, usize);
@@ -28,79 +27,71 @@ type Position = (usize, usize);
 impl Answer {
     #[getter]
     fn shape(&self) -> Position {
-        (self.map.landscape.grid().rows(), self.map.landscape.grid().cols())
+        self.answer.landscape.shape()
     }
 
     /// How many bridges or steps it has.
     #[getter]
-    fn count(&self) -> usize {
-        match &self.answer {
-            io::Answer::Plan(steps) => steps.len(),
-            answer => answer.bridges().size_hint().0,
+    fn count(&self) -> PyResult<usize> {
+        match self.answer.findings.bridges() {
+            Some(bridges) => Ok(bridges.len()),
+            None => Ok(self.answer.cells().map_err(work::raise)?.len()),
         }
     }
 
     #[getter]
-    fn total_length(&self) -> f64 {
-        match &self.answer {
-            io::Answer::Nearest(_, bridges) => bridges.total_length(),
-            io::Answer::Network(_, network) => network.bridges().total_length(),
-            answer => answer.bridges().map(|bridge| bridge.length()).sum(),
-        }
+    fn total_length(&self) -> Option<f64> {
+        Some(self.answer.findings.bridges()?.total_length())
     }
 
     #[getter]
-    fn length_unit(&self) -> &'static str {
-        self.answer.question().map_or("cell", |question| question.length_unit(self.map.landscape.unit()))
+    fn length_unit(&self) -> Option<&'static str> {
+        Some(self.answer.findings.bridges()?.route.length_unit)
     }
 
     /// The regions and ends of its first bridge.
     fn ends(&self) -> Option<(u32, u32, Position, Position)> {
-        self.answer
-            .bridges()
-            .next()
-            .map(|bridge: Bridge| (bridge.from_id(), bridge.to_id(), bridge.start(), bridge.end()))
+        let bridge = self.answer.findings.bridges()?.get(0)?;
+        Some((bridge.from_id(), bridge.to_id(), bridge.start(), bridge.end()))
     }
 
     /// Row, column, row, column...
-    fn cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        let cells = work::run(py, |_| {
-            Ok(self.answer.cells().flat_map(|(row, col)| [row as i64, col as i64]).collect())
-        })?;
-        Ok(PyArray1::from_vec(py, cells))
+    fn cells<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<i64>>> {
+        let cells = self.answer.findings.bridges()?.get(0)?.cells();
+        Some(PyArray1::from_iter(py, cells.into_iter().flat_map(|(row, col)| [row as i64, col as i64])))
     }
 
     /// Sets its cells in an array of zeros.
     fn mark(&self, py: Python<'_>, out: &Bound<'_, PyAny>) -> PyResult<()> {
         let cols = self.shape().1;
         fill(py, out, |out| {
-            self.answer.cells().for_each(|(row, col)| out[row * cols + col] = true);
+            self.answer.cells()?.into_iter().for_each(|(row, col)| out[row * cols + col] = true);
             Ok(())
         })
     }
 
     fn table<'py>(&self, py: Python<'py>) -> PyResult<Vec<(&'static str, Bound<'py, PyAny>)>> {
-        let table = work::run(py, |_| Table::new(&self.map.landscape, &self.answer))?;
+        let table = work::run(py, |_| self.answer.table(None, Detail::Columns))?;
         table.columns.iter().map(|column| Ok((column.name, column_array(py, column, table.len)?))).collect()
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf, overwrite: bool) -> PyResult<()> {
         work::run(py, |warn| {
-            let output =
-                Output::new(&path, overwrite, matches!(self.answer, io::Answer::Regions), &self.map.inputs)?;
-            io::save(&self.map.landscape, &self.answer, &[output], warn)
+            save(&self.answer, &[Output::new(&path, overwrite, &self.answer.profile, &self.inputs)?], warn)
         })
     }
 
     fn geojson(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
         work::run(py, |_| {
+            let landscape = &self.answer.landscape;
+            let context = Context { position: &landscape.position, control: &landscape.control, warn: &drop };
             let mut text = Vec::new();
-            io::write_geojson(&self.map.landscape, &self.answer, &mut text, &drop).map(|()| text)
+            geojson::write(&self.answer.table(None, Detail::Ends)?, &context, &mut text).map(|()| text)
         })
     }
 
     fn picture(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        work::run(py, |_| io::picture(&self.map.landscape, &self.answer))
+        work::run(py, |_| picture::png(&self.answer.figure()?))
     }
 }
 

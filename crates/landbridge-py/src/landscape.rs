@@ -2,7 +2,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use landbridge::{Cell, Connectivity, Grid, internal};
-use landbridge_io::{self as io, CostSource, Error, Question, Selection, Settings, Transform};
+use landbridge_app::answer::{self, Question};
+use landbridge_app::landscape::costs::source::CostSource;
+use landbridge_app::landscape::settings::{Selection, Settings};
+use landbridge_app::landscape::{self as app, RegionSet};
+use landbridge_app::questions::{
+    bridge::Bridge, label::Label, nearest::Nearest, network::Network, plan::Plan,
+};
+use landbridge_app::route::{NamedRoute, RouteSettings};
+use landbridge_io::error::{Error, Result};
+use landbridge_io::geo::transform::Transform;
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -10,19 +19,6 @@ use pyo3::prelude::*;
 use crate::answer::Answer;
 use crate::source::{Cells, CostTable, Detached, Source};
 use crate::work;
-
-/// A labelled map, and the files that it came from.
-pub(crate) struct Map {
-    pub(crate) landscape: io::Landscape,
-    pub(crate) inputs: Vec<PathBuf>,
-}
-
-impl Map {
-    /// An array's owner can see what is in it, and an empty one is often no mistake.
-    fn doubt(&self, needs_gap: bool) -> Option<String> {
-        if self.inputs.is_empty() { None } else { self.landscape.doubt(needs_gap) }
-    }
-}
 
 #[derive(FromPyObject)]
 pub(crate) struct Options<'py> {
@@ -66,9 +62,9 @@ pub(crate) fn label_small(
     let (size, bytes) = (array.dims(), array.try_readonly()?);
     let grid = Grid::from_slice(size[0], size[1], bytes.as_slice()?, |byte| Cell::land_if(byte != 0));
     let landscape = grid.map_err(Error::from).and_then(|grid| {
-        io::Landscape::of_grid(ARRAY_NAME, grid, connectivity(corners), work::interruptible(threads))
+        app::Landscape::of_grid(ARRAY_NAME, grid, connectivity(corners), work::interruptible(threads))
     });
-    Ok(Some(Landscape(Arc::new(Map { landscape: landscape.map_err(work::raise)?, inputs: Vec::new() }))))
+    Ok(Some(Landscape { landscape: Arc::new(landscape.map_err(work::raise)?), inputs: Vec::new() }))
 }
 
 /// Reads and labels a map.
@@ -104,7 +100,7 @@ pub(crate) fn label(
         nodata_as_gap,
     };
     let (source, cost_map) = (source.detach()?, cost_map.as_ref().map(Source::detach).transpose()?);
-    let map = work::run(py, |warn| {
+    work::run(py, |warn| {
         let mut raster = source.open(ARRAY_NAME, warn)?;
         band.map_or(Ok(()), |band| raster.choose_band(band))?;
         if let Some([a, b, x, d, e, y]) = transform {
@@ -130,46 +126,55 @@ pub(crate) fn label(
             by_class,
             costs,
             keep_nodata: true,
+            gives_advice: !inputs.is_empty(),
             control: work::interruptible(threads),
         };
-        let map = Map { landscape: io::Landscape::new(raster, settings, warn)?, inputs };
-        map.doubt(false).into_iter().map(Into::into).for_each(warn);
-        Ok(map)
-    })?;
-    Ok(Landscape(Arc::new(map)))
+        Ok(Landscape { landscape: Arc::new(app::Landscape::new(&mut raster, settings, warn)?), inputs })
+    })
 }
 
 /// The native side of `Regions`.
 #[pyclass(module = "landbridge._native")]
-pub(crate) struct Landscape(Arc<Map>);
+pub(crate) struct Landscape {
+    landscape: Arc<app::Landscape>,
+    /// The files that it came from.
+    inputs: Vec<PathBuf>,
+}
+
+impl Landscape {
+    fn answer(&self, py: Python<'_>, question: &(dyn Question + Sync)) -> PyResult<Answer> {
+        let answer = work::run(py, |warn| answer::Answer::to(question, self.landscape.clone(), warn))?;
+        Ok(Answer { answer, inputs: self.inputs.clone() })
+    }
+}
 
 #[pymethods]
 impl Landscape {
     #[getter]
     fn shape(&self) -> (usize, usize) {
-        (self.0.landscape.grid().rows(), self.0.landscape.grid().cols())
+        (self.landscape.grid().rows(), self.landscape.grid().cols())
     }
 
     #[getter]
     fn count(&self) -> u32 {
-        self.0.landscape.count()
+        self.landscape.count()
     }
 
     #[getter]
     fn connectivity(&self) -> usize {
-        self.0.landscape.connectivity().neighbours()
+        self.landscape.connectivity.neighbours()
     }
 
     #[getter]
     fn unit(&self) -> &'static str {
-        self.0.landscape.unit().name()
+        self.landscape.unit().name()
     }
 
     /// Indexed by region. NumPy takes the vector over, since a copy would cost as much as the counting.
     fn sizes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u64>>> {
-        let sizes = work::run(py, |_| match self.0.landscape.regions() {
+        let sizes = work::run(py, |_| match self.landscape.plain_regions() {
             Ok(regions) => Ok(internal::count_sizes(regions)?),
-            Err(_) => Ok([&[0], self.0.landscape.sizes()?].concat()),
+            Err(_) => Ok([&[0], self.landscape.sizes()?].concat()),
         })?;
         Ok(PyArray1::from_vec(py, sizes))
     }
@@ -181,16 +186,16 @@ impl Landscape {
             return Ok(None);
         }
         let image = PyArray2::zeros(py, [rows, cols], false);
-        self.0.landscape.fill_labels(0, image.try_readwrite()?.as_slice_mut()?).map_err(work::raise)?;
+        self.landscape.fill_labels(0, image.try_readwrite()?.as_slice_mut()?).map_err(work::raise)?;
         Ok(Some(image))
     }
 
     fn fill_labels(&self, py: Python<'_>, out: &Bound<'_, PyAny>) -> PyResult<()> {
-        fill(py, out, |out| self.0.landscape.fill_labels(0, out))
+        fill(py, out, |out| self.landscape.fill_labels(0, out))
     }
 
     fn fill_breach(&self, py: Python<'_>, out: &Bound<'_, PyAny>, wide: bool) -> PyResult<()> {
-        let regions = self.0.landscape.regions().map_err(work::raise)?;
+        let regions = self.landscape.plain_regions().map_err(work::raise)?;
         if wide {
             fill::<u64>(py, out, |out| Ok(regions.fill_breach(0, out)?))
         } else {
@@ -199,11 +204,11 @@ impl Landscape {
     }
 
     fn has_blocked(&self) -> bool {
-        self.0.landscape.grid().count(Cell::Blocked) > 0
+        self.landscape.grid().count(Cell::Blocked) > 0
     }
 
     fn fill_blocked(&self, py: Python<'_>, out: &Bound<'_, PyAny>) -> PyResult<()> {
-        let grid = self.0.landscape.grid();
+        let grid = self.landscape.grid();
         fill(py, out, |out: &mut [bool]| {
             let mut cells = vec![Cell::Gap; grid.cols()];
             for (row, out) in out.chunks_mut(grid.cols().max(1)).enumerate() {
@@ -222,17 +227,20 @@ impl Landscape {
         sizes: PyReadonlyArray1<'_, u64>,
     ) -> PyResult<()> {
         let (numbers, sizes) = (numbers.as_slice()?, sizes.as_slice()?);
-        let regions = Arc::get_mut(&mut self.0).and_then(|map| map.landscape.regions_mut());
-        let regions = regions.ok_or_else(|| PyValueError::new_err("these regions cannot be changed"))?;
+        let Some(app::Landscape { regions: RegionSet::Plain(regions), .. }) =
+            Arc::get_mut(&mut self.landscape)
+        else {
+            return Err(PyValueError::new_err("these regions cannot be changed"));
+        };
         work::run(py, |_| Ok(internal::renumber(regions, numbers, sizes)?))
     }
 
-    fn regions(&self) -> Answer {
-        Answer::new(&self.0, io::Answer::Regions)
+    fn regions(&self, py: Python<'_>) -> PyResult<Answer> {
+        self.answer(py, &Label)
     }
 
     fn plan(&self, py: Python<'_>, steps: usize) -> PyResult<Answer> {
-        Ok(Answer::new(&self.0, work::run(py, |_| self.0.landscape.plan(steps))?))
+        self.answer(py, &Plan { steps })
     }
 
     fn ask(
@@ -243,28 +251,17 @@ impl Landscape {
         min_length: Option<u64>,
         max_length: Option<&str>,
     ) -> PyResult<Answer> {
-        let answer = work::run(py, |warn| {
-            let question = Question {
-                route: Question::parse_route(route)?,
-                min_length,
-                max_length: max_length.map(str::parse).transpose()?,
-            };
-            let landscape = &self.0.landscape;
-            let answer = match kind {
-                "bridge" => landscape.bridge(&question),
-                "nearest" => landscape.nearest(&question),
-                "network" => landscape.network(&question),
-                _ => Err(Error::usage("there is no such question")),
-            }?;
-            self.0
-                .doubt(!answer.is_euclidean())
-                .filter(|_| self.0.doubt(false).is_none())
-                .into_iter()
-                .map(Into::into)
-                .for_each(warn);
-            Ok(answer)
-        })?;
-        Ok(Answer::new(&self.0, answer))
+        let settings = RouteSettings {
+            route: NamedRoute::parse(route).map_err(work::raise)?,
+            min_length,
+            max_length: max_length.map(str::parse).transpose().map_err(work::raise)?,
+        };
+        match kind {
+            "bridge" => self.answer(py, &Bridge(settings)),
+            "nearest" => self.answer(py, &Nearest(settings)),
+            "network" => self.answer(py, &Network(settings)),
+            _ => Err(PyValueError::new_err("there is no such question")),
+        }
     }
 }
 
@@ -272,7 +269,7 @@ impl Landscape {
 pub(crate) fn fill<T: numpy::Element>(
     py: Python<'_>,
     out: &Bound<'_, PyAny>,
-    work: impl FnOnce(&mut [T]) -> io::Result<()> + Send,
+    work: impl FnOnce(&mut [T]) -> Result<()> + Send,
 ) -> PyResult<()> {
     let borrowed = out.cast::<PyArray2<T>>()?.try_readwrite();
     let mut out =

@@ -2,7 +2,14 @@
 
 use std::path::PathBuf;
 
-use landbridge_io::{ArrayLayout, Choice, CostSource, Raster, ReadOptions, Result, Warn};
+use landbridge_app::landscape::costs::source::CostSource;
+use landbridge_app::landscape::settings::Choice;
+use landbridge_io::error::Result;
+use landbridge_io::message::Warn;
+use landbridge_io::raster::Raster;
+use landbridge_io::read::ReadOptions;
+use landbridge_io::read::raw::ArrayLayout;
+use landbridge_io::read::side_files::side_files;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -55,7 +62,7 @@ impl<'a> Detached<'a> {
     /// The files that an output must not replace.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let Self::Path(path) = *self else { return Vec::new() };
-        let files = landbridge_io::side_files(path).into_iter().chain([path.clone()]);
+        let files = side_files(path).into_iter().chain([path.clone()]);
         files.filter_map(|file| std::path::absolute(file).ok()).collect()
     }
 }

@@ -8,7 +8,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use landbridge::Control;
-use landbridge_io::{Error, ErrorKind, Result, Warn};
+use landbridge_io::error::{Error, ErrorKind, Result};
+use landbridge_io::message::Warn;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
@@ -16,9 +17,6 @@ use crate::spelling::spelt;
 
 /// Taking the GIL may mean waiting for another thread, so signals are not looked for more often than this.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
-
-const OPTIONS_NOTE: &str = "In Python, an option such as --min-area is an argument such as min_area=. \
-                            Costs are given to landbridge.label, as cost=.";
 
 thread_local! {
     /// Set only within [`run`], on the thread that Python has called, since no other can run its signal handlers.
@@ -61,18 +59,9 @@ pub(crate) fn run<T: Send>(py: Python<'_>, work: impl FnOnce(Warn<'_>) -> Result
         .map_err(raise)
 }
 
-/// Python 3.10 has no notes, and does without.
-fn with_note(error: PyErr, note: &str) -> PyErr {
-    Python::attach(|py| _ = error.value(py).call_method1("add_note", (note,)));
-    error
-}
-
 pub(crate) fn raise(error: Error) -> PyErr {
     let message = spelt(&error.message());
     match error.kind() {
-        ErrorKind::Usage | ErrorKind::Data if message.contains(" --") || message.starts_with("--") => {
-            with_note(PyValueError::new_err(message), OPTIONS_NOTE)
-        }
         ErrorKind::Usage | ErrorKind::Data => PyValueError::new_err(message),
         ErrorKind::System(io::ErrorKind::OutOfMemory) => PyMemoryError::new_err(message),
         ErrorKind::System(kind) => io::Error::new(kind, message).into(),

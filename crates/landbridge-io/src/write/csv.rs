@@ -1,27 +1,39 @@
-use std::io::Write;
+//! A table as comma-separated values.
 
-use landbridge::Control;
+use std::io::{self, Write};
+
 use landbridge::internal::Job;
 
 use crate::error::Result;
-use crate::{Field, Table};
+use crate::view::shape::Detail;
+use crate::view::table::{Field, Table};
+use crate::write::{Context, OutputFormat, Writer};
 
-pub(super) fn write(table: &Table<'_>, control: &Control, out: &mut impl Write) -> Result<()> {
+pub const FORMAT: OutputFormat = OutputFormat::new(
+    &["csv"],
+    Writer::Table(Detail::Columns, |table, context, out| write(table, context, out)),
+);
+
+pub fn write(table: &Table<'_>, context: &Context<'_>, out: &mut impl Write) -> Result<()> {
     writeln!(out, "{}", table.columns.iter().map(|column| column.name).collect::<Vec<_>>().join(","))?;
-    let job = Job::new(control, "writing", table.len);
+    let job = Job::new(context.control, "writing", table.len);
     for row in 0..table.len {
         job.tick(row)?;
         for (place, column) in (1..).zip(&table.columns) {
             match column.get(row) {
                 Field::Empty => Ok(()),
                 Field::Number(number) => write!(out, "{number}"),
-                // The apostrophe keeps a spreadsheet from taking it for a formula.
-                Field::Symbol(symbol @ ('=' | '+' | '-' | '@' | '\t')) => write!(out, "\"'{symbol}\""),
-                Field::Symbol('"') => write!(out, r#""""""#),
-                Field::Symbol(symbol) => write!(out, "\"{symbol}\""),
+                Field::Symbol(symbol) => write_text(symbol.encode_utf8(&mut [0; 4]), out),
+                Field::Text(text) => write_text(&text, out),
             }?;
             out.write_all(if place == table.columns.len() { b"\n" } else { b"," })?;
         }
     }
     Ok(())
+}
+
+/// An apostrophe keeps a spreadsheet from taking the text for a formula.
+fn write_text(text: &str, out: &mut impl Write) -> io::Result<()> {
+    let apostrophe = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    write!(out, "\"{apostrophe}{}\"", text.replace('"', "\"\""))
 }

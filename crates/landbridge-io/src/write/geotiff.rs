@@ -9,59 +9,62 @@ use std::sync::{Mutex, PoisonError};
 
 use flate2::write::ZlibEncoder;
 use landbridge::internal::pieces;
-
 use landbridge::{Cell, Grid};
 use tiff_reader::constants::*;
 use tiff_reader::{ByteOrder, Tag, TagValue};
 use tiff_writer::encoder;
 
-use super::layer::{Layer, Pixel};
 use crate::error::{Error, Result};
 use crate::geo::geokeys::{GeoKeys, tag};
-use crate::message::Warn;
+use crate::raster::values::SampleType;
+use crate::view::layer::Layer;
+use crate::write::{Context, OutputFormat, Writer, check_has_cells};
+
+pub(super) const FORMAT: OutputFormat = OutputFormat {
+    marks_nodata: true,
+    ..OutputFormat::new(
+        &["tif", "tiff"],
+        Writer::Layer(|layer, context, out| write(u32::MAX.into(), layer, context, out)),
+    )
+};
 
 const BYTE_ORDER: ByteOrder =
     if cfg!(target_endian = "little") { ByteOrder::LittleEndian } else { ByteOrder::BigEndian };
 
-pub(super) fn write<T: Pixel>(
-    layer: &Layer<'_, T>,
-    out: &mut (impl Write + Seek),
-    warn: Warn<'_>,
-) -> Result<()> {
-    write_within(u32::MAX.into(), layer, out, warn)
-}
-
 /// A file that could pass `classic_limit` bytes becomes a BigTIFF.
-fn write_within<T: Pixel>(
+fn write(
     classic_limit: u64,
-    layer: &Layer<'_, T>,
+    layer: &Layer<'_>,
+    context: &Context<'_>,
     out: &mut (impl Write + Seek),
-    warn: Warn<'_>,
 ) -> Result<()> {
+    check_has_cells(layer)?;
     // Room for either kind of header: whether BigTIFF is needed is known only at the end.
     out.write_all(&[0; 16])?;
     let mut end = 16;
     let shape = (layer.rows, layer.cols);
-    let (mut values, mut mask) = (Tiles::new(shape, 8 * size_of::<T>()), Tiles::new(shape, 1));
-    let nodata = layer.landscape.nodata();
+    let mut values = Tiles::new(shape, layer.sample_type);
+    let mut mask = Tiles::new(shape, SampleType::Bool);
+    let nodata = layer.mask;
     let (tile_rows, tile_cols) = values.tile_shape;
     let mut cells = Vec::new();
-    layer.for_each_band(tile_rows, |rows, band, job| {
-        let tiles = job.map(pieces(0..layer.cols, tile_cols), |cols| {
-            values.encode(band, layer.cols, cols, T::zeroed())
-        })?;
+    layer.for_each_strip(tile_rows, context.control, |rows, strip, job| {
+        let size = layer.sample_type.size();
+        let row_bytes = layer.cols * size;
+        let tiles =
+            job.map(pieces(0..row_bytes, tile_cols * size), |bytes| values.encode(strip, row_bytes, bytes))?;
         values.append(tiles, out, &mut end)?;
         if let Some(nodata) = nodata {
             let (bits, row_bytes) = (valid_bits(nodata, rows, &mut cells)?, layer.cols.div_ceil(8));
-            let tiles = job
-                .map(pieces(0..row_bytes, tile_cols / 8), |bytes| mask.encode(&bits, row_bytes, bytes, 0))?;
+            let tiles =
+                job.map(pieces(0..row_bytes, tile_cols / 8), |bytes| mask.encode(&bits, row_bytes, bytes))?;
             mask.append(tiles, out, &mut end)?;
         }
         Ok(())
     })?;
 
     let is_big = end + 32 * values.extents.len() as u64 + (1 << 20) > classic_limit;
-    let mut images = vec![[values.tags(is_big), position_tags(layer, warn)].concat()];
+    let mut images = vec![[values.tags(is_big), position_tags(context)].concat()];
     images.extend(nodata.map(|_| mask.tags(is_big)));
     write_directories(images, is_big, out).map_err(|error| match error {
         tiff_writer::Error::Io(error) => error.into(),
@@ -87,48 +90,50 @@ fn valid_bits(nodata: &Grid, rows: Range<usize>, cells: &mut Vec<Cell>) -> Resul
 struct Tiles {
     shape: (usize, usize),
     tile_shape: (usize, usize),
-    bits: usize,
+    /// A mask's is `Bool`, of which a byte holds eight.
+    sample_type: SampleType,
     /// The offset and length of each tile written.
     extents: Vec<(u64, u64)>,
     /// Large maps are mostly tiles of one value, which need to be compressed only once.
-    plain_tiles: Mutex<HashMap<u64, Vec<u8>>>,
+    plain_tiles: Mutex<HashMap<Vec<u8>, Vec<u8>>>,
 }
 
 impl Tiles {
-    fn new(shape: (usize, usize), bits: usize) -> Self {
+    fn new(shape: (usize, usize), sample_type: SampleType) -> Self {
         // Sides must be multiples of 16.
         let side = |cells: usize| cells.next_multiple_of(16).min(256);
         Self {
             shape,
             tile_shape: (side(shape.0), side(shape.1)),
-            bits,
+            sample_type,
             extents: Vec::new(),
             plain_tiles: Mutex::default(),
         }
     }
 
-    /// Compresses the tile at `within` of rows that are `row_len` long.
-    fn encode<T: Pixel>(
-        &self,
-        band: &[T],
-        row_len: usize,
-        within: Range<usize>,
-        padding: T,
-    ) -> Result<Vec<u8>> {
-        let width = self.tile_shape.1 * self.bits / (8 * size_of::<T>());
-        let mut tile = vec![padding; self.tile_shape.0 * width];
-        for (tile_row, row) in tile.chunks_mut(width).zip(band.chunks(row_len)) {
+    fn bits(&self) -> usize {
+        if self.sample_type == SampleType::Bool { 1 } else { 8 * self.sample_type.size() }
+    }
+
+    /// Compresses the tile at the bytes `within` of rows that are `row_bytes` long.
+    fn encode(&self, strip: &[u8], row_bytes: usize, within: Range<usize>) -> Result<Vec<u8>> {
+        let width = self.tile_shape.1 * self.bits() / 8;
+        let mut tile = vec![0; self.tile_shape.0 * width];
+        for (tile_row, row) in tile.chunks_mut(width).zip(strip.chunks(row_bytes)) {
             tile_row[..within.len()].copy_from_slice(&row[within.clone()]);
         }
-        let plain_value = (tile[1..] == tile[..tile.len() - 1]).then(|| tile[0].into());
+        let size = self.sample_type.size();
+        let plain_value = (tile[size..] == tile[..tile.len() - size]).then(|| &tile[..size]);
         let plain_tiles = || self.plain_tiles.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = plain_value.and_then(|value| plain_tiles().get(&value).cloned()) {
+        if let Some(known) = plain_value.and_then(|value| plain_tiles().get(value).cloned()) {
             return Ok(known);
         }
         let mut encoder = ZlibEncoder::new(Vec::new(), flate2::Compression::new(3));
-        encoder.write_all(bytemuck::cast_slice(&tile))?;
+        encoder.write_all(&tile)?;
         let compressed = encoder.finish()?;
-        plain_tiles().extend(plain_value.map(|value| (value, compressed.clone())));
+        if let Some(value) = plain_value {
+            plain_tiles().insert(value.into(), compressed.clone());
+        }
         Ok(compressed)
     }
 
@@ -158,12 +163,17 @@ impl Tiles {
             )
         };
         let (offsets, lengths) = self.extents.iter().copied().unzip();
-        let is_mask = self.bits == 1;
+        let is_mask = self.sample_type == SampleType::Bool;
+        let sample_format = match self.sample_type {
+            SampleType::Bool | SampleType::Unsigned(_) => 1,
+            SampleType::Signed(_) => 2,
+            SampleType::Float(_) => 3,
+        };
         vec![
             long(TAG_NEW_SUBFILE_TYPE, if is_mask { MASK } else { 0 }),
             long(TAG_IMAGE_WIDTH, self.shape.1),
             long(TAG_IMAGE_LENGTH, self.shape.0),
-            short(TAG_BITS_PER_SAMPLE, self.bits),
+            short(TAG_BITS_PER_SAMPLE, self.bits()),
             short(TAG_COMPRESSION, DEFLATE),
             short(TAG_PHOTOMETRIC_INTERPRETATION, if is_mask { MASK } else { BLACK_IS_ZERO }),
             short(TAG_SAMPLES_PER_PIXEL, 1),
@@ -172,14 +182,14 @@ impl Tiles {
             long(TAG_TILE_LENGTH, self.tile_shape.0),
             list(TAG_TILE_OFFSETS, offsets),
             list(TAG_TILE_BYTE_COUNTS, lengths),
-            short(TAG_SAMPLE_FORMAT, 1),
+            short(TAG_SAMPLE_FORMAT, sample_format),
         ]
     }
 }
 
-fn position_tags<T: Pixel>(layer: &Layer<'_, T>, warn: Warn<'_>) -> Vec<Tag> {
+fn position_tags(Context { position, warn, .. }: &Context<'_>) -> Vec<Tag> {
     let doubles = |code, values: &[f64]| Tag::new(code, TagValue::Double(values.into()));
-    let mut tags = layer.transform().map_or(Vec::new(), |transform| {
+    let mut tags = position.transform.map_or(Vec::new(), |transform| {
         let ([x, y], [a, d], [b, e]) = (transform.origin, transform.across, transform.down);
         if transform.is_north_up() {
             vec![
@@ -193,7 +203,7 @@ fn position_tags<T: Pixel>(layer: &Layer<'_, T>, warn: Warn<'_>) -> Vec<Tag> {
             )]
         }
     });
-    let Some(crs) = &layer.landscape.georeference.crs else { return tags };
+    let Some(crs) = &position.crs else { return tags };
     let Some(keys) = GeoKeys::of(crs) else {
         warn(format!("the CRS {crs} cannot be expressed in GeoTIFF, and is lost").into());
         return tags;
@@ -232,17 +242,26 @@ fn write_directories(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Landscape, Raster, ReadOptions, Settings};
+    use crate::geo::Georeference;
+    use crate::raster::Raster;
+    use crate::read::ReadOptions;
 
     #[test]
     fn a_file_too_large_for_classic_tiff_is_a_bigtiff() {
-        let open = |bytes: &[u8]| Raster::from_reader(bytes, "map", &ReadOptions::default(), &drop).unwrap();
-        let landscape =
-            Landscape::new(open("1 0 1 NA\n".repeat(300).as_bytes()), Settings::default(), &drop).unwrap();
+        let mask: Grid = "...x ".repeat(300).parse().unwrap();
+        let mut layer = Layer::new((300, 4), |_, out: &mut [u32]| {
+            out.chunks_mut(4).for_each(|row| row.copy_from_slice(&[1, 0, 2, 0]));
+            Ok(())
+        });
+        layer.mask = Some(&mask);
+        let control = landbridge::Control::new();
+        let context = Context { position: &Georeference::default(), control: &control, warn: &drop };
         let mut file = std::io::Cursor::new(Vec::new());
-        write_within(0, &Layer::labels(&landscape), &mut file, &drop).unwrap();
+        write(0, &layer, &context, &mut file).unwrap();
         assert!(file.get_ref()[2..4].contains(&43));
-        let block = open(file.get_ref()).hold(&landscape.control).unwrap();
+        let mut raster =
+            Raster::from_reader(&file.get_ref()[..], "map", &ReadOptions::default(), &drop).unwrap();
+        let block = raster.hold(&control).unwrap();
         let cells = (0..1200).map(|index| (!block.is_missing(index)).then(|| block.values.key(index)));
         assert!(cells.eq([Some(1), Some(0), Some(2), None].repeat(300)));
     }

@@ -1,86 +1,93 @@
-//! One module for each format that can be written.
+//! One module for each format that can be written. A writer takes plain data and a stream, and creates no
+//! file.
 
 mod canvas;
-mod csv;
-mod date_line;
-mod geojson;
+pub mod csv;
+mod esri;
+pub mod geojson;
 mod geotiff;
-mod layer;
 mod npy;
-mod output;
-mod picture;
-mod text;
+pub mod picture;
+pub mod text;
 
-use std::io::{BufWriter, Write};
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
 
-pub use geojson::write_geojson;
-use layer::{Layer, Pixel};
-use output::Staged;
-pub use output::{Output, OutputFormat};
-pub use picture::picture;
+use landbridge::Control;
 
 use crate::error::{Error, Result};
+use crate::geo::Georeference;
 use crate::message::Warn;
-use crate::{Answer, Landscape, Table};
+use crate::view::figure::Figure;
+use crate::view::layer::Layer;
+use crate::view::shape::Detail;
+use crate::view::table::Table;
 
-/// Writes an answer to every output. No file appears or changes until all are complete.
-pub fn save(landscape: &Landscape, answer: &Answer, outputs: &[Output], warn: Warn<'_>) -> Result<()> {
-    let mut staged = Vec::new();
-    for output in outputs {
-        let warn = |note| warn(crate::message::message![output.name(), ": ", note]);
-        stage(landscape, answer, output, &mut staged, &warn).map_err(|error| error.in_file(output.name()))?;
-    }
-    staged.into_iter().try_for_each(Staged::commit)?;
-    outputs.iter().for_each(|output| output.remove_companions(warn));
-    Ok(())
+/// Every format, in the order in which messages list them.
+const FORMATS: &[OutputFormat] = &[
+    csv::FORMAT,
+    geojson::FORMAT,
+    picture::FORMAT,
+    geotiff::FORMAT,
+    npy::FORMAT,
+    esri::FORMAT,
+    text::FORMAT,
+];
+
+/// What a writer needs beside its data.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub position: &'a Georeference,
+    pub control: &'a Control,
+    pub warn: Warn<'a>,
 }
 
-fn stage(
-    landscape: &Landscape,
-    answer: &Answer,
-    output: &Output,
-    staged: &mut Vec<Staged>,
-    warn: Warn<'_>,
-) -> Result<()> {
-    output.check_place(&landscape.georeference)?;
-    if output.format == OutputFormat::Asc {
-        staged.extend(output.stage_prj(landscape.georeference.crs.as_ref(), warn)?);
-    }
-    staged.push(output.stage(|file| {
-        let mut out = BufWriter::with_capacity(1 << 16, file);
-        match (output.format, answer) {
-            (OutputFormat::Csv, _) => {
-                csv::write(&Table::new(landscape, answer)?, &landscape.control, &mut out)
-            }
-            (OutputFormat::GeoJson, _) => write_geojson(landscape, answer, &mut out, warn),
-            (OutputFormat::Png, _) => Ok(out.write_all(&picture(landscape, answer)?)?),
-            (format, Answer::Regions) => write_raster(&Layer::labels(landscape), format, &mut out, warn),
-            (format, Answer::Breach) if landscape.has_wide_counts() => {
-                write_raster(&Layer::<u64>::breach(landscape)?, format, &mut out, warn)
-            }
-            (format, Answer::Breach) => {
-                write_raster(&Layer::<u32>::breach(landscape)?, format, &mut out, warn)
-            }
-            (format, _) => write_raster(&Layer::marks(landscape, answer)?, format, &mut out, warn),
-        }?;
-        Ok(out.flush()?)
-    })?);
-    Ok(())
+pub type Sink<'a> = BufWriter<&'a mut File>;
+
+/// The view of an answer that a format holds, with the function that writes it.
+#[derive(Clone, Copy)]
+pub enum Writer {
+    /// One table, with at least so much geometry.
+    Table(Detail, fn(&Table<'_>, &Context<'_>, &mut Sink<'_>) -> Result<()>),
+    Layer(fn(&Layer<'_>, &Context<'_>, &mut Sink<'_>) -> Result<()>),
+    Figure(fn(&Figure, &mut Sink<'_>) -> Result<()>),
 }
 
-fn write_raster<T: Pixel>(
-    layer: &Layer<'_, T>,
-    format: OutputFormat,
-    out: &mut (impl Write + std::io::Seek),
-    warn: Warn<'_>,
-) -> Result<()> {
-    match format {
-        OutputFormat::Npy => npy::write(layer, out),
-        _ if layer.rows == 0 || layer.cols == 0 => {
-            Err(Error::usage("a map with no cells can be saved as .npy, but not in this format"))
-        }
-        OutputFormat::GeoTiff => geotiff::write(layer, out, warn),
-        OutputFormat::Asc => text::write_esri(layer, out),
-        _ => text::write_rows(layer, out),
+/// A format that can be written.
+#[derive(Clone, Copy)]
+pub struct OutputFormat {
+    /// The usual one first.
+    pub extensions: &'static [&'static str],
+    pub writer: Writer,
+    /// Whether it tells nodata from other cells, so that a layer needs its mask.
+    pub marks_nodata: bool,
+    /// Whether its CRS goes in a `.prj` file beside it.
+    pub has_prj: bool,
+    /// Refuses a position that it cannot hold.
+    pub check_position: fn(&Georeference) -> Result<()>,
+}
+
+impl OutputFormat {
+    const fn new(extensions: &'static [&'static str], writer: Writer) -> Self {
+        Self { extensions, writer, marks_nodata: false, has_prj: false, check_position: |_| Ok(()) }
     }
+
+    /// The format that a path's extension names.
+    pub fn of(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default();
+        let is_named =
+            |format: &&Self| format.extensions.iter().any(|own| extension.eq_ignore_ascii_case(own));
+        FORMATS.iter().find(is_named).copied().ok_or_else(|| {
+            let known: Vec<_> = FORMATS.iter().map(|format| format.extensions[0]).collect();
+            Error::usage(format_args!("the extension picks the format: use one of .{}", known.join(", .")))
+        })
+    }
+}
+
+fn check_has_cells(layer: &Layer<'_>) -> Result<()> {
+    if layer.rows == 0 || layer.cols == 0 {
+        return Err(Error::usage("a map with no cells can be saved as .npy, but not in this format"));
+    }
+    Ok(())
 }

@@ -2,16 +2,26 @@
 
 use std::io::Write;
 
-use super::layer::{Layer, Pixel};
 use crate::error::Result;
+use crate::raster::values::SampleType;
+use crate::view::layer::Layer;
+use crate::write::{Context, OutputFormat, Sink, Writer};
 
-pub(super) fn write<T: Pixel>(layer: &Layer<'_, T>, out: &mut impl Write) -> Result<()> {
+pub(super) const FORMAT: OutputFormat = OutputFormat::new(&["npy"], Writer::Layer(write));
+
+fn write(layer: &Layer<'_>, context: &Context<'_>, out: &mut Sink<'_>) -> Result<()> {
     let order = if cfg!(target_endian = "little") { '<' } else { '>' };
-    let (size, rows, cols) = (size_of::<T>(), layer.rows, layer.cols);
+    let kind = match layer.sample_type {
+        SampleType::Bool => 'b',
+        SampleType::Unsigned(_) => 'u',
+        SampleType::Signed(_) => 'i',
+        SampleType::Float(_) => 'f',
+    };
+    let (size, rows, cols) = (layer.sample_type.size(), layer.rows, layer.cols);
     let header =
-        format!("{{'descr': '{order}u{size}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}");
+        format!("{{'descr': '{order}{kind}{size}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}");
     // With the 10 bytes before it, the header fills 128, which keeps the values aligned.
     out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
     writeln!(out, "{header:117}")?;
-    layer.for_each_strip(|values| Ok(out.write_all(bytemuck::cast_slice(values))?))
+    layer.for_each_strip(layer.strip_rows(), context.control, |_, bytes, _| Ok(out.write_all(bytes)?))
 }

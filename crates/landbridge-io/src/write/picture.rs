@@ -1,15 +1,18 @@
 //! A picture for people: regions in soft colours, and the answer over them in red.
 
 use std::collections::HashSet;
+use std::io::Write;
 
-use landbridge::Opening;
-
-use super::canvas::{Canvas, Colour, Point, mix};
-use super::date_line::DateLine;
 use crate::error::Result;
-use crate::{Answer, Landscape, Overview, Tile};
+use crate::view::figure::{Figure, Marks, Overview, Position, Tile};
+use crate::write::canvas::{Canvas, Colour, Point, mix};
+use crate::write::{OutputFormat, Writer};
 
-const LONGEST_SIDE: usize = 2000;
+pub const FORMAT: OutputFormat =
+    OutputFormat::new(&["png"], Writer::Figure(|figure, out| Ok(out.write_all(&png(figure)?)?)));
+
+/// The most tiles a side that a figure's overview may have.
+pub const LONGEST_SIDE: usize = 2000;
 /// Small maps are scaled up to about this.
 const READABLE_SIDE: usize = 1100;
 
@@ -19,24 +22,22 @@ const WHITE: Colour = [255; 3];
 const ANSWER: Colour = [204, 24, 44];
 const FAINT_ANSWER: Colour = [250, 178, 96];
 
-/// The picture of an answer, as a PNG file.
-pub fn picture(landscape: &Landscape, answer: &Answer) -> Result<Vec<u8>> {
-    let overview = Overview::new(landscape, LONGEST_SIDE, LONGEST_SIDE)?;
-    let frame = Frame::new(landscape, &overview);
+/// A figure as a PNG file.
+pub fn png(figure: &Figure) -> Result<Vec<u8>> {
+    let overview = &figure.overview;
+    let frame = Frame::new(figure);
     let mut colours: Vec<_> = overview.tiles.iter().map(tile_colour).collect();
     if frame.shows_cells() {
-        answer.cells().for_each(|cell| colours[overview.tile_of(cell)] = mix(GAP, ANSWER, 0.3));
+        figure.cells.iter().for_each(|&cell| colours[overview.tile_of(cell)] = mix(GAP, ANSWER, 0.3));
     }
-    let mut canvas = frame.paint(&overview, &colours);
-    match answer {
-        Answer::Regions => {}
-        Answer::Breach => draw_openings(&mut canvas, &frame, landscape.regions()?.openings()?),
-        Answer::Plan(steps) => draw(
-            &mut canvas,
-            &frame,
-            &steps.iter().map(|step| [frame.centre(step.position()); 2]).collect::<Vec<_>>(),
-        ),
-        _ => draw(&mut canvas, &frame, &bridge_strokes(landscape, answer, &frame)),
+    let mut canvas = frame.paint(overview, &colours);
+    match &figure.marks {
+        Marks::None => {}
+        Marks::WeightedDots(dots) => draw_weighted(&mut canvas, &frame, dots.clone()),
+        Marks::Dots(dots) => {
+            draw(&mut canvas, &frame, &dots.iter().map(|&dot| [frame.centre(dot); 2]).collect::<Vec<_>>())
+        }
+        Marks::Lines(lines) => draw(&mut canvas, &frame, &strokes(lines, &frame)),
     }
     canvas.to_png()
 }
@@ -69,10 +70,10 @@ struct Frame {
 }
 
 impl Frame {
-    fn new(landscape: &Landscape, overview: &Overview) -> Self {
+    fn new(Figure { overview, cell_size, .. }: &Figure) -> Self {
         let zoom =
             (READABLE_SIDE as f64 / overview.rows.max(overview.cols).max(1) as f64).round().clamp(1.0, 64.0);
-        let [width, height] = landscape.ground.cell_size.unwrap_or([1.0; 2]);
+        let [width, height] = cell_size;
         let stretch =
             [width / height, height / width].map(|ratio| if ratio > 1.05 { ratio.min(4.0) } else { 1.0 });
         // A map of a few rows or columns is widened until it can be seen.
@@ -115,31 +116,12 @@ impl Frame {
     }
 }
 
-fn bridge_strokes(landscape: &Landscape, answer: &Answer, frame: &Frame) -> Vec<[Point; 2]> {
-    let date_line = DateLine::of(landscape, answer);
-    let (mut strokes, mut drawn) = (Vec::new(), HashSet::new());
+fn strokes(lines: &[Vec<[f64; 2]>], frame: &Frame) -> Vec<[Point; 2]> {
+    let mut drawn = HashSet::new();
+    let steps = lines.iter().flat_map(|line| line.array_windows::<2>());
+    let strokes = steps.map(|ends| ends.map(|[col, row]| [col * frame.cell[0], row * frame.cell[1]]));
     // Of the strokes that fall on the same pixels, one is enough.
-    let mut add = |ends: [Point; 2]| {
-        strokes.extend(drawn.insert(ends.map(|end| end.map(|at| at as i32))).then_some(ends))
-    };
-    for bridge in answer.bridges() {
-        let ends = [bridge.start(), bridge.end()];
-        let [start, end] = ends.map(|end| frame.centre(end));
-        if let Some(line) = date_line.filter(|line| line.is_crossed_by(ends)) {
-            let turn = (line.turn_cols * frame.cell[0]).copysign(end[0] - start[0]);
-            add([start, [end[0] - turn, end[1]]]);
-            add([[start[0] + turn, start[1]], end]);
-        } else if answer.is_euclidean() {
-            add([start, end]);
-        } else {
-            let chain = bridge.cells().into_iter().map(|cell| frame.centre(cell)).chain([end]);
-            chain.fold(start, |from, to| {
-                add([from, to]);
-                to
-            });
-        }
-    }
-    strokes
+    strokes.filter(|ends| drawn.insert(ends.map(|end| end.map(|at| at as i32)))).collect()
 }
 
 /// Each stroke has a white edge, so that it stands out from any region.
@@ -158,17 +140,17 @@ fn draw(canvas: &mut Canvas, frame: &Frame, strokes: &[[Point; 2]]) {
     }
 }
 
-/// The more a cell gains, the larger and redder its dot.
-fn draw_openings(canvas: &mut Canvas, frame: &Frame, mut openings: Vec<Opening>) {
-    openings.sort_by_key(Opening::gain_cells);
-    let most = openings.last().map_or(1, Opening::gain_cells) as f64;
-    let (least_radius, best_radius) = (frame.mark_radius(openings.len()) * 0.7, frame.mark_radius(1) * 1.4);
-    // Where most cells gain alike, large dots would hide everything.
-    let first_large = openings.len().saturating_sub(300);
-    for (rank, opening) in openings.iter().enumerate() {
-        let share = (opening.gain_cells() as f64 / most).sqrt();
+/// The greater a dot's weight, the larger and redder it is.
+fn draw_weighted(canvas: &mut Canvas, frame: &Frame, mut dots: Vec<(Position, u64)>) {
+    dots.sort_by_key(|&(_, weight)| weight);
+    let most = dots.last().map_or(1, |&(_, weight)| weight) as f64;
+    let (least_radius, best_radius) = (frame.mark_radius(dots.len()) * 0.7, frame.mark_radius(1) * 1.4);
+    // Where most weigh alike, large dots would hide everything.
+    let first_large = dots.len().saturating_sub(300);
+    for (rank, &(cell, weight)) in dots.iter().enumerate() {
+        let share = (weight as f64 / most).sqrt();
         let radius =
             least_radius + if rank >= first_large { (best_radius - least_radius) * share } else { 0.0 };
-        canvas.stroke([frame.centre(opening.position()); 2], radius, mix(FAINT_ANSWER, ANSWER, share));
+        canvas.stroke([frame.centre(cell); 2], radius, mix(FAINT_ANSWER, ANSWER, share));
     }
 }

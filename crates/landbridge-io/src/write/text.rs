@@ -1,33 +1,32 @@
-//! Rows of numbers separated by spaces, plain or under an ESRI ASCII header.
+//! Rows of numbers separated by spaces.
 
 use std::io::Write;
 
-use super::layer::{Layer, Pixel};
 use crate::error::Result;
+use crate::raster::number::Number;
+use crate::raster::values::{Sample, Values, each_type};
+use crate::view::layer::Layer;
+use crate::write::{Context, OutputFormat, Writer, check_has_cells};
 
-pub(super) fn write_rows<T: Pixel>(layer: &Layer<'_, T>, out: &mut impl Write) -> Result<()> {
-    let mut digits = itoa::Buffer::new();
-    layer.for_each_strip(|values| {
-        for row in values.chunks(layer.cols) {
-            for (col, &value) in (1..).zip(row) {
-                out.write_all(digits.format(value).as_bytes())?;
-                out.write_all(if col == row.len() { b"\n" } else { b" " })?;
-            }
-        }
-        Ok(())
+pub const FORMAT: OutputFormat =
+    OutputFormat::new(&["txt"], Writer::Layer(|layer, context, out| write(layer, context, out)));
+
+pub fn write(layer: &Layer<'_>, context: &Context<'_>, out: &mut impl Write) -> Result<()> {
+    check_has_cells(layer)?;
+    layer.for_each_strip(layer.strip_rows(), context.control, |_, bytes, _| {
+        let values = Values::from_bytes(layer.sample_type, bytes.into());
+        each_type!(&values, values => values.chunks(layer.cols).try_for_each(|row| write_row(row, out)))
     })
 }
 
-pub(super) fn write_esri<T: Pixel>(layer: &Layer<'_, T>, out: &mut impl Write) -> Result<()> {
-    let placed =
-        layer.transform().map(|transform| (transform.point(layer.rows as f64, 0.0), transform.cell_size()));
-    let ([x, y], [width, height]) = placed.unwrap_or(([0.0; 2], [1.0; 2]));
-    writeln!(out, "ncols {}\nnrows {}\nxllcorner {x}\nyllcorner {y}", layer.cols, layer.rows)?;
-    // Few programs read `dx` and `dy`, so cells that differ only by rounding are square.
-    if (width / height - 1.0).abs() < 1e-12 {
-        writeln!(out, "cellsize {width}")
-    } else {
-        writeln!(out, "dx {width}\ndy {height}")
-    }?;
-    write_rows(layer, out)
+fn write_row<T: Sample>(row: &[T], out: &mut impl Write) -> Result<()> {
+    let mut digits = itoa::Buffer::new();
+    for (col, value) in (1..).zip(row) {
+        match value.number() {
+            Number::Int(whole) if whole >= 0 => out.write_all(digits.format(whole as u64).as_bytes()),
+            number => write!(out, "{number}"),
+        }?;
+        out.write_all(if col == row.len() { b"\n" } else { b" " })?;
+    }
+    Ok(())
 }

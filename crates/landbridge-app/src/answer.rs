@@ -1,0 +1,155 @@
+//! What every question is, and the views that every answer has.
+
+use std::sync::Arc;
+
+use landbridge_io::error::{Error, Result};
+use landbridge_io::message::{Mention, Message, Setting, Warn, message, quoted};
+use landbridge_io::view::figure::{Figure, Marks, Position};
+use landbridge_io::view::layer::Layer;
+use landbridge_io::view::shape::Detail;
+use landbridge_io::view::table::Table;
+use landbridge_io::write::picture::LONGEST_SIDE;
+
+use crate::facts::Facts;
+use crate::landscape::Landscape;
+use crate::route::{LengthKind, RouteSettings};
+use crate::views::bridges::BridgeList;
+use crate::views::overview::overview;
+use crate::views::{layers, regions};
+
+/// A question with its options, as a front end has read them.
+pub trait Question {
+    fn profile(&self) -> Profile;
+
+    /// Refuses options that do not go together, before any map is read.
+    fn check(&self, _has_costs: bool) -> Result<()> {
+        Ok(())
+    }
+
+    fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>>;
+}
+
+/// What is known of an answer before the work, so that outputs can be checked first.
+#[derive(Debug, Clone, Copy)]
+pub struct Profile {
+    /// The name of its command.
+    pub name: &'static str,
+    /// The names of its tables, the main one first.
+    pub tables: &'static [&'static str],
+    /// What its marks are, for a legend.
+    pub marks: &'static str,
+    /// What the numbers of its layer are, if they are worth reading one by one on a small map.
+    pub layer_legend: Option<&'static str>,
+    /// Whether it is made of gap cells, and so empty on a map that has none.
+    pub needs_gap: bool,
+    pub uses_costs: bool,
+}
+
+impl Profile {
+    /// That of a question about gap cells, which takes no costs.
+    pub fn new(name: &'static str, tables: &'static [&'static str], marks: &'static str) -> Self {
+        Self { name, tables, marks, layer_legend: None, needs_gap: true, uses_costs: false }
+    }
+
+    /// That of a question about the bridges of a route.
+    pub fn of_route(name: &'static str, tables: &'static [&'static str], settings: &RouteSettings) -> Self {
+        let lengths = settings.route.lengths;
+        Self {
+            needs_gap: lengths != LengthKind::Ground,
+            uses_costs: lengths == LengthKind::Cost,
+            ..Self::new(name, tables, "bridge")
+        }
+    }
+
+    /// The table that the user names, or else the main one.
+    pub fn table_named(&self, name: Option<&str>) -> Result<&'static str> {
+        let Some(name) = name else { return Ok(self.tables[0]) };
+        self.tables.iter().find(|own| **own == name).copied().ok_or_else(|| {
+            let known = self.tables.join(", ");
+            let cause =
+                message![Mention::Question(self.name), " has no table ", quoted(name), ": it has {known}"];
+            Error::usage(cause).in_setting(Setting::Table)
+        })
+    }
+}
+
+/// What a question found. Views are made on request, since most runs want few of them.
+pub trait Findings: Send + Sync {
+    /// Its JSON keys, which follow those of the map.
+    fn facts(&self, landscape: &Landscape) -> Result<Facts>;
+
+    /// Its lines for people, which follow those about the map.
+    fn summary(&self, landscape: &Landscape) -> Result<Vec<Message>>;
+
+    /// One of the tables that its [`Profile`] names.
+    fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>>;
+
+    /// The cells that it builds or opens, each once, in scan order.
+    fn cells(&self, landscape: &Landscape) -> Result<Vec<Position>>;
+
+    /// Its raster, which for most answers is the land and those cells.
+    fn layer<'a>(&'a self, landscape: &'a Landscape) -> Result<Layer<'a>> {
+        Ok(layers::land_and_cells(landscape, self.cells(landscape)?))
+    }
+
+    /// What a figure draws over the map.
+    fn marks(&self, landscape: &Landscape) -> Result<Marks>;
+
+    /// Its bridges, if it is about bridges.
+    fn bridges(&self) -> Option<&BridgeList> {
+        None
+    }
+}
+
+/// A question's findings, with the map that they are about.
+pub struct Answer {
+    pub landscape: Arc<Landscape>,
+    pub profile: Profile,
+    pub findings: Box<dyn Findings>,
+}
+
+impl Answer {
+    pub fn to(question: &dyn Question, landscape: Arc<Landscape>, warn: Warn<'_>) -> Result<Self> {
+        let profile = question.profile();
+        question.check(landscape.costs().is_some())?;
+        let findings = question.ask(&landscape, warn).map_err(|error| error.in_file(&landscape.name))?;
+        if profile.needs_gap {
+            landscape.advise_on_gap(warn);
+        }
+        Ok(Self { landscape, profile, findings })
+    }
+
+    pub fn facts(&self) -> Result<Facts> {
+        Ok(regions::facts(&self.landscape)?.and(self.findings.facts(&self.landscape)?))
+    }
+
+    /// Its wording may change; programs use the facts.
+    pub fn summary(&self) -> Result<Vec<Message>> {
+        Ok([regions::summary(&self.landscape)?, self.findings.summary(&self.landscape)?].concat())
+    }
+
+    /// The table of that name, or else the main one.
+    pub fn table(&self, name: Option<&str>, detail: Detail) -> Result<Table<'_>> {
+        self.findings.table(&self.landscape, self.profile.table_named(name)?, detail)
+    }
+
+    pub fn cells(&self) -> Result<Vec<Position>> {
+        self.findings.cells(&self.landscape)
+    }
+
+    /// Its raster, masked where the map's nodata stayed blocked.
+    pub fn layer(&self) -> Result<Layer<'_>> {
+        let mut layer = self.findings.layer(&self.landscape)?;
+        layer.mask = self.landscape.nodata();
+        Ok(layer)
+    }
+
+    pub fn figure(&self) -> Result<Figure> {
+        Ok(Figure {
+            overview: overview(&self.landscape, LONGEST_SIDE, LONGEST_SIDE)?,
+            cell_size: self.landscape.scale.cell_size.unwrap_or([1.0; 2]),
+            cells: self.cells()?,
+            marks: self.findings.marks(&self.landscape)?,
+        })
+    }
+}

@@ -1,0 +1,64 @@
+//! Warnings that a choice of cells is probably not what was meant, each with what to try.
+
+use landbridge::{Cell, Grid};
+use landbridge_io::message::{Mention, Message, Setting, message};
+
+/// The options that were given, on which advice depends.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Advisor {
+    pub(super) names_land: bool,
+    pub(super) names_blocked: bool,
+    pub(super) drops_regions: bool,
+    pub(super) by_class: bool,
+}
+
+impl Advisor {
+    /// For a map with no land, or with nothing else.
+    pub(super) fn on_land(self, grid: &Grid, region_count: u32) -> Option<Message> {
+        let has = |kind| grid.count(kind) > 0;
+        let choose = message!["choose the land with ", Setting::Land];
+        if region_count > 0 {
+            let is_all_land = !self.by_class && !self.names_land && !has(Cell::Gap) && !has(Cell::Blocked);
+            return is_all_land.then(|| message!["every cell is land, since none is 0: ", choose]);
+        }
+        Some(if self.drops_regions {
+            let lower = message!["lower ", Setting::MinCells, " or ", Setting::MinArea];
+            message!["no region is left: check ", Setting::Land, ", and ", lower]
+        } else if has(Cell::Blocked) && !self.names_blocked {
+            message![
+                "no cell is land: ",
+                choose,
+                ", and check ",
+                Setting::Nodata,
+                ", since nodata is never land"
+            ]
+        } else {
+            message!["no cell is land: ", choose, "; ", Mention::Question("info"), " lists the map's values"]
+        })
+    }
+
+    /// For an answer that is made of gap cells, on a map where all but the land is blocked.
+    pub(super) fn on_gap(self, grid: &Grid, region_count: u32) -> Option<Message> {
+        if region_count == 0 || self.by_class || grid.count(Cell::Gap) > 0 || grid.count(Cell::Blocked) == 0 {
+            return None;
+        }
+        let nodata_as_gap = Setting::NodataAs.set_to("gap");
+        Some(if self.names_blocked {
+            message![
+                "no cell is gap: check ",
+                Setting::Gap,
+                " and ",
+                Setting::Block,
+                ", or try ",
+                nodata_as_gap
+            ]
+        } else {
+            message![
+                "no cell is gap, since all that is not land is nodata: try ",
+                nodata_as_gap,
+                ", or choose the land with ",
+                Setting::Land
+            ]
+        })
+    }
+}

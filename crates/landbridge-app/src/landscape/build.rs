@@ -1,0 +1,128 @@
+//! From a raster and its settings to a landscape: choose the cells, price them, and find the regions.
+
+use landbridge::{ClassRegions, Connectivity, Control, Grid, LabelOptions, Regions};
+use landbridge_io::error::Result;
+use landbridge_io::geo::Georeference;
+use landbridge_io::geo::amount::Area;
+use landbridge_io::geo::transform::Transform;
+use landbridge_io::geo::units::{GroundScale, Unit};
+use landbridge_io::message::{Setting, Warn, message};
+use landbridge_io::raster::Raster;
+
+use crate::landscape::advice::Advisor;
+use crate::landscape::classifier::Classifier;
+use crate::landscape::costs::Costs;
+use crate::landscape::settings::Settings;
+use crate::landscape::{Landscape, Nodata, RegionSet};
+
+impl Landscape {
+    /// Reads and labels a raster.
+    pub fn new(raster: &mut Raster<'_>, settings: Settings<'_>, warn: Warn<'_>) -> Result<Self> {
+        let landscape = Self::build(raster, settings, warn).map_err(|error| error.in_file(&raster.name))?;
+        landscape.advise(Advisor::on_land, warn);
+        Ok(landscape)
+    }
+
+    /// Labels cells that have no values and no place, with the default settings.
+    pub fn of_grid(name: &str, grid: Grid, connectivity: Connectivity, control: Control) -> Result<Self> {
+        let position = Georeference::default();
+        let options = LabelOptions::new().connectivity(connectivity).control(control.clone());
+        Ok(Self {
+            name: name.into(),
+            scale: GroundScale::new(&position, (grid.rows(), grid.cols()), None, &drop)?,
+            regions: RegionSet::Plain(Regions::label(grid, &options)?),
+            position,
+            connectivity,
+            control,
+            costs: None,
+            nodata: Nodata::None,
+            advisor: None,
+            values: None,
+        })
+    }
+
+    fn build(raster: &mut Raster<'_>, settings: Settings<'_>, warn: Warn<'_>) -> Result<Self> {
+        let Settings { selection, connectivity, min_cells, by_class, control, .. } = settings;
+        let classifier = Classifier::new(&selection, raster)?;
+        let scale = GroundScale::new(&raster.georeference, raster.shape(), settings.cell_size, warn)?;
+        let min_area = settings.min_area.map_or(Ok(0.0), |area| least_area(area, &scale, warn))?;
+        let nodata_value = selection.nodata_value(raster)?;
+        let costs = settings.costs.map(|source| Costs::new(source, raster, nodata_value, &control, warn));
+        let costs = costs.transpose()?;
+        let classes = by_class.then(|| raster.hold(&control)).transpose()?;
+
+        let grid = classifier.grid(raster, &control, |window, block| {
+            if let Some(costs) = &costs {
+                costs.add_values(window, block);
+            }
+        })?;
+        let nodata = if selection.nodata_as_gap {
+            Nodata::None
+        } else if !selection.names_blocked() {
+            Nodata::AllBlocked
+        } else if settings.keep_nodata {
+            Nodata::Some(classifier.only_nodata().grid(raster, &control, |_, _| {})?)
+        } else {
+            Nodata::None
+        };
+
+        let options = LabelOptions::new()
+            .connectivity(connectivity)
+            .geometry(scale.geometry)
+            .control(control.clone())
+            .min_cells(min_cells)
+            .min_area(min_area);
+        let regions = match classes {
+            None => RegionSet::Plain(Regions::label(grid, &options)?),
+            Some(held) => RegionSet::ByClass {
+                regions: ClassRegions::label(
+                    grid,
+                    |row, col| held.values.key(row * raster.cols + col),
+                    &options,
+                )?,
+                sample_type: raster.sample_type,
+                alphabet: raster.alphabet.clone(),
+            },
+        };
+        let advisor = settings.gives_advice.then_some(Advisor {
+            names_land: selection.land.is_some(),
+            names_blocked: selection.names_blocked(),
+            drops_regions: min_cells > 1 || min_area > 0.0,
+            by_class,
+        });
+        Ok(Self {
+            name: raster.name.clone(),
+            position: raster.georeference.clone(),
+            scale,
+            connectivity,
+            control,
+            regions,
+            costs,
+            nodata,
+            advisor,
+            values: None,
+        })
+    }
+
+    /// The position of rasters: for a map that has only a cell size, its lower left corner is at the origin.
+    pub fn raster_position(&self) -> Georeference {
+        let sized = |[width, height]: [f64; 2]| Transform {
+            origin: [0.0, self.grid().rows() as f64 * height],
+            across: [width, 0.0],
+            down: [0.0, -height],
+        };
+        let transform = self.position.transform.or(self.scale.cell_size.map(sized));
+        Georeference { transform, crs: self.position.crs.clone() }
+    }
+}
+
+/// In the map's unit squared.
+fn least_area(Area(amount): Area, scale: &GroundScale, warn: Warn<'_>) -> Result<f64> {
+    let area = amount.in_unit(scale.unit, Setting::MinArea)?;
+    let is_less_than_a_cell = area > 0.0 && scale.cell_area.is_some_and(|cell| area < cell);
+    if is_less_than_a_cell && !amount.is_metric && scale.unit == Unit::Metre {
+        let given = Setting::MinArea.set_to(area);
+        warn(message![given, " is in square metres, and less than a cell: write {area}ha for hectares"]);
+    }
+    Ok(area)
+}

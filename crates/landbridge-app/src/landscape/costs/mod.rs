@@ -1,0 +1,94 @@
+//! The cost of crossing each cell, from a table of the map's values or from a second raster.
+
+mod indexed;
+mod map;
+pub(super) mod missing;
+pub mod source;
+mod table;
+
+use std::sync::Arc;
+
+use landbridge::Control;
+use landbridge_io::error::Result;
+use landbridge_io::message::Warn;
+use landbridge_io::raster::Raster;
+use landbridge_io::raster::number::Number;
+use landbridge_io::raster::values::Block;
+use landbridge_io::raster::window::Window;
+
+use crate::landscape::costs::indexed::{IndexRules, IndexedCosts};
+use crate::landscape::costs::map::{CostMap, check_alignment};
+use crate::landscape::costs::source::CostSource;
+use crate::landscape::costs::table::CostTable;
+
+/// A cost for each cell: NaN where there is none, and infinite where it blocks. It is cheap to clone.
+#[derive(Clone)]
+pub struct Costs(Arc<Storage>);
+
+enum Storage {
+    Table(IndexedCosts, IndexRules),
+    Map(CostMap),
+}
+
+impl Costs {
+    /// A table's costs are complete only once all the map's values have been [added](Self::add_values).
+    pub(super) fn new(
+        source: CostSource<'_>,
+        map: &Raster<'_>,
+        nodata: Option<Number>,
+        control: &Control,
+        warn: Warn<'_>,
+    ) -> Result<Self> {
+        let table = match source {
+            CostSource::Table(text) => CostTable::from_text(&text, &map.alphabet)?,
+            CostSource::Pairs(pairs) => CostTable::from_pairs(&pairs, &map.alphabet)?,
+            CostSource::TableFile(path) => CostTable::from_file(&path, &map.alphabet, warn)?,
+            CostSource::Map(mut costs) => {
+                check_alignment(&costs, map).map_err(|error| error.in_file(&costs.name))?;
+                let nodata = costs.nodata;
+                return Self::of_values(&mut costs, nodata, control);
+            }
+        };
+        let (costs, rules) = IndexedCosts::new(table, nodata, map.shape())?;
+        Ok(Self(Arc::new(Storage::Table(costs, rules))))
+    }
+
+    /// The values of a raster, as costs.
+    pub(super) fn of_values(
+        raster: &mut Raster<'_>,
+        nodata: Option<Number>,
+        control: &Control,
+    ) -> Result<Self> {
+        let costs = CostMap::new(raster, nodata, control).map_err(|error| error.in_file(&raster.name))?;
+        Ok(Self(Arc::new(Storage::Map(costs))))
+    }
+
+    /// Prices one window of the map.
+    pub(super) fn add_values(&self, window: &Window, block: &Block<'_>) {
+        if let Storage::Table(costs, rules) = &*self.0 {
+            costs.fill(rules, window, block);
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize, col: usize) -> f64 {
+        match &*self.0 {
+            Storage::Table(costs, _) => costs.get(row, col),
+            Storage::Map(costs) => costs.get(row, col),
+        }
+    }
+
+    /// The costs as the engine takes them.
+    pub fn lookup(&self) -> impl Fn(usize, usize) -> f64 + Send + Sync + 'static {
+        let costs = self.clone();
+        move |row, col| costs.get(row, col)
+    }
+
+    /// The name of the raster that they come from, unless they come from a table.
+    pub(super) fn map_name(&self) -> Option<&str> {
+        match &*self.0 {
+            Storage::Table(..) => None,
+            Storage::Map(costs) => Some(&costs.name),
+        }
+    }
+}

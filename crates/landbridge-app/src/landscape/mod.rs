@@ -1,0 +1,198 @@
+//! A labelled map, with all that its file and its user said about it.
+
+mod advice;
+mod build;
+mod classifier;
+pub mod costs;
+pub mod settings;
+
+use std::sync::{Mutex, PoisonError};
+
+use landbridge::{Cell, ClassRegions, Connectivity, Control, Grid, Region, Regions};
+use landbridge_io::error::{Error, Result};
+use landbridge_io::geo::Georeference;
+use landbridge_io::geo::units::{GroundScale, Unit};
+use landbridge_io::message::{Message, Warn, message};
+use landbridge_io::raster::Raster;
+use landbridge_io::raster::value_set::Alphabet;
+use landbridge_io::raster::values::SampleType;
+use landbridge_io::view::figure::Position;
+use landbridge_io::view::shape::Point;
+
+use crate::landscape::advice::Advisor;
+use crate::landscape::costs::Costs;
+
+/// A map's regions, with their place on the ground.
+pub struct Landscape {
+    /// What messages call the map.
+    pub name: String,
+    pub position: Georeference,
+    pub scale: GroundScale,
+    pub connectivity: Connectivity,
+    pub control: Control,
+    pub regions: RegionSet,
+    costs: Option<Costs>,
+    nodata: Nodata,
+    advisor: Option<Advisor>,
+    values: Option<Box<dyn MapValues>>,
+}
+
+pub enum RegionSet {
+    Plain(Regions),
+    /// A class is the key of a value of this type.
+    ByClass {
+        regions: ClassRegions,
+        sample_type: SampleType,
+        alphabet: Alphabet,
+    },
+}
+
+/// Asks the same of either kind of regions.
+macro_rules! either {
+    ($set:expr, $regions:ident => $body:expr) => {
+        match $set {
+            RegionSet::Plain($regions) => $body,
+            RegionSet::ByClass { regions: $regions, .. } => $body,
+        }
+    };
+}
+
+/// Which of the blocked cells are nodata.
+enum Nodata {
+    None,
+    AllBlocked,
+    /// Those that are blocked in this grid too.
+    Some(Grid),
+}
+
+/// A way back to a map's values, which a landscape does not hold. Only a few calls need them.
+pub trait MapValues: Send + Sync {
+    fn lend(&self, borrower: &mut dyn FnMut(&mut Raster<'_>) -> Result<()>) -> Result<()>;
+}
+
+impl MapValues for Mutex<Raster<'static>> {
+    fn lend(&self, borrower: &mut dyn FnMut(&mut Raster<'_>) -> Result<()>) -> Result<()> {
+        borrower(&mut self.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Landscape {
+    /// The map's cells.
+    pub fn grid(&self) -> &Grid {
+        either!(&self.regions, regions => regions.grid())
+    }
+
+    /// The map's rows and columns.
+    pub fn shape(&self) -> (usize, usize) {
+        (self.grid().rows(), self.grid().cols())
+    }
+
+    /// The number of regions.
+    pub fn count(&self) -> u32 {
+        either!(&self.regions, regions => regions.count())
+    }
+
+    /// The cells of each region.
+    pub fn sizes(&self) -> Result<&[u64]> {
+        Ok(either!(&self.regions, regions => regions.sizes())?)
+    }
+
+    /// The measures of each region.
+    pub fn measures(&self) -> Result<Vec<Region>> {
+        Ok(either!(&self.regions, regions => regions.table())?)
+    }
+
+    /// Fills whole rows with region numbers.
+    pub fn fill_labels(&self, first_row: usize, out: &mut [u32]) -> Result<()> {
+        Ok(either!(&self.regions, regions => regions.fill_labels(first_row, out))?)
+    }
+
+    /// The regions, for the questions that cannot be asked by class.
+    pub fn plain_regions(&self) -> Result<&Regions> {
+        match &self.regions {
+            RegionSet::Plain(regions) => Ok(regions),
+            RegionSet::ByClass { .. } => {
+                Err(Error::usage("regions by class can only be asked for their nearest neighbours"))
+            }
+        }
+    }
+
+    /// The unit of lengths, and squared of areas.
+    pub fn unit(&self) -> Unit {
+        self.scale.unit
+    }
+
+    /// The coordinates of a point so many rows and columns from the map's first corner. On a map with no
+    /// position they are the columns and rows themselves.
+    pub fn point(&self, row: f64, col: f64) -> Point {
+        self.position.transform.map_or([col, row], |transform| transform.point(row, col))
+    }
+
+    /// The coordinates of a cell's centre.
+    pub fn centre(&self, (row, col): Position) -> Point {
+        self.point(row as f64 + 0.5, col as f64 + 0.5)
+    }
+
+    /// A grid whose blocked cells are the nodata that stayed blocked, if there is any.
+    pub fn nodata(&self) -> Option<&Grid> {
+        let grid = match &self.nodata {
+            Nodata::None => return None,
+            Nodata::AllBlocked => self.grid(),
+            Nodata::Some(grid) => grid,
+        };
+        (grid.count(Cell::Blocked) > 0).then_some(grid)
+    }
+
+    /// The costs that the user gave.
+    pub fn costs(&self) -> Option<&Costs> {
+        self.costs.as_ref()
+    }
+
+    /// Tells the landscape where to find its values again.
+    pub fn keep_values(&mut self, values: impl MapValues + 'static) {
+        self.values = Some(Box::new(values));
+    }
+
+    /// Lends the map's values to `work`.
+    pub fn with_values<T>(&self, work: impl FnOnce(&mut Raster<'_>) -> Result<T>) -> Result<T> {
+        let mut work = Some(work);
+        let mut outcome = None;
+        if let Some(values) = &self.values {
+            values.lend(&mut |raster| {
+                outcome = work.take().map(|work| work(raster));
+                Ok(())
+            })?;
+        }
+        outcome.unwrap_or_else(|| Err(Error::usage("the map's values are not at hand").in_file(&self.name)))
+    }
+
+    /// An error of the engine, with what only the files can tell about a cost that it refused.
+    pub fn explain(&self, error: landbridge::Error) -> Error {
+        let (landbridge::Error::BadCost { row, col, .. }, Some(costs)) = (&error, &self.costs) else {
+            return error.into();
+        };
+        if let Some(name) = costs.map_name() {
+            return Error::from(error).in_file(name);
+        }
+        self.with_values(|raster| {
+            costs::missing::explain((*row, *col), costs, self.grid(), raster, &self.control)
+        })
+        .unwrap_or_else(|_| error.into())
+    }
+
+    /// Warns if there is no gap for an answer that is made of gap cells.
+    pub fn advise_on_gap(&self, warn: Warn<'_>) {
+        self.advise(Advisor::on_gap, warn);
+    }
+
+    /// Whether the user blocked cells, and wants to hear if that has no effect.
+    pub fn names_blocked(&self) -> bool {
+        self.advisor.is_some_and(|advisor| advisor.names_blocked)
+    }
+
+    fn advise(&self, topic: fn(Advisor, &Grid, u32) -> Option<Message>, warn: Warn<'_>) {
+        if let Some(advice) = self.advisor.and_then(|advisor| topic(advisor, self.grid(), self.count())) {
+            warn(message![&self.name, ": ", advice]);
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! What the `landbridge` command and the Python package share.
+//!
+//! **This crate is internal.** Its interface may change in any release; the `landbridge` crate, the command
+//! line and the Python package are what is promised.
+//!
+//! A front end reads a raster into a [`Landscape`](landscape::Landscape), and puts a
+//! [`Question`](answer::Question) to it. The [`Answer`](answer::Answer) has facts, a summary, tables, a
+//! raster layer and a figure, which [`save`] hands to the writers.
+//!
+//! Each module imports only from those before it: [`words`], [`facts`], [`landscape`], [`route`], [`views`],
+//! [`answer`], [`questions`], [`info`] and [`save`].
+
+#![allow(missing_docs, reason = "an internal crate documents what its names do not say")]
+
+pub mod answer;
+pub mod facts;
+pub mod info;
+pub mod landscape;
+pub mod questions;
+pub mod route;
+pub mod save;
+pub mod views;
+pub mod words;

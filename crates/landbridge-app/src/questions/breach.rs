@@ -1,0 +1,92 @@
+//! `breach`: how large a region each gap cell would make if it were opened.
+
+use std::sync::OnceLock;
+
+use landbridge::Opening;
+use landbridge::internal::collect;
+use landbridge_io::error::Result;
+use landbridge_io::message::{Message, Warn};
+use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::layer::Layer;
+use landbridge_io::view::shape::Detail;
+use landbridge_io::view::table::Table;
+
+use crate::answer::{Findings, Profile, Question};
+use crate::facts::Facts;
+use crate::landscape::Landscape;
+use crate::views::openings::with_openings;
+use crate::words::counted;
+
+/// Whether the breach map of so many rows and columns needs 64 bits. No region is larger than its map.
+pub fn needs_64_bits((rows, cols): (usize, usize)) -> bool {
+    (rows as u64).saturating_mul(cols as u64) > u32::MAX.into()
+}
+
+pub struct Breach;
+
+impl Question for Breach {
+    fn profile(&self) -> Profile {
+        let layer_legend = Some("the region that opening the cell makes");
+        Profile { layer_legend, ..Profile::new("breach", &["cells"], "would join regions") }
+    }
+
+    fn ask(&self, landscape: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {
+        landscape.plain_regions()?;
+        Ok(Box::new(BreachMap::default()))
+    }
+}
+
+#[derive(Default)]
+struct BreachMap {
+    /// Found once, and only if a view needs them.
+    openings: OnceLock<Vec<Opening>>,
+}
+
+impl BreachMap {
+    fn openings(&self, landscape: &Landscape) -> Result<&[Opening]> {
+        if let Some(openings) = self.openings.get() {
+            return Ok(openings);
+        }
+        let openings = landscape.plain_regions()?.openings()?;
+        Ok(self.openings.get_or_init(|| openings))
+    }
+}
+
+impl Findings for BreachMap {
+    fn facts(&self, landscape: &Landscape) -> Result<Facts> {
+        Ok(Facts::new().with("largest_if_opened", landscape.plain_regions()?.largest_if_opened()?))
+    }
+
+    fn summary(&self, landscape: &Landscape) -> Result<Vec<Message>> {
+        Ok(vec![match landscape.plain_regions()?.largest_if_opened()? {
+            0 => "No cell can be opened: the map has no gap.".into(),
+            cells => {
+                format!("Opening one gap cell makes a region of at most {}.", counted(cells, "cell")).into()
+            }
+        }])
+    }
+
+    fn table<'a>(&'a self, landscape: &'a Landscape, _: &str, _: Detail) -> Result<Table<'a>> {
+        let openings = self.openings(landscape)?;
+        Ok(with_openings(Table::new("cells", openings.len()), openings, landscape))
+    }
+
+    /// It only tells what opening each cell would do.
+    fn cells(&self, _: &Landscape) -> Result<Vec<Position>> {
+        Ok(Vec::new())
+    }
+
+    fn layer<'a>(&'a self, landscape: &'a Landscape) -> Result<Layer<'a>> {
+        let (regions, shape) = (landscape.plain_regions()?, landscape.shape());
+        Ok(if needs_64_bits(shape) {
+            Layer::new::<u64>(shape, |first_row, out| Ok(regions.fill_breach(first_row, out)?))
+        } else {
+            Layer::new::<u32>(shape, |first_row, out| Ok(regions.fill_breach(first_row, out)?))
+        })
+    }
+
+    fn marks(&self, landscape: &Landscape) -> Result<Marks> {
+        let dots = self.openings(landscape)?.iter().map(|cell| (cell.position(), cell.gain_cells()));
+        Ok(Marks::WeightedDots(collect(dots)?))
+    }
+}

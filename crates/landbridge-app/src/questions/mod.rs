@@ -1,0 +1,8 @@
+//! One file for each question: its options, its call to the engine, and the views of what it finds.
+
+pub mod breach;
+pub mod bridge;
+pub mod label;
+pub mod nearest;
+pub mod network;
+pub mod plan;

@@ -1,0 +1,112 @@
+//! What every answer says of the map and its regions: their table, their keys and the first lines of a summary.
+
+use std::sync::Arc;
+
+use landbridge::{Cell, Region};
+use landbridge_io::error::Result;
+use landbridge_io::message::Message;
+use landbridge_io::raster::values::Values;
+use landbridge_io::view::table::{ColumnKind, Field, Table};
+
+use crate::facts::Facts;
+use crate::landscape::{Landscape, RegionSet};
+use crate::words::{self, counted, percent};
+
+type Measure = (&'static str, ColumnKind, fn(&Region) -> Field);
+
+const MEASURES: [Measure; 9] = [
+    ("cells", ColumnKind::Whole, |region| Field::whole(region.cells())),
+    ("area", ColumnKind::Measure, |region| Field::measure(region.area())),
+    ("perimeter", ColumnKind::Measure, |region| Field::measure(region.perimeter())),
+    ("min_row", ColumnKind::Whole, |region| Field::whole(*region.rows().start())),
+    ("min_col", ColumnKind::Whole, |region| Field::whole(*region.cols().start())),
+    ("max_row", ColumnKind::Whole, |region| Field::whole(*region.rows().end())),
+    ("max_col", ColumnKind::Whole, |region| Field::whole(*region.cols().end())),
+    ("centroid_row", ColumnKind::Measure, |region| Field::measure(region.centroid().0)),
+    ("centroid_col", ColumnKind::Measure, |region| Field::measure(region.centroid().1)),
+];
+
+/// The table `regions`.
+pub fn table(landscape: &Landscape) -> Result<Table<'_>> {
+    let regions = Arc::new(landscape.measures()?);
+    let mut table =
+        Table::new("regions", regions.len()).column("id", ColumnKind::Id, |row| Field::whole(row + 1));
+    for (name, kind, measure) in MEASURES {
+        let regions = regions.clone();
+        table = table.column(name, kind, move |row| measure(&regions[row]));
+    }
+    for (axis, name) in ["centroid_x", "centroid_y"].into_iter().enumerate() {
+        let regions = regions.clone();
+        table = table.measures(name, move |index| {
+            let (row, col) = regions[index].centroid();
+            landscape.position.transform.map(|transform| transform.centre(row, col)[axis])
+        });
+    }
+    Ok(match &landscape.regions {
+        RegionSet::Plain(_) => table.column("value", ColumnKind::Value, |_| Field::Empty),
+        RegionSet::ByClass { regions, sample_type, alphabet } => {
+            let decoder = Values::zeros(*sample_type, 0)?;
+            table.column("value", ColumnKind::Value, move |row| {
+                let value = decoder.number_of_key(regions.classes()[row]);
+                alphabet.symbol(value).map_or(Field::Number(value), Field::Symbol)
+            })
+        }
+    })
+}
+
+/// The keys that every answer begins with.
+pub fn facts(landscape: &Landscape) -> Result<Facts> {
+    let grid = landscape.grid();
+    Ok(Facts::new()
+        .with("rows", grid.rows())
+        .with("cols", grid.cols())
+        .with("connectivity", landscape.connectivity.neighbours())
+        .with("unit", landscape.unit().name())
+        .with("region_count", landscape.count())
+        .with("land_cells", grid.count(Cell::Land))
+        .with("largest_cells", landscape.sizes()?.iter().max().unwrap_or(&0)))
+}
+
+/// The lines that every summary begins with.
+pub fn summary(landscape: &Landscape) -> Result<Vec<Message>> {
+    Ok(vec![describe_map(landscape).into(), describe_regions(landscape)?.into()])
+}
+
+fn describe_map(landscape: &Landscape) -> String {
+    let grid = landscape.grid();
+    let cells = grid.rows() as u64 * grid.cols() as u64;
+    let blocked = match grid.count(Cell::Blocked) {
+        0 => String::new(),
+        blocked => format!(", {} blocked", percent(blocked, cells)),
+    };
+    format!(
+        "{}: {} of {}, {} land{blocked}.",
+        landscape.name,
+        counted(grid.rows(), "row"),
+        counted(grid.cols(), "cell"),
+        percent(grid.count(Cell::Land), cells)
+    )
+}
+
+fn describe_regions(landscape: &Landscape) -> Result<String> {
+    let sizes = landscape.sizes()?;
+    let Some(largest) = (0..sizes.len()).max_by_key(|&index| sizes[index]) else {
+        return Ok("No regions.".into());
+    };
+    let land = landscape.grid().count(Cell::Land);
+    let (land_area, largest_area) = match landscape.scale.cell_area {
+        Some(area) => (land as f64 * area, sizes[largest] as f64 * area),
+        None => {
+            let table = landscape.measures()?;
+            (table.iter().map(Region::area).sum(), table[largest].area())
+        }
+    };
+    let size = |cells, area| words::cells_and_area(cells, area, landscape.unit());
+    let count = counted(sizes.len(), "region");
+    let neighbours = landscape.connectivity.neighbours();
+    let mut line = format!("{count} with connectivity {neighbours}, of {}", size(land, land_area));
+    if sizes.len() > 1 {
+        line += &format!(" in all; the largest has {}", size(sizes[largest], largest_area));
+    }
+    Ok(line + ".")
+}

@@ -1,0 +1,96 @@
+//! Numbers as people read them.
+
+use landbridge_io::geo::units::Unit;
+use landbridge_io::message::Message;
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `1 region`, `2 regions`.
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    with_noun(grouped(count), noun)
+}
+
+/// To four significant digits, or to a whole number if that has more.
+pub fn rounded(value: f64) -> String {
+    let decimals = if value == 0.0 { 0 } else { (3.0 - value.log10().floor()).clamp(0.0, 20.0) as usize };
+    let text = format!("{value:.decimals$}");
+    match text.split_once('.').map(|(whole, fraction)| (whole, fraction.trim_end_matches('0'))) {
+        None => grouped(text),
+        Some((whole, "")) => grouped(whole),
+        Some((whole, fraction)) => format!("{}.{fraction}", grouped(whole)),
+    }
+}
+
+/// Rounds up to four significant digits, unless the value is past them only by its own rounding.
+pub fn at_least(value: f64) -> f64 {
+    let step = 10f64.powf(value.log10().floor() - 3.0);
+    if step.is_normal() { (value / step * (1.0 - 1e-13)).ceil() * step } else { value }
+}
+
+pub fn percent(part: u64, whole: u64) -> String {
+    format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
+}
+
+/// `None` where an area would only repeat the number of cells.
+pub fn area(area: f64, unit: Unit) -> Option<String> {
+    match unit {
+        Unit::Metre => Some(format!("{} ha", rounded(area / 1e4))),
+        Unit::Map => Some(format!("{} square map units", rounded(area))),
+        Unit::Cell => None,
+    }
+}
+
+/// `20 cells (1.8 ha)`.
+pub fn cells_and_area(cells: u64, ground_area: f64, unit: Unit) -> String {
+    counted(cells, "cell") + &area(ground_area, unit).map_or(String::new(), |area| format!(" ({area})"))
+}
+
+/// `unit` is a `length_unit`.
+pub fn length(length: f64, unit: &str) -> String {
+    match unit {
+        "cell" => with_noun(rounded(length), "cell"),
+        "map" => with_noun(rounded(length), "map unit"),
+        "cost" => with_noun(rounded(length), "cost unit"),
+        _ if length >= 1e4 => format!("{} km", rounded(length / 1e3)),
+        _ => format!("{} m", rounded(length)),
+    }
+}
+
+fn with_noun(amount: String, noun: &str) -> String {
+    format!("{amount} {noun}{}", if amount == "1" { "" } else { "s" })
+}
+
+pub fn position((row, col): (usize, usize)) -> String {
+    format!("row {row}, column {col}")
+}
+
+/// Indented lines, with each column aligned to the right.
+pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Vec<Message> {
+    let rows: Vec<_> = [header.map(String::from)].into_iter().chain(rows).collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let line = |row: &[String; N]| -> String {
+        row.iter().zip(widths).map(|(entry, width)| format!("  {entry:>width$}")).collect()
+    };
+    rows.iter().map(|row| line(row).into()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_rounded_and_grouped() {
+        let values = [0.0, 0.09, 1.0, 42.4264, 999.99, 1234.5678, 3805452.488];
+        assert_eq!(values.map(rounded), ["0", "0.09", "1", "42.43", "1,000", "1,235", "3,805,452"]);
+        let limits = [0.0, 0.1 + 0.2, 5.0, 941.54, 12341.0].map(|value| rounded(at_least(value)));
+        assert_eq!(limits, ["0", "0.3", "5", "941.6", "12,350"]);
+        assert_eq!([counted(1, "cell"), counted(1000, "cell")], ["1 cell", "1,000 cells"]);
+        assert_eq!([length(9999.0, "m"), length(12346.0, "m")], ["9,999 m", "12.35 km"]);
+    }
+}

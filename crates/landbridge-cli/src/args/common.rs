@@ -1,0 +1,110 @@
+//! The flags of every command that takes a map.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueHint};
+use landbridge::Connectivity;
+use landbridge_io::geo::amount::Area;
+use landbridge_io::raster::format::Format;
+
+#[derive(Args)]
+pub(crate) struct Common {
+    #[command(flatten)]
+    pub(crate) cells: CellArgs,
+    #[command(flatten)]
+    pub(crate) map: MapArgs,
+    #[command(flatten)]
+    pub(crate) output: OutputArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Regions")]
+pub(crate) struct CellArgs {
+    /// The land: values such as 41,42,50..59, or symbols such as '.G' [default: all but 0]
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
+    pub(crate) land: Option<String>,
+    /// Only these values are gap; the rest that is not land is blocked
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
+    pub(crate) gap: Option<String>,
+    /// The values that may not be crossed or opened
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
+    pub(crate) block: Option<String>,
+    /// What nodata cells are
+    #[arg(long, value_name = "KIND", default_value = "blocked", value_parser = ["blocked", "gap"])]
+    pub(crate) nodata_as: String,
+    /// Whether cells touch by their sides (4) or by their corners too (8)
+    #[arg(short, long, value_name = "N", default_value = "4", value_parser = connectivity())]
+    pub(crate) connectivity: Connectivity,
+    /// Regions of fewer cells become gap
+    #[arg(long, value_name = "N")]
+    pub(crate) min_cells: Option<u64>,
+    /// Regions of less area become gap: 5ha, 2km2, 900m2
+    #[arg(long, value_name = "AREA")]
+    pub(crate) min_area: Option<Area>,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Regions")]
+pub(crate) struct ByClass {
+    /// Each land value forms its own regions
+    #[arg(long)]
+    pub(crate) by_class: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading the map")]
+pub(crate) struct MapArgs {
+    /// A GeoTIFF, ESRI ASCII, PNG, PBM, PGM, .npy, Moving AI or text file; - for standard input
+    #[arg(value_name = "MAP", value_hint = ValueHint::FilePath, help_heading = None)]
+    pub(crate) path: PathBuf,
+    /// Replaces the file's nodata value
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    pub(crate) nodata: Option<String>,
+    /// The band to read, from 1
+    #[arg(long, value_name = "N")]
+    pub(crate) band: Option<NonZeroUsize>,
+    /// The size of a cell in metres, as S or W,H; replaces the file's
+    #[arg(long, value_name = "SIZE", value_parser = cell_size)]
+    pub(crate) cell_size: Option<[f64; 2]>,
+    /// Settles the format: geotiff, asc, png, pnm, npy, movingai, text, numbers or symbols
+    #[arg(long)]
+    pub(crate) format: Option<Format>,
+    /// Settles whether the first line of a text grid is a header
+    #[arg(long, value_name = "ANSWER", value_parser = PossibleValuesParser::new(["yes", "no"]).map(|answer| answer == "yes"))]
+    pub(crate) header: Option<bool>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct OutputArgs {
+    /// Write a table (.csv), a raster (.tif .npy .asc .txt), .geojson or a picture (.png); may be repeated
+    #[arg(short, long = "output", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) outputs: Vec<PathBuf>,
+    /// Replace output files that exist
+    #[arg(long)]
+    pub(crate) overwrite: bool,
+    /// Draw the map and the answer in the terminal
+    #[arg(long)]
+    pub(crate) show: bool,
+    /// Print one JSON object in place of the summary
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// The threads to use [default: all cores]
+    #[arg(long, value_name = "N", help_heading = None)]
+    pub(crate) threads: Option<NonZeroUsize>,
+}
+
+fn connectivity() -> impl TypedValueParser<Value = Connectivity> {
+    PossibleValuesParser::new(["4", "8"])
+        .map(|count| if count == "4" { Connectivity::Four } else { Connectivity::Eight })
+}
+
+fn cell_size(text: &str) -> Result<[f64; 2], &'static str> {
+    let side = |text: &str| {
+        text.trim().trim_end_matches('m').parse().ok().filter(|side: &f64| (1e-30..1e30).contains(side))
+    };
+    let (width, height) = text.split_once(',').unwrap_or((text, text));
+    side(width).zip(side(height)).map(Into::into).ok_or("give metres above 0, such as 30 or 10,40")
+}

@@ -1,0 +1,113 @@
+//! The flags. Their doc comments are the help text.
+
+pub(crate) mod common;
+pub(crate) mod route;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+use crate::args::common::{ByClass, Common};
+use crate::args::route::{CostArgs, RouteArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  landbridge info cover.tif
+  landbridge label cover.tif --land 41..43 -c 8 -o patches.csv
+  landbridge network cover.tif --land 41..43 --min-area 5ha --route euclidean -o links.geojson
+  landbridge network cave.txt --land . --show
+
+Every cell is land, gap (which a bridge may cross) or blocked. Rows and columns count from 0.
+Exit status: 0 for an answer, 1 for input or output that failed, 2 for wrong usage.";
+
+/// Regions, bridges and networks of a grid map, exactly
+#[derive(Parser)]
+#[command(name = "landbridge", bin_name = "landbridge", version, after_help = EXAMPLES, max_term_width = 110)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+// Only the chosen command's flags are built, since a judge's whole run takes milliseconds.
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub(crate) enum Command {
+    /// Describe a map and count its values, to help choose --land
+    Info {
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Find the regions: the connected pieces of land
+    Label {
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        by_class: ByClass,
+    },
+    /// Find the shortest bridge between any two regions
+    Bridge {
+        #[command(flatten)]
+        route: RouteArgs,
+        #[command(flatten)]
+        costs: CostArgs,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Find each region's shortest bridge to another
+    Nearest {
+        #[command(flatten)]
+        route: RouteArgs,
+        #[command(flatten)]
+        costs: CostArgs,
+        #[command(flatten)]
+        common: Common,
+        #[command(flatten)]
+        by_class: ByClass,
+    },
+    /// Find the bridges of least total length that join all regions
+    Network {
+        #[command(flatten)]
+        route: RouteArgs,
+        #[command(flatten)]
+        costs: CostArgs,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Find how large a region each gap cell would make if it were opened
+    Breach {
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Choose cells to open, one after another, each joining the most land
+    Plan {
+        #[command(flatten)]
+        common: Common,
+        /// The most cells to open
+        #[arg(long, value_name = "N", default_value_t = 10, help_heading = "Plan")]
+        steps: usize,
+    },
+    /// Solve a Baekjoon problem from standard input, in the judge's format
+    #[command(after_help = "Example: landbridge judge 2146 < input.txt")]
+    Judge {
+        /// The problem's number
+        problem: Problem,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Problem {
+    /// The shortest bridge
+    #[value(name = "2146")]
+    ShortestBridge,
+    /// The network of straight bridges
+    #[value(name = "17472")]
+    StraightNetwork,
+    /// The breach map, modulo 10
+    #[value(name = "16946")]
+    Breach,
+}

@@ -1,0 +1,44 @@
+//! The flags that say which bridges exist, and what cells cost.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueHint};
+use landbridge_app::route::{NamedRoute, ROUTES, RouteSettings};
+use landbridge_io::geo::amount::Length;
+
+#[derive(Args)]
+#[command(next_help_heading = "Bridges")]
+pub(crate) struct RouteArgs {
+    /// What a bridge is
+    #[arg(long, default_value = "path", value_parser = route())]
+    route: NamedRoute,
+    /// Bridges of fewer cells do not exist (straight only)
+    #[arg(long, value_name = "N")]
+    min_length: Option<u64>,
+    /// Longer bridges do not exist: a number, or 500m or 2km for euclidean
+    #[arg(long, value_name = "LENGTH")]
+    max_length: Option<Length>,
+}
+
+impl RouteArgs {
+    pub(crate) fn settings(&self) -> RouteSettings {
+        RouteSettings { route: self.route, min_length: self.min_length, max_length: self.max_length }
+    }
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Costs")]
+pub(crate) struct CostArgs {
+    /// The cost of each value, as 21=5,22..24=50 or a two-column CSV file
+    #[arg(long, value_name = "TABLE", allow_hyphen_values = true, conflicts_with = "cost_map")]
+    pub(crate) cost: Option<String>,
+    /// A raster of costs, of the map's shape; its nodata blocks a cell
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) cost_map: Option<PathBuf>,
+}
+
+fn route() -> impl TypedValueParser<Value = NamedRoute> {
+    PossibleValuesParser::new(ROUTES.iter().map(|route| PossibleValue::new(route.name).help(route.help)))
+        .try_map(|name| NamedRoute::parse(&name))
+}

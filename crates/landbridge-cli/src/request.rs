@@ -1,0 +1,126 @@
+//! The flags of a run, checked once and turned into what the shared code takes.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use landbridge::Control;
+use landbridge_app::answer::Profile;
+use landbridge_app::landscape::costs::source::CostSource;
+use landbridge_app::landscape::settings::{Choice, Selection, Settings};
+use landbridge_app::save::output::Output;
+use landbridge_io::error::{Error, Result};
+use landbridge_io::message::{Setting, Warn, message};
+use landbridge_io::raster::Raster;
+use landbridge_io::read::ReadOptions;
+use landbridge_io::read::side_files::side_files;
+
+use crate::args::common::{ByClass, Common};
+use crate::args::route::CostArgs;
+use crate::process;
+
+/// The flags that make a landscape, of which a command may lack the last two kinds.
+pub(crate) struct MapFlags {
+    pub(crate) common: Common,
+    pub(crate) costs: CostArgs,
+    pub(crate) by_class: ByClass,
+}
+
+impl From<Common> for MapFlags {
+    fn from(common: Common) -> Self {
+        Self { common, costs: CostArgs::default(), by_class: ByClass::default() }
+    }
+}
+
+impl MapFlags {
+    pub(crate) fn has_costs(&self) -> bool {
+        self.costs.cost.is_some() || self.costs.cost_map.is_some()
+    }
+}
+
+/// A map that is open but not yet read, with its settings, and outputs that are known to be writable.
+pub(crate) struct Request {
+    pub(crate) raster: Raster<'static>,
+    pub(crate) settings: Settings<'static>,
+    pub(crate) outputs: Vec<Output>,
+}
+
+impl Request {
+    pub(crate) fn new(flags: &MapFlags, profile: &Profile, control: Control, warn: Warn<'_>) -> Result<Self> {
+        if flags.has_costs() && !profile.uses_costs {
+            let route = Setting::Route.set_to("cost");
+            return Err(Error::usage(message![
+                Setting::Cost,
+                " and ",
+                Setting::CostMap,
+                " apply only to ",
+                route
+            ]));
+        }
+        let outputs = outputs(flags, profile)?;
+        let raster = open(flags, warn)?;
+        outputs.iter().try_for_each(|output| output.check_position(&raster.georeference))?;
+
+        let Common { cells, map, .. } = &flags.common;
+        let choice = |values: &Option<String>| values.clone().map(Choice::Values);
+        let settings = Settings {
+            selection: Selection {
+                land: choice(&cells.land),
+                gap: choice(&cells.gap),
+                block: choice(&cells.block),
+                nodata: map.nodata.clone(),
+                nodata_as_gap: cells.nodata_as == "gap",
+            },
+            connectivity: cells.connectivity,
+            min_cells: cells.min_cells.unwrap_or(0),
+            min_area: cells.min_area,
+            cell_size: map.cell_size,
+            by_class: flags.by_class.by_class,
+            costs: cost_source(&flags.costs, warn)?,
+            keep_nodata: outputs.iter().any(|output| output.format.marks_nodata),
+            gives_advice: true,
+            control,
+        };
+        Ok(Self { raster, settings, outputs })
+    }
+}
+
+fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn open(flags: &MapFlags, warn: Warn<'_>) -> Result<Raster<'static>> {
+    let map = &flags.common.map;
+    let options = ReadOptions { format: map.format, header: map.header, band: map.band.map(usize::from) };
+    if is_standard_input(&map.path) {
+        process::set_subject("standard input");
+        Raster::from_reader(io::stdin().lock(), "standard input", &options, warn)
+    } else {
+        process::set_subject(&map.path.display().to_string());
+        Raster::open(&map.path, &options, warn)
+    }
+}
+
+fn outputs(flags: &MapFlags, profile: &Profile) -> Result<Vec<Output>> {
+    let (map, wanted) = (&flags.common.map.path, &flags.common.output);
+    let map = if is_standard_input(map) { "/dev/stdin".into() } else { map.clone() };
+    let files = [flags.costs.cost.as_ref().map(PathBuf::from), flags.costs.cost_map.clone(), Some(map)];
+    let inputs: Vec<_> =
+        files.into_iter().flatten().flat_map(|file| side_files(&file).into_iter().chain([file])).collect();
+
+    let mut outputs: Vec<Output> = Vec::new();
+    for path in &wanted.outputs {
+        let output = Output::new(path, wanted.overwrite, profile, &inputs)?;
+        if outputs.iter().any(|other| other.is_same_as(&output)) {
+            return Err(Error::usage("this output is named twice").in_file(output.name()));
+        }
+        outputs.push(output);
+    }
+    Ok(outputs)
+}
+
+fn cost_source(costs: &CostArgs, warn: Warn<'_>) -> Result<Option<CostSource<'static>>> {
+    if let Some(file) = &costs.cost_map {
+        return Ok(Some(CostSource::Map(Box::new(Raster::open(file, &ReadOptions::default(), warn)?))));
+    }
+    Ok(costs.cost.as_deref().map(CostSource::of_table))
+}

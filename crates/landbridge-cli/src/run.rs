@@ -1,0 +1,98 @@
+//! One run on a map: check, read, label, ask, write, report.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, Mutex};
+
+use landbridge_app::answer::{Answer, Question};
+use landbridge_app::info::Info;
+use landbridge_app::landscape::Landscape;
+use landbridge_app::questions::label::Label;
+use landbridge_app::save::output::Output;
+use landbridge_app::save::save;
+use landbridge_io::error::{Error, Result};
+use landbridge_io::message::{Message, Setting, Warn, message};
+use landbridge_io::write::{OutputFormat, Writer};
+
+use crate::args::common::OutputArgs;
+use crate::drawing::drawing;
+use crate::process;
+use crate::progress::Console;
+use crate::request::{MapFlags, Request};
+use crate::spelling::spelt;
+
+pub(crate) fn answer(question: &dyn Question, flags: &MapFlags, out: &mut impl Write) -> Result<()> {
+    let wanted = &flags.common.output;
+    let console = Console::new(wanted.threads);
+    let warn = |note| console.warn(&note);
+    question.check(flags.has_costs())?;
+    let profile = question.profile();
+    let Request { mut raster, settings, outputs } = Request::new(flags, &profile, console.control(), &warn)?;
+    let mut landscape = Landscape::new(&mut raster, settings, &warn)?;
+    // A raster that was read whole may be the largest thing in memory, so it stays only where it is needed.
+    if let Some(raster) = profile.uses_costs.then_some(raster) {
+        landscape.keep_values(Mutex::new(raster));
+    }
+    let answer = Answer::to(question, Arc::new(landscape), &warn)?;
+
+    // All that can fail comes before the outputs, so that a failed run has changed no file.
+    let text = if wanted.json { format!("{}\n", answer.facts()?) } else { page(answer.summary()?, &outputs) };
+    let drawing = deliver(wanted, &answer, &outputs, &warn)?;
+    drop(console);
+    print(wanted, &drawing, &text, out)
+}
+
+pub(crate) fn info(flags: &MapFlags, out: &mut impl Write) -> Result<()> {
+    let wanted = &flags.common.output;
+    let console = Console::new(wanted.threads);
+    let warn = |note| console.warn(&note);
+    for path in &wanted.outputs {
+        if !OutputFormat::of(path).is_ok_and(|format| matches!(format.writer, Writer::Figure(_))) {
+            return Err(Error::usage("info writes only a picture, as .png").in_file(path.display()));
+        }
+    }
+    let Request { mut raster, settings, outputs } =
+        Request::new(flags, &Label.profile(), console.control(), &warn)?;
+    if flags.common.map.band.is_none() && raster.band_count > 1 {
+        let (name, count) = (&raster.name, raster.band_count);
+        warn(message![
+            "{name}: these are the values of band 1 of {count}; ",
+            Setting::Band,
+            " chooses another"
+        ]);
+        raster.choose_band(1)?;
+    }
+    // Labelling gives the same warnings, and more.
+    let shows_regions = wanted.show || !outputs.is_empty();
+    let info = Info::new(&raster, &settings, if shows_regions { &drop } else { &warn })?;
+    let mut drawing = String::new();
+    if shows_regions {
+        let landscape = Landscape::new(&mut raster, settings, &warn)?;
+        drawing = deliver(wanted, &Answer::to(&Label, Arc::new(landscape), &warn)?, &outputs, &warn)?;
+    }
+    drop(console);
+    let text = if wanted.json { format!("{}\n", info.facts()) } else { page(info.summary(), &outputs) };
+    print(wanted, &drawing, &text, out)
+}
+
+/// A summary's lines, and then the files that were written.
+fn page(lines: Vec<Message>, outputs: &[Output]) -> String {
+    let written = outputs.iter().map(|output| message!["Wrote ", output.name()]);
+    lines.into_iter().chain(written).map(|line| spelt(&line) + "\n").collect()
+}
+
+/// Writes the outputs, and gives the drawing for `--show`.
+fn deliver(wanted: &OutputArgs, answer: &Answer, outputs: &[Output], warn: Warn<'_>) -> Result<String> {
+    let is_terminal = if wanted.json { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
+    let in_colour = is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let drawing = if wanted.show { drawing(answer, in_colour)? } else { String::new() };
+    if !outputs.is_empty() {
+        process::while_writing(|| save(answer, outputs, warn))?;
+    }
+    Ok(drawing)
+}
+
+/// With `--json`, standard output holds the one object and nothing else.
+fn print(wanted: &OutputArgs, drawing: &str, text: &str, out: &mut impl Write) -> Result<()> {
+    if wanted.json { write!(io::stderr(), "{drawing}") } else { write!(out, "{drawing}") }?;
+    Ok(write!(out, "{text}")?)
+}

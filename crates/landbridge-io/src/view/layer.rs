@@ -1,0 +1,93 @@
+//! An answer as a raster, painted a few rows at a time.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+use landbridge::internal::{Job, pieces, zeroed};
+use landbridge::{Control, Grid};
+
+use crate::error::Result;
+use crate::raster::values::{SampleType, Values, each_type};
+use crate::raster::window::WINDOW_CELLS;
+
+/// A type that answers are painted in.
+pub trait Pixel: Pod {
+    const TYPE: SampleType;
+}
+
+impl Pixel for u8 {
+    const TYPE: SampleType = SampleType::Unsigned(1);
+}
+
+impl Pixel for u32 {
+    const TYPE: SampleType = SampleType::Unsigned(4);
+}
+
+impl Pixel for u64 {
+    const TYPE: SampleType = SampleType::Unsigned(8);
+}
+
+/// Its nodata is NaN.
+impl Pixel for f32 {
+    const TYPE: SampleType = SampleType::Float(4);
+}
+
+/// Fills whole rows, from a first row on, with values in this machine's byte order.
+type Paint<'a> = Box<dyn Fn(usize, &mut [u8]) -> Result<()> + Sync + 'a>;
+
+pub struct Layer<'a> {
+    pub rows: usize,
+    pub cols: usize,
+    pub sample_type: SampleType,
+    /// The cells that are blocked in this grid are nodata, whatever their values.
+    pub mask: Option<&'a Grid>,
+    paint: Paint<'a>,
+}
+
+impl<'a> Layer<'a> {
+    /// `paint(first_row, out)` fills whole rows.
+    pub fn new<T: Pixel>(
+        (rows, cols): (usize, usize),
+        paint: impl Fn(usize, &mut [T]) -> Result<()> + Sync + 'a,
+    ) -> Self {
+        let paint = Box::new(move |row, out: &mut [u8]| paint(row, bytemuck::cast_slice_mut(out)));
+        Self { rows, cols, sample_type: T::TYPE, mask: None, paint }
+    }
+
+    /// Fills whole rows, from `first_row` on. `out` must be aligned for the layer's type.
+    pub fn paint(&self, first_row: usize, out: &mut [u8]) -> Result<()> {
+        if out.is_empty() { Ok(()) } else { (self.paint)(first_row, out) }
+    }
+
+    /// The whole raster.
+    pub fn values(&self) -> Result<Values<'static>> {
+        let mut values = Values::zeros(self.sample_type, self.rows * self.cols)?;
+        each_type!(&mut values, values => self.paint(0, bytemuck::cast_slice_mut(values.to_mut())))?;
+        Ok(values)
+    }
+
+    /// The rows of a strip that is worth painting at once.
+    pub fn strip_rows(&self) -> usize {
+        4 * WINDOW_CELLS / self.cols.max(1)
+    }
+
+    /// Paints strips of `strip_rows` rows from the top down, and lends each one's bytes to `visit`.
+    pub fn for_each_strip(
+        &self,
+        strip_rows: usize,
+        control: &Control,
+        mut visit: impl FnMut(Range<usize>, &[u8], &Job<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let job = Job::new(control, "writing", self.rows);
+        let row_bytes = self.cols * self.sample_type.size();
+        // Words are aligned for every type.
+        let mut words = zeroed::<u64>((strip_rows.clamp(1, self.rows.max(1)) * row_bytes).div_ceil(8))?;
+        for rows in pieces(0..self.rows, strip_rows) {
+            let bytes = &mut bytemuck::cast_slice_mut(&mut words)[..rows.len() * row_bytes];
+            self.paint(rows.start, bytes)?;
+            visit(rows.clone(), bytes, &job)?;
+            job.advance(rows.len())?;
+        }
+        Ok(())
+    }
+}

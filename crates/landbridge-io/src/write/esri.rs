@@ -1,0 +1,33 @@
+//! ESRI ASCII grids: rows of numbers under a header.
+
+use std::io::Write;
+
+use crate::error::{Result, bail};
+use crate::geo::Georeference;
+use crate::view::layer::Layer;
+use crate::write::{Context, OutputFormat, Sink, Writer, text};
+
+pub(super) const FORMAT: OutputFormat =
+    OutputFormat { has_prj: true, check_position, ..OutputFormat::new(&["asc"], Writer::Layer(write)) };
+
+fn check_position(position: &Georeference) -> Result<()> {
+    if position.transform.is_some_and(|transform| !transform.is_north_up()) {
+        bail!("an ESRI ASCII grid cannot hold a rotated or flipped map: use .tif");
+    }
+    Ok(())
+}
+
+fn write(layer: &Layer<'_>, context: &Context<'_>, out: &mut Sink<'_>) -> Result<()> {
+    let ([x, y], [width, height]) = match context.position.transform {
+        Some(transform) => (transform.point(layer.rows as f64, 0.0), transform.cell_size()),
+        None => ([0.0; 2], [1.0; 2]),
+    };
+    writeln!(out, "ncols {}\nnrows {}\nxllcorner {x}\nyllcorner {y}", layer.cols, layer.rows)?;
+    // Few programs read `dx` and `dy`, so cells that differ only by rounding are square.
+    if (width / height - 1.0).abs() < 1e-12 {
+        writeln!(out, "cellsize {width}")
+    } else {
+        writeln!(out, "dx {width}\ndy {height}")
+    }?;
+    text::write(layer, context, out)
+}
