@@ -7,6 +7,7 @@ use super::epsg;
 use super::wkt::Node;
 use crate::error::{Error, Result, bail};
 use crate::geo::geokeys::GeoKeys;
+use crate::geo::reprojection::definition;
 use crate::message::{Warn, quoted};
 
 /// A coordinate reference system: what its coordinates measure, and the ways in which it can be written.
@@ -29,12 +30,14 @@ pub enum Measure {
     Degrees { degrees: f64, semi_major_axis: f64, flattening: f64 },
 }
 
-const PROJECTED: [&str; 6] = ["PROJCS", "PROJCRS", "PROJECTEDCRS", "LOCAL_CS", "ENGCRS", "ENGINEERINGCRS"];
-const GEOGRAPHIC: [&str; 5] = ["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS", "GEODETICCRS"];
+pub(super) const PROJECTED: [&str; 6] =
+    ["PROJCS", "PROJCRS", "PROJECTEDCRS", "LOCAL_CS", "ENGCRS", "ENGINEERINGCRS"];
+pub(super) const GEOGRAPHIC: [&str; 5] = ["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS", "GEODETICCRS"];
+const LOCAL: [&str; 3] = ["LOCAL_CS", "ENGCRS", "ENGINEERINGCRS"];
 const UNITS: [&str; 3] = ["UNIT", "LENGTHUNIT", "ANGLEUNIT"];
 
 impl Crs {
-    pub(super) fn from_epsg(code: u32) -> Option<Self> {
+    pub(crate) fn from_epsg(code: u32) -> Option<Self> {
         Some(Self { epsg: Some(code), ..Self::from_wkt(&epsg::definition(code)?)? })
     }
 
@@ -58,6 +61,18 @@ impl Crs {
         })
     }
 
+    /// `EPSG:4326`, `ESRI:54009`, or the OGC's longer forms such as `urn:ogc:def:crs:EPSG::4326`.
+    fn from_code(text: &str) -> Option<Self> {
+        let words: Vec<_> = text.split([':', '/']).map(str::to_ascii_uppercase).collect();
+        let (last, before) = words.split_last()?;
+        if last == "CRS84" {
+            return Self::from_epsg(4326);
+        }
+        let code =
+            last.parse().ok().filter(|_| before.iter().any(|word| word == "EPSG" || word == "ESRI"))?;
+        Self::from_epsg(code).or_else(|| Self::from_wkt(&definition::of_other_code(code)?))
+    }
+
     /// The keyword lines that ArcInfo writes to `.prj` files. They tell the unit, and no more is kept.
     fn from_arcinfo(text: &str) -> Option<Self> {
         let text = text.to_ascii_uppercase();
@@ -75,6 +90,33 @@ impl Crs {
         Some(Self { name: name.into(), measure, is_mercator: name == "MERCATOR", ..Self::default() })
     }
 
+    /// Well-known text, of either version, if enough is known to write it.
+    pub fn to_wkt(&self) -> Option<&str> {
+        self.wkt.as_deref()
+    }
+
+    /// Whether it is a site's own grid, which says nothing of a place on the Earth.
+    pub fn is_local(&self) -> bool {
+        self.wkt.as_deref().and_then(Node::parse).is_some_and(|root| root.is(&LOCAL))
+    }
+
+    /// How many units of longitude go once around the Earth, if the coordinates are angles.
+    pub fn full_turn(&self) -> Option<f64> {
+        match self.measure? {
+            Measure::Degrees { degrees, .. } => Some(360.0 / degrees),
+            Measure::Metres(_) => None,
+        }
+    }
+
+    /// About how many metres one unit is: for angles, along the equator.
+    pub fn metres_per_unit(&self) -> f64 {
+        match self.measure {
+            Some(Measure::Degrees { degrees, semi_major_axis, .. }) => degrees.to_radians() * semi_major_axis,
+            Some(Measure::Metres(metres)) => metres,
+            None => 1.0,
+        }
+    }
+
     /// The text for a `.prj` file, of which GDAL reads only the first version of well-known text.
     pub fn prj(&self, warn: Warn<'_>) -> Option<String> {
         let is_first_version = |wkt: &String| {
@@ -88,6 +130,11 @@ impl Crs {
         })
     }
 
+    /// Whether both have one code, or one text.
+    pub(super) fn is_surely(&self, other: &Self) -> bool {
+        (self.epsg.is_some() && self.epsg == other.epsg) || (self.wkt.is_some() && self.wkt == other.wkt)
+    }
+
     /// One CRS has many spellings, so only codes and kinds of unit can tell two apart.
     pub(super) fn is_surely_not(&self, other: &Self) -> bool {
         let is_angular = |crs: &Self| crs.measure.map(|measure| matches!(measure, Measure::Degrees { .. }));
@@ -97,7 +144,7 @@ impl Crs {
 }
 
 fn angular_measure(node: &Node<'_>, radians: Option<f64>) -> Option<Measure> {
-    let ellipsoid = node.find(&|node| node.is(&["SPHEROID", "ELLIPSOID"]))?;
+    let ellipsoid = node.ellipsoid()?;
     let metres = ellipsoid.child(&UNITS).and_then(|unit| unit.number(1)).unwrap_or(1.0);
     let degrees = radians.map_or(1.0, f64::to_degrees);
     Some(Measure::Degrees {
@@ -114,9 +161,7 @@ impl FromStr for Crs {
     /// Reads `EPSG:32633` or well-known text.
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
-        let code = text.to_ascii_uppercase().strip_prefix("EPSG:").and_then(|code| code.parse().ok());
-        match code.map_or_else(|| Self::from_wkt(text).or_else(|| Self::from_arcinfo(text)), Self::from_epsg)
-        {
+        match Self::from_code(text).or_else(|| Self::from_wkt(text)).or_else(|| Self::from_arcinfo(text)) {
             Some(crs) => Ok(crs),
             None => bail!("{} is not a known EPSG code, nor a CRS in well-known text", quoted(text)),
         }

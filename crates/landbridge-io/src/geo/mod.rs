@@ -5,6 +5,7 @@ pub mod crs;
 mod epsg;
 pub(crate) mod geokeys;
 mod projections;
+pub mod reprojection;
 pub mod transform;
 pub mod units;
 mod wkt;

@@ -31,6 +31,27 @@ impl Transform {
         [0, 1].map(|axis| self.origin[axis] + col * self.across[axis] + row * self.down[axis])
     }
 
+    /// The column and the row of a point, with their fractions. The arithmetic is in GDAL's order, so that a
+    /// point on a cell's centre or side is rounded to the same side of it.
+    pub fn locate(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let [x0, y0] = self.origin;
+        let [a, d] = self.across;
+        let [b, e] = self.down;
+        if !self.is_rotated() {
+            return [-x0 / a + x * a.recip(), -y0 / e + y * e.recip()];
+        }
+        let scale = self.determinant().recip();
+        [
+            (b * y0 - x0 * e) * scale + x * (e * scale) + y * (-b * scale),
+            (x0 * d - a * y0) * scale + x * (-d * scale) + y * (a * scale),
+        ]
+    }
+
+    /// The area of a cell, which is negative if the map is drawn the usual way, with north at the top.
+    pub fn determinant(&self) -> f64 {
+        self.across[0] * self.down[1] - self.across[1] * self.down[0]
+    }
+
     pub fn centre(&self, row: f64, col: f64) -> [f64; 2] {
         self.point(row + 0.5, col + 0.5)
     }

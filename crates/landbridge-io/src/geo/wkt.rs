@@ -56,12 +56,30 @@ impl<'a> Node<'a> {
         if test(self) { Some(self) } else { self.children.iter().find_map(|child| child.find(test)) }
     }
 
+    /// This node's text, with other text in place of `part`, which is a node within it.
+    pub(super) fn replacing(&self, part: &Self, replacement: &str) -> String {
+        let start = part.text.as_ptr().addr() - self.text.as_ptr().addr();
+        [&self.text[..start], replacement, &self.text[start + part.text.len()..]].concat()
+    }
+
+    /// This node's text, without the code that an authority gives it.
+    pub(super) fn without_code(&self) -> String {
+        let Some(authority) = self.child(&["AUTHORITY", "ID"]) else { return self.text.into() };
+        let start = authority.text.as_ptr().addr() - self.text.as_ptr().addr();
+        let before = self.text[..start].trim_end().trim_end_matches(',');
+        [before, &self.text[start + authority.text.len()..]].concat()
+    }
+
     pub(super) fn name(&self) -> &'a str {
         self.values.first().copied().unwrap_or_default()
     }
 
     pub(super) fn number(&self, index: usize) -> Option<f64> {
         self.values.get(index)?.parse().ok().filter(|number: &f64| number.is_finite())
+    }
+
+    pub(super) fn ellipsoid(&self) -> Option<&Self> {
+        self.find(&|node| node.is(&["SPHEROID", "ELLIPSOID"]))
     }
 
     pub(super) fn epsg_code(&self) -> Option<u32> {

@@ -1,0 +1,103 @@
+//! What the reprojection library is told about a CRS.
+//!
+//! terrio-crs reads nearly every definition as PROJ does. The few kinds that it would misread in silence are
+//! rewritten here, or refused. `tests/test_reprojection.py` compares each kind with pyproj.
+
+use terrio_crs::SpatialRef;
+
+use crate::error::{Result, bail};
+use crate::geo::crs::{Crs, GEOGRAPHIC, PROJECTED};
+use crate::geo::wkt::Node;
+
+/// The library's form of a CRS, or the reason why it would not be trusted.
+pub(super) fn of(crs: &Crs) -> Result<SpatialRef> {
+    let Some(root) = crs.to_wkt().and_then(Node::parse) else {
+        bail!("the file does not say enough about {crs}")
+    };
+    // Heights play no part, but the datum shift that a bound CRS adds does.
+    let is_horizontal =
+        |node: &Node<'_>| node.is(&PROJECTED) || node.is(&GEOGRAPHIC) || node.is(&["BOUNDCRS"]);
+    let node = root.find(&is_horizontal).unwrap_or(&root);
+    let method = node.find(&|node| node.is(&["PROJECTION", "METHOD"])).map(plain_name).unwrap_or_default();
+    let is_plate_carree = ["equirectangular", "equidistantcylindrical", "platecarree"].contains(&&*method);
+    if is_plate_carree && !is_on_sphere(node) {
+        bail!("{crs} is a plate carrée on an ellipsoid, which programs compute in two ways, 20 km apart");
+    }
+    if let Some(code) = crs.epsg.filter(|&code| is_listed(code)) {
+        return Ok(SpatialRef { epsg: Some(code), wkt: Some(node.text.into()), ..SpatialRef::default() });
+    }
+    if method == "mercatorauxiliarysphere" || method.contains("pseudomercator") {
+        return web_mercator(node, crs);
+    }
+    if may_count_westwards(node, &method) {
+        bail!("the axes of {crs} may point south and west, and it has no EPSG code that would tell");
+    }
+    let mends: [fn(&Node<'_>) -> Option<String>; 2] = [meridian_in_own_unit, behrmann_spelt_out];
+    let text = mends.into_iter().fold(node.without_code(), |text, mend| {
+        Node::parse(&text).and_then(|node| mend(&node)).unwrap_or(text)
+    });
+    Ok(SpatialRef::from_wkt(&text))
+}
+
+/// The well-known text of a code that our own table lacks: a compound CRS's, or one of ESRI's.
+pub(in crate::geo) fn of_other_code(code: u32) -> Option<String> {
+    SpatialRef::from_epsg(code).or_else(|_| SpatialRef::from_esri(code)).ok()?.wkt
+}
+
+/// Whether the library has this very code. For a withdrawn one it has the replacement, which may differ.
+fn is_listed(code: u32) -> bool {
+    let listed = SpatialRef::from_epsg(code).ok().and_then(|listed| listed.wkt);
+    listed.as_deref().and_then(Node::parse).is_some_and(|node| node.epsg_code() == Some(code))
+}
+
+/// A node's name in lower case, without the spaces and underscores in which dialects differ.
+fn plain_name(node: &Node<'_>) -> String {
+    node.name().chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase()
+}
+
+fn is_on_sphere(node: &Node<'_>) -> bool {
+    node.ellipsoid().is_some_and(|ellipsoid| ellipsoid.number(2) == Some(0.0))
+}
+
+/// The library heeds a westward axis only where the method's name announces it. And a Krovak projection that
+/// says nothing of its axes is read one way round by some programs, and the other way by the rest.
+fn may_count_westwards(node: &Node<'_>, method: &str) -> bool {
+    let has = |test: fn(&Node<'_>) -> bool| node.find(&test).is_some();
+    let has_axes = has(|node| node.is(&["AXIS"]) || plain_name(node) == "xscale");
+    let points_west =
+        has(|node| node.is(&["AXIS"]) && node.values.iter().any(|word| word.eq_ignore_ascii_case("west")));
+    (points_west && !method.ends_with("southorientated")) || (method == "krovak" && !has_axes)
+}
+
+/// Without its code, the library would shift this projection's datum as if the Earth were a sphere.
+fn web_mercator(node: &Node<'_>, crs: &Crs) -> Result<SpatialRef> {
+    let is_on_wgs84 = node.ellipsoid().is_some_and(|ellipsoid| {
+        ellipsoid.number(1) == Some(6378137.0) && plain_name(ellipsoid).starts_with("wgs")
+    });
+    let is_changed = |node: &Node<'_>| {
+        let usual = if plain_name(node).starts_with("scale") { 1.0 } else { 0.0 };
+        node.is(&["PARAMETER", "PRIMEM"]) && node.number(1) != Some(usual)
+    };
+    if !is_on_wgs84 || node.find(&is_changed).is_some() || crs.metres_per_unit() != 1.0 {
+        bail!("{crs} is a pseudo-Mercator other than EPSG:3857");
+    }
+    Ok(SpatialRef { epsg: Some(3857), ..SpatialRef::default() })
+}
+
+/// GDAL and ArcGIS write a prime meridian in degrees, but the library reads it in the CRS's own unit.
+fn meridian_in_own_unit(node: &Node<'_>) -> Option<String> {
+    let base = node.find(&|node| node.is(&["GEOGCS"]))?;
+    let meridian = base.child(&["PRIMEM"])?;
+    let degrees_per_unit = base.child(&["UNIT"])?.number(1)?.to_degrees();
+    let degrees = meridian.number(1).filter(|&degrees| degrees != 0.0)?;
+    let longitude = degrees / degrees_per_unit;
+    Some(node.replacing(meridian, &format!(r#"PRIMEM["{}",{longitude}]"#, meridian.name())))
+}
+
+/// ArcGIS's name for the cylindrical equal-area projection that is true at 30 degrees.
+fn behrmann_spelt_out(node: &Node<'_>) -> Option<String> {
+    let method = node.child(&["PROJECTION"]).filter(|method| plain_name(method) == "behrmann")?;
+    Some(
+        node.replacing(method, r#"PROJECTION["Cylindrical_Equal_Area"],PARAMETER["standard_parallel_1",30]"#),
+    )
+}
