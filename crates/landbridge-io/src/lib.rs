@@ -13,5 +13,6 @@ pub mod geo;
 pub mod message;
 pub mod raster;
 pub mod read;
+pub mod vector;
 pub mod view;
 pub mod write;

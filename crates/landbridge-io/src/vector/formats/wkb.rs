@@ -1,0 +1,96 @@
+//! Geometries in well-known binary (OGC 06-103r4 and SQL/MM), as a GeoPackage holds them.
+
+use crate::error::{Result, bail};
+use crate::vector::formats::bytes::Bytes;
+use crate::vector::geometry::{Geometry, Kind};
+
+const POINT: usize = 1;
+const LINE_STRING: usize = 2;
+const POLYGON: usize = 3;
+const MULTI_POINT: usize = 4;
+const GEOMETRY_COLLECTION: usize = 7;
+const CIRCULAR_STRING: usize = 8;
+const COMPOUND_CURVE: usize = 9;
+const CURVE_POLYGON: usize = 10;
+const MULTI_CURVE: usize = 11;
+const MULTI_SURFACE: usize = 12;
+
+/// How deeply collections may nest, so that the stack cannot overflow.
+const MAX_DEPTH: usize = 32;
+
+/// Adds the parts of one geometry.
+pub(super) fn read(wkb: &[u8], geometry: &mut Geometry, feature: u32) -> Result<()> {
+    Reader { bytes: Bytes::little_endian(wkb), geometry, feature }.read_geometry(0)
+}
+
+struct Reader<'a> {
+    bytes: Bytes<'a>,
+    geometry: &'a mut Geometry,
+    feature: u32,
+}
+
+impl Reader<'_> {
+    /// The type of the next geometry, and how many coordinates its points have.
+    fn read_header(&mut self) -> Result<(usize, usize)> {
+        self.bytes.is_big_endian = self.bytes.byte()? == 0;
+        let code = self.bytes.unsigned(4)?;
+        // The standard adds 1000 for Z and 2000 for M. Older writers set one of the two top bits for each.
+        let standard = code & 0x3fff_ffff;
+        let extra = (standard / 1000).count_ones() + (code >> 30).count_ones();
+        match standard % 1000 {
+            CIRCULAR_STRING => bail!("it has arcs, which ogr2ogr -nlt CONVERT_TO_LINEAR makes into lines"),
+            kind @ POINT..=MULTI_SURFACE if standard < 4000 => Ok((kind, 2 + extra as usize)),
+            _ => bail!("its geometry is of the unknown type {code}"),
+        }
+    }
+
+    fn read_geometry(&mut self, depth: usize) -> Result<()> {
+        let (code, dimensions) = self.read_header()?;
+        let kind = match code {
+            POINT => {
+                let point = self.bytes.points(1, dimensions)?;
+                // An empty point is written as NaN.
+                let point: Vec<_> = point.filter(|[x, _]| !x.is_nan()).collect();
+                self.geometry.add_path(point.into_iter())?;
+                Kind::Points
+            }
+            LINE_STRING | COMPOUND_CURVE => {
+                self.read_curve(code, dimensions)?;
+                Kind::Lines
+            }
+            POLYGON | CURVE_POLYGON => {
+                for _ in 0..self.bytes.unsigned(4)? {
+                    let (ring, dimensions) =
+                        if code == POLYGON { (LINE_STRING, dimensions) } else { self.read_header()? };
+                    self.read_curve(ring, dimensions)?;
+                }
+                Kind::Polygon
+            }
+            MULTI_POINT..=GEOMETRY_COLLECTION | MULTI_CURVE | MULTI_SURFACE if depth < MAX_DEPTH => {
+                return (0..self.bytes.unsigned(4)?).try_for_each(|_| self.read_geometry(depth + 1));
+            }
+            _ => bail!("its collections are nested too deeply"),
+        };
+        self.geometry.end_part(kind, self.feature)
+    }
+
+    /// Adds one path. Layers from ArcGIS often wrap plain lines in the types that are meant for curves.
+    fn read_curve(&mut self, code: usize, dimensions: usize) -> Result<()> {
+        let count = self.bytes.unsigned(4)?;
+        match code {
+            LINE_STRING => self.geometry.add_path(self.bytes.points(count, dimensions)?),
+            COMPOUND_CURVE => {
+                let mut path = Vec::new();
+                for _ in 0..count {
+                    let (LINE_STRING, dimensions) = self.read_header()? else {
+                        bail!("a piece of its curve is not a line")
+                    };
+                    let count = self.bytes.unsigned(4)?;
+                    path.extend(self.bytes.points(count, dimensions)?);
+                }
+                self.geometry.add_path(path.into_iter())
+            }
+            _ => bail!("a ring of its polygon is not a line"),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Moving shapes into the columns and rows of a map.
+//!
+//! Each vertex is reprojected, and edges stay straight, as in GDAL. Two things need care. What lies far from the
+//! map is [cut off](reach) first. And every projection has a seam, such as the date line, across which neighbours
+//! land at opposite ends: on a map of longitudes a path goes on past it, and on any other it is refused.
+
+use landbridge::Control;
+use landbridge::internal::Job;
+
+use crate::error::{Error, Result, bail};
+use crate::geo::Georeference;
+use crate::geo::crs::Crs;
+use crate::geo::reprojection::Reprojection;
+use crate::geo::transform::Transform;
+use crate::message::{Warn, message};
+use crate::vector::extent::{Extent, Point};
+use crate::vector::geometry::{Geometry, Kind, Part};
+use crate::vector::reach::{self, SAMPLE_STEPS, between};
+use crate::vector::shapes::{Shapes, in_feature};
+
+/// Enough parts to be worth a task.
+const TASK_PARTS: usize = 256;
+
+/// Only an edge that comes out longer than so many metres is suspected of crossing a seam.
+const LONG_EDGE: f64 = 2e6;
+
+/// A map, as far as shapes are concerned.
+pub(super) struct Frame<'a> {
+    pub(super) rows: usize,
+    pub(super) cols: usize,
+    pub(super) transform: Transform,
+    pub(super) crs: Option<&'a Crs>,
+    /// In its own coordinates.
+    pub(super) extent: Extent,
+}
+
+impl<'a> Frame<'a> {
+    pub(super) fn new(place: &'a Georeference, (rows, cols): (usize, usize)) -> Self {
+        let cells = Transform { origin: [0.0, 0.0], across: [1.0, 0.0], down: [0.0, 1.0] };
+        let transform = place.transform.unwrap_or(cells);
+        let corners = [(0, 0), (0, cols), (rows, 0), (rows, cols)];
+        let extent = Extent::of(&corners.map(|(row, col)| transform.point(row as f64, col as f64)));
+        let crs = place.crs.as_ref().filter(|crs| place.transform.is_some() && !crs.is_local());
+        Self { rows, cols, transform, crs, extent }
+    }
+
+    /// Adds a part that is in the map's coordinates, unless it lies outside the map. Longitudes repeat, so the part
+    /// is also tried a turn to the east and to the west: a map may run from 0 to 360 degrees.
+    pub(super) fn add(
+        &self,
+        part: &Part,
+        paths: &[impl AsRef<[Point]>],
+        placed: &mut Geometry,
+    ) -> Result<()> {
+        let corners = paths.iter().map(|path| Extent::of(path.as_ref())).flat_map(|own| [own.min, own.max]);
+        let extent = Extent::of(&corners.collect::<Vec<_>>());
+        let shifts = match self.crs.and_then(Crs::full_turn) {
+            Some(turn) => &[0.0, -turn, turn][..],
+            None => &[0.0],
+        };
+        for &shift in shifts.iter().filter(|&&shift| extent.moved_east(shift).overlaps(&self.extent)) {
+            for path in paths {
+                placed.add_path(path.as_ref().iter().map(|&[x, y]| self.transform.locate([x + shift, y])))?;
+            }
+            placed.end_part(part.kind, part.feature)?;
+        }
+        Ok(())
+    }
+
+    /// Points that are spread evenly over it, row by row.
+    fn samples(&self) -> impl Iterator<Item = Point> {
+        let steps =
+            |len: usize| (0..=SAMPLE_STEPS).map(move |step| (step * len) as f64 / SAMPLE_STEPS as f64);
+        steps(self.rows).flat_map(move |row| steps(self.cols).map(move |col| self.transform.point(row, col)))
+    }
+}
+
+/// The parts that may touch the map, in their order, in batches.
+pub(super) fn place(
+    shapes: &Shapes,
+    map: &Frame<'_>,
+    control: &Control,
+    warn: Warn<'_>,
+) -> Result<Vec<Geometry>> {
+    let projector = Projector::new(shapes, map, warn)?;
+    let geometry = &shapes.geometry;
+    let job = Job::new(control, "placing shapes", geometry.parts.len());
+    job.map(geometry.parts.chunks(TASK_PARTS), |parts| {
+        let mut placed = Geometry::default();
+        for part in parts {
+            let added = match &projector {
+                Some(projector) => projector.add(geometry, part, &mut placed),
+                None => map.add(part, &geometry.paths(part).collect::<Vec<_>>(), &mut placed),
+            };
+            added.map_err(|error| in_feature(error, part.feature))?;
+        }
+        job.advance(parts.len())?;
+        Ok(placed)
+    })
+}
+
+/// Reprojects shapes to a map that has another CRS.
+struct Projector<'a> {
+    map: &'a Frame<'a>,
+    crs: &'a Crs,
+    reprojection: Reprojection,
+    reach: Vec<Extent>,
+}
+
+impl<'a> Projector<'a> {
+    /// `None` if the shapes are in the map's coordinates already.
+    fn new(shapes: &Shapes, map: &'a Frame<'a>, warn: Warn<'_>) -> Result<Option<Self>> {
+        let name = &shapes.name;
+        let (own, crs) = match (shapes.crs.as_ref().filter(|crs| !crs.is_local()), map.crs) {
+            (Some(own), Some(crs)) => (own, crs),
+            (own, _) => {
+                let lacking = if own.is_none() { "it has" } else { "the map has" };
+                warn(message!["{name} is taken to be in the map's coordinates, since {lacking} no CRS"]);
+                return Ok(None);
+            }
+        };
+        let reprojection = Reprojection::new(own, crs)?;
+        if reprojection.is_identity() {
+            return Ok(None);
+        }
+        let samples: Vec<_> = map.samples().map(|point| reprojection.point_back(point)).collect();
+        if let Some(middle) = samples[samples.len() / 2] {
+            let [width, height] = map.transform.cell_size();
+            let cell = width.min(height) * crs.metres_per_unit();
+            reprojection.warn_of_datums(middle, cell, &|warning| warn(message!["{name}: ", warning]));
+        }
+        Ok(Some(Self { map, crs, reprojection, reach: reach::boxes(&samples, own) }))
+    }
+
+    fn add(&self, geometry: &Geometry, part: &Part, placed: &mut Geometry) -> Result<()> {
+        let extent = Extent::of(geometry.points_of(part));
+        for reach in self.reach.iter().filter(|reach| reach.overlaps(&extent)) {
+            let near = geometry.paths(part).map(|path| reach::cut(path, part.kind, reach));
+            let near = near.filter(|path| !path.is_empty());
+            let mut paths = near.map(|path| self.project(path, part.kind)).collect::<Result<Vec<_>>>()?;
+            if let Some(turn) = self.crs.full_turn() {
+                gather(&mut paths, turn);
+            }
+            self.map.add(part, &paths, placed)?;
+        }
+        Ok(())
+    }
+
+    fn project(&self, mut path: Vec<Point>, kind: Kind) -> Result<Vec<Point>> {
+        if kind == Kind::Polygon && path.first() != path.last() {
+            path.push(path[0]);
+        }
+        let mut images = path.iter().map(|&point| self.image(point)).collect::<Result<Vec<_>>>()?;
+        let turn = self.crs.full_turn();
+        // What has been added to longitudes, for the times that the path has crossed the date line.
+        let mut shift = 0.0;
+        for index in (1..path.len()).filter(|_| kind != Kind::Points) {
+            let before = [images[index - 1][0] - shift, images[index - 1][1]];
+            if self.crosses_seam([path[index - 1], path[index]], [before, images[index]])? {
+                let Some(turn) = turn else {
+                    bail!("it crosses the seam of the map's projection: cut it there, or clip it to the map")
+                };
+                shift += turn.copysign(before[0] - images[index][0]);
+            }
+            images[index][0] += shift;
+        }
+        // A ring that ends a turn from its start goes around a pole, and is closed by way of that pole.
+        if let Some(turn) = turn.filter(|_| kind == Kind::Polygon && shift != 0.0) {
+            let [start, latitude] = images[0];
+            let pole = (turn / 4.0).copysign(latitude);
+            images.extend([[start + shift, pole], [start, pole]]);
+        }
+        Ok(images)
+    }
+
+    fn image(&self, point: Point) -> Result<Point> {
+        let no_place = || Error::data(format_args!("its vertex {point:?} has no place in {}", self.crs));
+        self.reprojection.point(point).ok_or_else(no_place)
+    }
+
+    /// Halving an edge shortens its image, unless there is a jump in it. So the longer half is followed until it is
+    /// short, or until it is still long although its ends are all but one point.
+    fn crosses_seam(&self, mut ends: [Point; 2], mut images: [Point; 2]) -> Result<bool> {
+        let metres =
+            |a: Point, b: Point| ((a[0] - b[0]).abs() + (a[1] - b[1]).abs()) * self.crs.metres_per_unit();
+        for _ in 0..48 {
+            if metres(images[0], images[1]) < LONG_EDGE {
+                return Ok(false);
+            }
+            let middle = between(ends[0], ends[1], 0.5);
+            let image = self.image(middle)?;
+            let nearer = usize::from(metres(images[1], image) < metres(images[0], image));
+            ends[nearer] = middle;
+            images[nearer] = image;
+        }
+        Ok(true)
+    }
+}
+
+/// Moves paths by whole turns to lie near the first, so that a hole is on the same side of the date line as its
+/// polygon.
+fn gather(paths: &mut [Vec<Point>], turn: f64) {
+    let Some((first, others)) = paths.split_first_mut() else { return };
+    let middle = Extent::of(first).middle(0);
+    for path in others {
+        let shift = turn * ((middle - Extent::of(path).middle(0)) / turn).round();
+        path.iter_mut().for_each(|[x, _]| *x += shift);
+    }
+}

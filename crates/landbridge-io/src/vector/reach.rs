@@ -1,0 +1,98 @@
+//! Leaving out what lies far from a map, before it is reprojected.
+//!
+//! A projection is true only around its own area. On the far side of the Earth, a UTM zone tears a small polygon
+//! into one that covers the whole map. So shapes are first cut, in their own CRS, to a box that lies well around
+//! the map. A shape within that box, which is nearly every one that matters, keeps just the vertices that it has.
+
+use crate::geo::crs::Crs;
+use crate::vector::extent::{Extent, Point};
+use crate::vector::geometry::{Kind, edges};
+
+/// How far around the map shapes stay as they are, in metres.
+const MARGIN: f64 = 1e6;
+
+/// Into how many steps each side of the map is cut, to find where the map lies in the shapes' CRS.
+pub(super) const SAMPLE_STEPS: usize = 32;
+
+/// Into how many steps a whole side of the box is cut. It is a curve on the map, and one chord could cut in.
+const SIDE_STEPS: f64 = 64.0;
+
+/// The boxes that shapes are cut to, given the places in their CRS of evenly spread points of the map. Longitudes
+/// repeat, so they may need several.
+pub(super) fn boxes(samples: &[Option<Point>], crs: &Crs) -> Vec<Extent> {
+    let mut points: Vec<Point> = samples.iter().flatten().copied().collect();
+    let turn = crs.full_turn();
+    if let (Some(turn), Some(&[middle, _])) = (turn, points.get(points.len() / 2)) {
+        // So that a map across the date line has a narrow box.
+        points.iter_mut().for_each(|[x, _]| *x -= turn * ((*x - middle) / turn).round());
+    }
+    let mut reach = Extent::of(&points);
+    for axis in 0..2 {
+        let margin = MARGIN / crs.metres_per_unit() + 2.0 * reach.size(axis).max(0.0) / SAMPLE_STEPS as f64;
+        reach.min[axis] -= margin;
+        reach.max[axis] += margin;
+    }
+    let Some(turn) = turn else { return vec![reach] };
+    // Mercator has no place for the poles themselves. This stops a centimetre short of them.
+    let near_pole = turn / 4.0 - 1e-7;
+    reach.min[1] = reach.min[1].max(-near_pole);
+    reach.max[1] = reach.max[1].min(near_pole);
+    // Near the rim of a world map, longitudes change too quickly for the samples to follow.
+    if reach.size(0) >= turn || points.len() < samples.len() {
+        reach.min[0] = -2.0 * turn;
+        reach.max[0] = 2.0 * turn;
+        return vec![reach];
+    }
+    [-turn, 0.0, turn].map(|distance| reach.moved_east(distance)).into()
+}
+
+/// A path within a box. Where a line or a ring leaves the box, it follows the box's sides until it comes back.
+pub(super) fn cut(path: &[Point], kind: Kind, reach: &Extent) -> Vec<Point> {
+    if kind == Kind::Points || path.iter().all(|&point| reach.holds(point)) {
+        return path.iter().copied().filter(|&point| reach.holds(point)).collect();
+    }
+    let is_ring = kind == Kind::Polygon;
+    let mut path = path.to_vec();
+    for axis in 0..2 {
+        path = cut_at(&path, is_ring, axis, reach.min[axis], |value| value >= reach.min[axis]);
+        path = cut_at(&path, is_ring, axis, reach.max[axis], |value| value <= reach.max[axis]);
+    }
+    with_steps_along_sides(&path, is_ring, reach)
+}
+
+/// One step of Sutherland and Hodgman's algorithm: keeps the vertices on one side of a line, and adds one wherever
+/// an edge crosses it.
+fn cut_at(path: &[Point], is_ring: bool, axis: usize, limit: f64, keeps: impl Fn(f64) -> bool) -> Vec<Point> {
+    let mut kept: Vec<_> = path.iter().take(1).copied().filter(|first| keeps(first[axis])).collect();
+    for [from, to] in edges(path, is_ring) {
+        if keeps(from[axis]) != keeps(to[axis]) {
+            let mut crossing = between(from, to, (limit - from[axis]) / (to[axis] - from[axis]));
+            crossing[axis] = limit;
+            kept.push(crossing);
+        }
+        if keeps(to[axis]) {
+            kept.push(to);
+        }
+    }
+    kept
+}
+
+fn with_steps_along_sides(path: &[Point], is_ring: bool, reach: &Extent) -> Vec<Point> {
+    let mut stepped: Vec<_> = path.iter().take(1).copied().collect();
+    for [from, to] in edges(path, is_ring) {
+        let is_on_side =
+            |&axis: &usize| from[axis] == to[axis] && [reach.min[axis], reach.max[axis]].contains(&to[axis]);
+        if let Some(axis) = (0..2).find(is_on_side) {
+            let along = 1 - axis;
+            let steps = (SIDE_STEPS * (to[along] - from[along]).abs() / reach.size(along)).ceil();
+            stepped.extend((1..steps as usize).map(|step| between(from, to, step as f64 / steps)));
+        }
+        stepped.push(to);
+    }
+    stepped
+}
+
+/// The point that lies a share of the way from one to another.
+pub(super) fn between(from: Point, to: Point, share: f64) -> Point {
+    [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]))
+}
