@@ -48,6 +48,12 @@ impl Number {
     }
 }
 
+/// Reads a number whose decimal mark is a point or a comma.
+#[inline]
+pub fn parse_decimal(text: &str) -> Option<f64> {
+    text.parse().or_else(|_| text.replacen(',', ".", 1).parse()).ok()
+}
+
 impl PartialEq for Number {
     fn eq(&self, other: &Self) -> bool {
         self.partial_cmp(other) == Some(Ordering::Equal)

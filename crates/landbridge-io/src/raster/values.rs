@@ -171,6 +171,10 @@ impl<'a> Values<'a> {
         each_type!(self, values => values.len())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     pub fn bytes(&self) -> &[u8] {
         each_type!(self, values => bytemuck::cast_slice(values))
     }

@@ -19,6 +19,10 @@ impl Window {
         self.rows.len() * self.cols.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty() || self.cols.is_empty()
+    }
+
     /// Pieces of a given shape, in scan order.
     pub fn tiles(&self, (rows, cols): (usize, usize)) -> impl Iterator<Item = Window> + use<> {
         let across = pieces(self.cols.clone(), cols);

@@ -3,16 +3,17 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::input::{Input, Reader};
-use super::lines::Words;
-use super::stream::{RowDecoder, Stream};
 use crate::error::{Error, Result, bail};
 use crate::geo::transform::Transform;
 use crate::message::quoted;
 use crate::raster::Raster;
 use crate::raster::format::Format;
-use crate::raster::number::Number;
+use crate::raster::number::{Number, parse_decimal};
 use crate::raster::values::{Block, SampleType, Values};
+use crate::read::check_claim;
+use crate::read::input::{Input, Reader};
+use crate::read::lines::Words;
+use crate::read::stream::{RowDecoder, Stream};
 
 const KEYS: [&str; 11] = [
     "ncols",
@@ -36,7 +37,7 @@ pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
     let Decoder { header, shape, words } = Decoder::new(&input)?;
     // Each value takes a character and a space.
     let least_bytes = 2 * shape.0 as u128 * shape.1 as u128;
-    super::check_claim(shape, least_bytes, input.len()).map_err(|error| error.on_line(header["nrows"].1))?;
+    check_claim(shape, least_bytes, input.len()).map_err(|error| error.on_line(header["nrows"].1))?;
 
     let value = |key: &str| header.get(key).map(|&(value, _)| value);
     let missing = |key: &str| Error::data(format_args!("the header has no {key}")).on_line(words.line());
@@ -123,8 +124,7 @@ fn next_number(words: &mut Words<Reader<'static>>) -> Result<Option<f64>> {
     let Some(word) = words.peek()? else { return Ok(None) };
     let (len, text) = (word.len(), String::from_utf8_lossy(word));
     // ArcGIS writes decimal commas under some languages, and GRASS and R their own words for nodata.
-    let number =
-        text.parse().or_else(|_| text.replacen(',', ".", 1).parse()).ok().filter(|_| !text.ends_with(','));
+    let number = parse_decimal(&text).filter(|_| !text.ends_with(','));
     let Some(number) = number.or(matches!(&*text, "*" | "NA" | "null").then_some(f64::NAN)) else {
         let text = quoted(&text);
         bail!(line words.line() => "{text} is not a number");

@@ -1,27 +1,33 @@
+//! The bytes of a file or a stream, for readers that jump about in them.
+
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use landbridge::internal::zeroed;
+use positioned_io::{ReadAt, Size, SizeCursor};
 
 use crate::error::Result;
 
 /// Bytes that several threads can read at any offset.
 #[derive(Clone)]
 pub(super) enum Input<'a> {
-    File { file: Arc<Mutex<File>>, len: u64 },
+    File { file: Arc<File>, len: u64 },
     Owned(Arc<Vec<u8>>),
     Borrowed(&'a [u8]),
 }
 
-impl Input<'_> {
+/// Reads an [`Input`] in order.
+pub(super) type Reader<'a> = BufReader<SizeCursor<Input<'a>>>;
+
+impl<'a> Input<'a> {
     pub(super) fn open(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         if metadata.is_file() {
-            Ok(Self::File { file: Arc::new(Mutex::new(file)), len: metadata.len() })
+            Ok(Self::File { file: Arc::new(file), len: metadata.len() })
         } else {
             Self::buffered(file)
         }
@@ -42,6 +48,11 @@ impl Input<'_> {
         }
     }
 
+    /// The first bytes: enough to tell the format.
+    pub(super) fn head(&self) -> Result<Cow<'_, [u8]>> {
+        self.read_at(0, self.len().min(4096) as usize)
+    }
+
     pub(super) fn read_at(&self, offset: u64, len: usize) -> Result<Cow<'_, [u8]>> {
         if offset.saturating_add(len as u64) > self.len() {
             return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
@@ -51,47 +62,30 @@ impl Input<'_> {
             Self::Borrowed(bytes) => Cow::Borrowed(&bytes[offset as usize..][..len]),
             Self::File { file, .. } => {
                 let mut bytes = zeroed(len)?;
-                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
-                file.seek(SeekFrom::Start(offset))?;
-                file.read_exact(&mut bytes)?;
+                file.read_exact_at(offset, &mut bytes)?;
                 Cow::Owned(bytes)
             }
         })
     }
-}
 
-impl<'a> Input<'a> {
     /// A reader of its own, from `offset` on.
     pub(super) fn reader(&self, offset: u64) -> Reader<'a> {
-        BufReader::with_capacity(1 << 16, Cursor { input: self.clone(), position: offset })
+        BufReader::with_capacity(1 << 16, SizeCursor::new_pos(self.clone(), offset))
     }
 }
 
-pub(super) type Reader<'a> = BufReader<Cursor<'a>>;
-
-pub(super) struct Cursor<'a> {
-    input: Input<'a>,
-    position: u64,
-}
-
-impl Read for Cursor<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = self.input.len().saturating_sub(self.position).min(buffer.len() as u64) as usize;
-        if len > 0 {
-            buffer[..len].copy_from_slice(&self.input.read_at(self.position, len).map_err(io::Error::other)?);
-            self.position += len as u64;
+impl ReadAt for Input<'_> {
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::File { file, .. } => file.read_at(offset, buffer),
+            Self::Owned(bytes) => bytes.read_at(offset, buffer),
+            Self::Borrowed(bytes) => bytes.read_at(offset, buffer),
         }
-        Ok(len)
     }
 }
 
-impl Seek for Cursor<'_> {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.position = match to {
-            SeekFrom::Start(offset) => offset,
-            SeekFrom::End(by) => self.input.len().saturating_add_signed(by),
-            SeekFrom::Current(by) => self.position.saturating_add_signed(by),
-        };
-        Ok(self.position)
+impl Size for Input<'_> {
+    fn size(&self) -> io::Result<Option<u64>> {
+        Ok(Some(self.len()))
     }
 }

@@ -4,9 +4,9 @@ use std::io::Read;
 
 use landbridge::{Cell, Grid};
 
-use super::lines::Lines;
 use crate::error::{Error, Result, bail};
 use crate::message::quoted;
+use crate::read::lines::Lines;
 
 /// What a problem's first line holds.
 #[derive(Debug, Clone, Copy)]

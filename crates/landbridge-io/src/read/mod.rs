@@ -19,12 +19,14 @@ pub mod text;
 use std::io::Read;
 use std::path::Path;
 
-use input::Input;
+use landbridge::Control;
 
 use crate::error::{Error, Result, bail};
 use crate::message::{Message, Setting, Warn, message};
 use crate::raster::Raster;
 use crate::raster::format::Format;
+use crate::read::input::Input;
+use crate::read::text::line::{decode, read_all};
 
 /// The most that Deflate can shrink anything.
 const DEFLATE_RATIO: u128 = 1032;
@@ -71,7 +73,7 @@ impl Raster<'static> {
 
 /// By content, and then by extension.
 fn detect_format(input: &Input<'_>, path: Option<&Path>) -> Result<Format> {
-    let head = input.read_at(0, input.len().min(4096) as usize)?;
+    let head = input.head()?;
     let by_extension = path.and_then(|path| path.extension()?.to_str()?.parse().ok());
     Ok(match &head[..] {
         [] => bail!("the file is empty"),
@@ -85,7 +87,7 @@ fn detect_format(input: &Input<'_>, path: Option<&Path>) -> Result<Format> {
             bail!("this is a JPEG image, whose values are not exact: save the map as PNG")
         }
         _ => {
-            let text = text::decode(&head);
+            let text = decode(&head);
             let mut words = text.split_whitespace().map(str::to_ascii_lowercase);
             let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
             let is_number = second.parse::<f64>().is_ok();
@@ -129,9 +131,9 @@ fn read(
         Format::Png => png::open(input)?,
         Format::Pnm => pnm::open(input)?,
         Format::Npy => return npy::open(input),
-        Format::MovingAi => return moving_ai::parse(&text::read_all(&input)?),
+        Format::MovingAi => return moving_ai::parse(&read_all(&input)?),
         Format::Text | Format::Numbers | Format::Symbols => {
-            return text::parse(&text::read_all(&input)?, format, options.header, warn);
+            return text::read(&read_all(&input)?, format, options.header, &Control::new(), warn);
         }
     };
     path.map_or(Ok(()), |path| side_files::apply(path, &mut raster, warn))?;

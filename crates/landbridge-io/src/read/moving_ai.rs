@@ -1,19 +1,19 @@
 //! Moving AI Lab's `.map` files: `type`, `height`, `width` and `map`, then one symbol a cell.
 
-use super::text::{self, Line};
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
 use crate::message::quoted;
 use crate::raster::Raster;
 use crate::raster::format::Format;
+use crate::read::text::line::{Line, gather, lines};
+use crate::read::text::symbols::symbol_raster;
 
 pub(super) fn parse(text: &str) -> Result<Raster<'static>> {
-    let mut lines = text::lines(text)
-        .map(|line| Line { text: line.text.trim(), ..line })
-        .filter(|line| !line.text.is_empty());
+    let mut filled =
+        lines(text).map(|line| Line { text: line.text.trim(), ..line }).filter(|line| !line.text.is_empty());
     let (mut height, mut width) = (None, None);
     let header_end = loop {
-        let Some(line) = lines.next() else {
-            bail!(line text::lines(text).count() => "the file is cut short: the header has no line 'map'")
+        let Some(line) = filled.next() else {
+            bail!(line lines(text).count() => "the file is cut short: the header has no line 'map'")
         };
         let size = |word: &str| match word.parse::<usize>() {
             Ok(size @ 1..) => Ok(Some((size, line.number))),
@@ -30,10 +30,9 @@ pub(super) fn parse(text: &str) -> Result<Raster<'static>> {
     let (Some((rows, height_line)), Some((cols, _))) = (height, width) else {
         bail!(line header_end => "the header lacks the height or the width");
     };
-    landbridge::Grid::check_size(rows, cols)
-        .map_err(|error| crate::error::Error::from(error).on_line(height_line))?;
+    landbridge::Grid::check_size(rows, cols).map_err(|error| Error::from(error).on_line(height_line))?;
 
-    let body: Vec<_> = lines.collect();
+    let body = gather(filled)?;
     for line in &body {
         if let Some((col, symbol)) =
             line.text.chars().enumerate().find(|&(_, symbol)| !".G@OTSW".contains(symbol))
@@ -51,5 +50,5 @@ pub(super) fn parse(text: &str) -> Result<Raster<'static>> {
         let last = body.last().map_or(header_end, |line| line.number);
         bail!(line last => "the file is cut short: it ends after {} of the header's {rows} rows", body.len());
     }
-    text::symbol_raster(Format::MovingAi, (rows, cols), body.iter().flat_map(|line| line.text.chars()))
+    symbol_raster(Format::MovingAi, (rows, cols), body.iter().flat_map(|line| line.text.chars()))
 }

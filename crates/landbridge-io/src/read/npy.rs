@@ -2,11 +2,10 @@
 
 use npyz::{DType, NpyHeader, Order};
 
-use super::input::Input;
-use super::raw::{self};
 use crate::error::{Error, Result, bail};
 use crate::raster::Raster;
-use crate::read::raw::ArrayLayout;
+use crate::read::input::Input;
+use crate::read::raw::{self, ArrayLayout};
 
 pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
     let offset = match input.read_at(0, 12.min(input.len() as usize))?[..] {

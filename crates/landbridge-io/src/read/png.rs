@@ -5,12 +5,14 @@ use std::ops::Range;
 use landbridge::internal::zeroed;
 use png::{ColorType, DecodingError, Limits};
 
-use super::input::{Input, Reader};
-use super::stream::{RowDecoder, Stream, swap_bytes, unpack};
 use crate::error::{Error, Result, bail};
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::values::{Block, SampleType, Values};
+use crate::read::DEFLATE_RATIO;
+use crate::read::check_claim;
+use crate::read::input::{Input, Reader};
+use crate::read::stream::{RowDecoder, Stream, swap_bytes, unpack};
 
 pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
     let Decoder { reader, .. } = Decoder::new(&input)?;
@@ -46,11 +48,7 @@ impl Decoder {
         decoder.set_ignore_iccp_chunk(true);
         let info = decoder.read_header_info().map_err(damaged)?;
         let bits = u128::from(info.width) * u128::from(info.height) * info.bits_per_pixel() as u128;
-        super::check_claim(
-            (info.height as usize, info.width as usize),
-            bits / 8 / super::DEFLATE_RATIO,
-            input.len(),
-        )?;
+        check_claim((info.height as usize, info.width as usize), bits / 8 / DEFLATE_RATIO, input.len())?;
         Ok(Self { reader: decoder.read_info().map_err(damaged)?, whole: Vec::new() })
     }
 

@@ -3,14 +3,15 @@
 use std::io::{BufRead, Read, Seek};
 use std::ops::Range;
 
-use super::input::{Input, Reader};
-use super::lines::Words;
-use super::stream::{RowDecoder, Stream, unpack};
 use crate::error::{Result, bail};
 use crate::message::quoted;
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::values::{Block, SampleType, Values};
+use crate::read::check_claim;
+use crate::read::input::{Input, Reader};
+use crate::read::lines::Words;
+use crate::read::stream::{RowDecoder, Stream, unpack};
 
 #[derive(Clone, Copy)]
 struct Header {
@@ -77,7 +78,7 @@ pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
     let header = Header::read(&input)?;
     let row_bytes = if header.is_plain { header.shape.1 * header.channels } else { header.raw_row_bytes() };
     let (bytes, held) = (header.shape.0 as u128 * row_bytes as u128, input.len() - header.offset);
-    super::check_claim(header.shape, bytes, held)?;
+    check_claim(header.shape, bytes, held)?;
     // One more byte may be a final newline, or the LF of a CRLF that would shift every value.
     if !header.is_plain
         && u128::from(held) > bytes

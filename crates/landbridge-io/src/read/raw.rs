@@ -4,8 +4,6 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::input::Input;
-use super::stream::swap_bytes;
 use crate::error::{Result, bail};
 use crate::message::quoted;
 use crate::raster::format::Format;
@@ -13,6 +11,9 @@ use crate::raster::value_set::Alphabet;
 use crate::raster::values::{Block, SampleType, Values, each_type};
 use crate::raster::window::{WINDOW_CELLS, Window};
 use crate::raster::{Raster, Source};
+use crate::read::check_claim;
+use crate::read::input::Input;
+use crate::read::stream::swap_bytes;
 
 /// How an array's bytes are to be read.
 #[derive(Debug, Clone)]
@@ -60,7 +61,7 @@ pub(super) fn open<'a>(
         bail!("the array's type {} is not bool, integer or float of up to 64 bits", quoted(&layout.dtype));
     }
     let bytes = (rows as u128 * cols as u128).saturating_mul(sample_type.size() as u128);
-    super::check_claim(layout.shape, bytes, input.len().saturating_sub(offset))?;
+    check_claim(layout.shape, bytes, input.len().saturating_sub(offset))?;
     if mask.is_some_and(|mask| mask.len() != rows * cols) {
         bail!("the mask is not of the array's shape");
     }

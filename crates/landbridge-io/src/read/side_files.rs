@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::input::Input;
-use super::text;
 use crate::error::{Error, Result, bail};
 use crate::geo::crs::Crs;
 use crate::geo::transform::Transform;
 use crate::message::{Warn, message};
 use crate::raster::Raster;
 use crate::raster::format::Format;
-use crate::raster::number::Number;
+use crate::raster::number::{Number, parse_decimal};
+use crate::read::input::Input;
+use crate::read::text::line::read_all;
 
 /// The files that exist beside `path` and are read with it.
 pub fn side_files(path: &Path) -> Vec<PathBuf> {
@@ -46,7 +46,7 @@ pub(super) fn apply(path: &Path, raster: &mut Raster<'_>, warn: Warn<'_>) -> Res
 
 fn read<T>(file: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     Input::open(file)
-        .and_then(|input| parse(&text::read_all(&input)?))
+        .and_then(|input| parse(&read_all(&input)?))
         .map_err(|error| error.in_file(file.display()))
 }
 
@@ -73,7 +73,7 @@ fn world_file(path: &Path) -> Option<PathBuf> {
 }
 
 fn six_numbers<'a>(words: impl Iterator<Item = &'a str>) -> Result<[f64; 6]> {
-    let numbers: Option<Vec<f64>> = words.map(|word| word.trim().replace(',', ".").parse().ok()).collect();
+    let numbers: Option<Vec<f64>> = words.map(|word| parse_decimal(word.trim())).collect();
     let Some(Ok(numbers)) = numbers.map(Vec::try_into) else { bail!("its transform is not six numbers") };
     Ok(numbers)
 }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use tiff_reader::TiffFile;
 
-use super::damaged;
-use super::long_strips::{LongStrips, Strips};
 use crate::error::{Error, Result, bail};
 use crate::raster::Source;
 use crate::raster::number::Number;
 use crate::raster::values::{Block, SampleType, Values};
 use crate::raster::window::{WINDOW_CELLS, Window};
 use crate::read::DEFLATE_RATIO;
+use crate::read::geotiff::damaged;
+use crate::read::geotiff::long_strips::{LongStrips, Strips};
 use crate::read::input::Input;
 use crate::read::stream::Stream;
 

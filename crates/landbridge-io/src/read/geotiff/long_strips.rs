@@ -7,10 +7,10 @@ use flate2::bufread::ZlibDecoder;
 use tiff_reader::filters::fix_endianness_and_predict;
 use tiff_reader::{ByteOrder, RasterLayout};
 
-use super::damaged;
-use super::image::Compression;
 use crate::error::Result;
 use crate::raster::values::{Block, SampleType, Values};
+use crate::read::geotiff::damaged;
+use crate::read::geotiff::image::Compression;
 use crate::read::input::Input;
 use crate::read::stream::RowDecoder;
 

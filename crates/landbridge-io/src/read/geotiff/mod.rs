@@ -8,18 +8,18 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use image::Image;
 use tiff_reader::source::TiffSource;
 use tiff_reader::{ExtraSample, Ifd, OpenOptions, TiffError, TiffFile};
 
-use super::input::Input;
-use super::side_files::mask_file;
 use crate::error::{Error, Result, bail};
 use crate::message::Warn;
 use crate::raster::format::Format;
 use crate::raster::values::Block;
 use crate::raster::window::Window;
 use crate::raster::{Raster, Source};
+use crate::read::geotiff::image::Image;
+use crate::read::input::Input;
+use crate::read::side_files::mask_file;
 
 const NEW_SUBFILE_TYPE: u16 = 254;
 const OVERVIEW: u32 = 1;

@@ -7,14 +7,14 @@ use crate::geo::Georeference;
 use crate::geo::geokeys::{GeoKeys, tag};
 use crate::geo::transform::Transform;
 use crate::message::{Warn, quoted};
-use crate::raster::number::Number;
+use crate::raster::number::{Number, parse_decimal};
 
 const GDAL_NODATA: u16 = 42113;
 
 pub(super) fn nodata(ifd: &Ifd) -> Result<Option<Number>> {
     let text =
         ifd.tag(GDAL_NODATA).and_then(|tag| tag.value.as_str()).unwrap_or_default().trim_matches(['\0', ' ']);
-    match Number::parse(&text.replace(',', ".")) {
+    match Number::parse(text).or_else(|| parse_decimal(text).map(Number::Float)) {
         // Windows once spelt NaN like this.
         None if text.contains("#QNAN") || text.contains("#IND") => Ok(Some(Number::Float(f64::NAN))),
         None if !text.is_empty() => bail!("its nodata value {} is not a number", quoted(text)),

@@ -1,37 +1,72 @@
-//! Splitting a line into cells, and reading each.
+//! Splitting a line into fields, and reading the value of each.
 
-use super::Line;
 use crate::raster::number::Number;
 
 /// What stands between the cells of a row.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Separator {
-    /// A comma, a semicolon or a tab. Cells may be empty.
+    /// Such as a comma, a semicolon or a tab. Cells may be empty.
     Mark(char),
     Spaces,
     /// Each digit is a cell.
     Nothing,
 }
 
-fn is_separator(c: char) -> bool {
+impl Separator {
+    /// The fields of a line, without their quotes and spaces.
+    pub(super) fn split(self, text: &str) -> impl Iterator<Item = &str> {
+        let trimmed = text.trim_end_matches(may_separate).trim_start();
+        let mut rest = Some(match self {
+            Self::Mark(_) => text,
+            Self::Spaces => trimmed,
+            Self::Nothing => unquoted(trimmed),
+        });
+        std::iter::from_fn(move || {
+            let text = rest?;
+            let field;
+            (field, rest) = match self {
+                Self::Mark(mark) => first_field(text, |c| c == mark),
+                Self::Spaces if text.is_empty() => return None,
+                Self::Spaces => first_field(text.trim_start(), char::is_whitespace),
+                Self::Nothing => {
+                    let (digit, after) = text.split_at(text.chars().next()?.len_utf8());
+                    (digit, Some(after))
+                }
+            };
+            Some(field)
+        })
+    }
+}
+
+/// The field up to the first separator that is not in quotes, and what follows that separator.
+#[inline]
+fn first_field(text: &str, is_separator: impl Fn(char) -> bool) -> (&str, Option<&str>) {
+    let mut is_quoted = false;
+    let parts = text.split_once(|c| {
+        is_quoted ^= c == '"';
+        !is_quoted && is_separator(c)
+    });
+    match parts {
+        Some((field, rest)) => (unquoted(field), Some(rest)),
+        None => (unquoted(text), None),
+    }
+}
+
+#[inline]
+fn unquoted(field: &str) -> &str {
+    let field = field.trim();
+    let inside = |quote| field.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or_else(|| inside('\'')).map_or(field, str::trim)
+}
+
+/// Whether a character is a separator in some grids of numbers.
+pub(super) fn may_separate(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';')
 }
 
-/// A line's words, whatever separates or encloses them.
+/// A line's words, whatever separates or encloses them. They serve before the separator is known.
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| is_separator(c) || matches!(c, '"' | '\'' | '[' | ']')).filter(|word| !word.is_empty())
-}
-
-/// How much of a line is values, from 0 to 1: by its words, or by its digits if it is one word.
-pub(super) fn numeric_share(text: &str) -> f64 {
-    let words: Vec<_> = words(text).take(1000).collect();
-    match words[..] {
-        [] => 0.0,
-        [word] if value(word).is_none() => {
-            word.chars().filter(char::is_ascii_digit).count() as f64 / word.chars().count() as f64
-        }
-        _ => words.iter().filter(|word| value(word).is_some()).count() as f64 / words.len() as f64,
-    }
+    text.split(|c| may_separate(c) || matches!(c, '"' | '\'' | '[' | ']')).filter(|word| !word.is_empty())
 }
 
 /// A cell's value; NaN for nodata.
@@ -41,78 +76,6 @@ pub(super) fn value(field: &str) -> Option<Number> {
     Number::parse(field).or_else(|| {
         NODATA.iter().any(|word| field.eq_ignore_ascii_case(word)).then_some(Number::Float(f64::NAN))
     })
-}
-
-impl Separator {
-    /// The one that most of the last rows have between their cells.
-    pub(super) fn of(rows: &[Line<'_>]) -> Self {
-        let numeric = rows.iter().rev().filter(|row| numeric_share(row.text) >= 0.5);
-        let rows: Vec<_> = numeric.take(20).map(|row| row.text.trim_matches([' ', '\u{a0}'])).collect();
-        let most = |test: &dyn Fn(&str) -> bool| {
-            2 * rows.iter().filter(|row| test(row)).count() >= rows.len().max(1)
-        };
-        let any = |test: &dyn Fn(&str) -> bool| rows.iter().any(|row| test(row));
-        let inside = |mark: char| move |row: &str| row.trim_matches(is_separator).contains(mark);
-        if most(&inside(';')) {
-            Self::Mark(';')
-        } else if most(&inside('\t'))
-            && !any(&|row| row.split('\t').any(|field| field.trim().contains(' ')))
-            && !most(&|row| row.contains(",\t"))
-        {
-            Self::Mark('\t')
-        } else if most(&inside(',')) {
-            Self::Mark(',')
-        } else if most(&|row| row.trim_matches(is_separator).contains(char::is_whitespace)) {
-            Self::Spaces
-        } else if most(&|row| words(row).all(|word| word.len() > 1 && is_packed(word)))
-            && !any(&|row| row.starts_with([',', ';']))
-        {
-            Self::Nothing
-        } else {
-            // One value a row, perhaps beside empty cells.
-            [';', ',']
-                .into_iter()
-                .find(|&mark| any(&|row| row.contains(mark)))
-                .map_or(Self::Spaces, Self::Mark)
-        }
-    }
-
-    /// Replaces `fields` by those of a line, without their quotes and spaces.
-    pub(super) fn split<'a>(self, text: &'a str, fields: &mut Vec<&'a str>) {
-        fields.clear();
-        let trimmed = text.trim_end_matches(is_separator).trim_start();
-        match self {
-            Self::Nothing => {
-                let text = unquoted(trimmed);
-                fields.extend(text.char_indices().map(|(at, c)| &text[at..at + c.len_utf8()]));
-            }
-            Self::Spaces if !text.contains(['"', '\'']) => fields.extend(trimmed.split_whitespace()),
-            Self::Spaces => fields.extend(
-                outside_quotes(trimmed, char::is_whitespace).filter(|field| !field.is_empty()).map(unquoted),
-            ),
-            Self::Mark(mark) => fields.extend(outside_quotes(text, |c| c == mark).map(unquoted)),
-        }
-    }
-}
-
-/// Digits, perhaps with a typo, as against one number with a sign, a point or a name.
-fn is_packed(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_digit()) || value(word).is_none()
-}
-
-fn outside_quotes(text: &str, is_separator: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
-    let mut is_quoted = false;
-    text.split(move |c| {
-        is_quoted ^= c == '"';
-        !is_quoted && is_separator(c)
-    })
-}
-
-#[inline]
-fn unquoted(field: &str) -> &str {
-    let field = field.trim();
-    let inside = |quote| field.strip_prefix(quote)?.strip_suffix(quote);
-    inside('"').or_else(|| inside('\'')).map_or(field, str::trim)
 }
 
 /// Whether `mark` may group thousands here rather than begin a fraction, as in `1,234`.

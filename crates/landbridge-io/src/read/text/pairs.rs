@@ -2,43 +2,42 @@
 
 use std::path::Path;
 
-use super::fields::{Separator, could_be_thousands};
-use super::headers::is_comment;
 use crate::error::{Result, bail};
 use crate::message::{Warn, quoted};
+use crate::raster::number::parse_decimal;
 use crate::read::input::Input;
+use crate::read::text::fields::{Separator, could_be_thousands};
+use crate::read::text::line::{gather, lines, read_all};
+use crate::read::text::sniff::separator::first_present;
 
 /// Each entry's line, values and cost.
 pub fn read_pairs(path: &Path, warn: Warn<'_>) -> Result<Vec<(usize, String, f64)>> {
-    let text = super::read_all(&Input::open(path)?)?;
-    let is_blank = |text: &str| text.chars().all(|c| c.is_whitespace() || ",;\"".contains(c));
-    let lines: Vec<_> = super::lines(&text).filter(|line| !is_blank(line.text)).collect();
+    let text = read_all(&Input::open(path)?)?;
+    let lines = gather(lines(&text).filter(|line| !line.is_blank()))?;
     let last = lines
         .iter()
-        .rfind(|line| !is_comment(line.text))
+        .rfind(|line| !line.is_comment())
         .map_or("", |line| line.text.trim_end_matches([',', ';', '\t', ' ']));
-    let mark = [';', '\t', ',', '='].into_iter().find(|&mark| last.trim().contains(mark));
-    let separator = mark.map_or(Separator::Spaces, Separator::Mark);
+    let separator = first_present(&[';', '\t', ',', '='], &[last.trim()]);
 
-    let (mut pairs, mut fields) = (Vec::new(), Vec::new());
-    let (mut is_cost_first, grouping) = (false, if mark == Some(';') { '.' } else { ',' });
+    let mut pairs = Vec::new();
+    let (mut is_cost_first, grouping) = (false, if separator == Separator::Mark(';') { '.' } else { ',' });
     for line in lines {
-        separator.split(line.text, &mut fields);
-        fields.retain(|field| !field.is_empty());
+        let mut fields = gather(separator.split(line.text).filter(|field| !field.is_empty()))?;
         if is_cost_first {
             fields.reverse();
         }
-        let cost = fields.last().and_then(|cost| cost.replacen(',', ".", 1).parse::<f64>().ok());
+        let cost = fields.last().and_then(|cost| parse_decimal(cost));
         match (&fields[..], cost) {
             ([_, cost], Some(_)) if could_be_thousands(cost, grouping) => {
                 bail!(line line.number => "the cost {} may have a thousands separator: write it without", quoted(cost))
             }
             // Beside decimal commas, a comma in the value is one too.
-            ([values, _], Some(cost)) if mark == Some(';') => {
+            ([values, _], Some(cost)) if separator == Separator::Mark(';') => {
                 pairs.push((line.number, values.replace(',', "."), cost))
             }
             ([values, _], Some(cost)) => pairs.push((line.number, (*values).to_owned(), cost)),
-            _ if is_comment(line.text) => {}
+            _ if line.is_comment() => {}
             ([first, ..], _)
                 if pairs.is_empty()
                     && first.chars().count() > 1

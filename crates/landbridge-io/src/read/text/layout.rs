@@ -1,0 +1,99 @@
+//! Where a text grid's cells are and how they are written: what guessing hands to parsing.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::error::{Result, bail};
+use crate::read::text::fields::{self, Separator};
+use crate::read::text::line::{Line, gather};
+
+pub(super) struct Layout<'a> {
+    /// At least one.
+    pub(super) rows: Vec<Row<'a>>,
+    pub(super) syntax: CellSyntax,
+    /// The size that the file claims, and the line on which the grid ends.
+    pub(super) size: Option<(Size, usize)>,
+}
+
+impl Layout<'_> {
+    pub(super) fn into_owned(self) -> Result<Layout<'static>> {
+        let rows =
+            self.rows.into_iter().map(|row| Row { line: row.line, text: row.text.into_owned().into() });
+        Ok(Layout { rows: gather(rows)?, syntax: self.syntax, size: self.size })
+    }
+}
+
+/// The text of one row of the map.
+pub(super) struct Row<'a> {
+    /// The line on which it begins.
+    pub(super) line: usize,
+    pub(super) text: Cow<'a, str>,
+}
+
+impl<'a> From<Line<'a>> for Row<'a> {
+    fn from(line: Line<'a>) -> Self {
+        Self { line: line.number, text: line.text.into() }
+    }
+}
+
+pub(super) enum CellSyntax {
+    /// Of each row's fields, those in `columns` are cells. Before them is an index, and after them padding.
+    Numbers { separator: Separator, columns: Range<usize> },
+    /// Each character is a cell; or with a separator, every second one.
+    Symbols { separator: Option<char> },
+}
+
+/// Refuses the row at `index` if its `cells` are not as many as the first row's.
+pub(super) fn check_width(rows: &[Row<'_>], index: usize, cells: usize, first_cells: usize) -> Result<()> {
+    if cells != first_cells {
+        let hint =
+            if index + 1 == rows.len() && cells < first_cells { ": is the file cut short?" } else { "" };
+        bail!(line rows[index].line =>
+            "this row has {cells} cells, but the row on line {} has {first_cells}{hint}", rows[0].line);
+    }
+    Ok(())
+}
+
+/// A first line `N` or `N M`.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    line: usize,
+    pub(super) rows: u128,
+    pub(super) cols: Option<u128>,
+}
+
+impl Size {
+    pub(super) fn parse(line: Line<'_>) -> Option<Self> {
+        let size = |word: &str| word.parse().ok().filter(|_| word.starts_with(|c| ('1'..='9').contains(&c)));
+        let words: Vec<_> = fields::words(line.text).take(3).collect();
+        let (rows, cols) = match words[..] {
+            [rows] => (size(rows)?, None),
+            [rows, cols] => (size(rows)?, Some(size(cols)?)),
+            _ => return None,
+        };
+        Some(Self { line: line.number, rows, cols })
+    }
+
+    pub(super) fn matches(self, rows: usize, cols: usize) -> bool {
+        self.rows == rows as u128 && self.allows_cols(cols)
+    }
+
+    fn allows_cols(self, cols: usize) -> bool {
+        self.cols.is_none_or(|claimed| claimed == cols as u128)
+    }
+
+    /// Refuses a map that ends on `last_line` and is not of this size.
+    pub(super) fn check(self, rows: usize, cols: usize, last_line: usize) -> Result<()> {
+        if self.matches(rows, cols) {
+            return Ok(());
+        }
+        let claim = match self.cols {
+            Some(cols) => format!("{} rows of {cols} cells", self.rows),
+            None => format!("{} rows", self.rows),
+        };
+        if self.rows > rows as u128 && self.allows_cols(cols) {
+            bail!(line last_line => "the file is cut short: it ends after {rows} rows, but line {} says {claim}", self.line)
+        }
+        bail!(line self.line => "this line says {claim}, but {rows} rows of {cols} follow")
+    }
+}

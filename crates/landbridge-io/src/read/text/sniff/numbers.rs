@@ -1,0 +1,131 @@
+//! Guessing which lines of a grid of numbers are rows, and which of their fields are cells.
+
+use std::ops::Range;
+
+use crate::error::{Result, bail};
+use crate::read::text::fields::{self, Separator};
+use crate::read::text::layout::{CellSyntax, Layout, Row, Size};
+use crate::read::text::line::{Line, gather};
+use crate::read::text::sniff::names::ColumnNames;
+use crate::read::text::sniff::preamble::PreambleSniffer;
+use crate::read::text::sniff::sample::{is_mostly_numbers, numeric_share};
+use crate::read::text::sniff::{Sniffer, brackets, separator};
+
+/// A line of up to so many digits may well be one number, in a grid of one column.
+const DIGITS_OF_A_NUMBER: usize = 5;
+
+impl Sniffer<'_> {
+    /// `lines` are those of `text`, which is needed only for rows in brackets.
+    pub(super) fn numbers<'t>(&self, text: &'t str, lines: &[Line<'t>]) -> Result<Layout<'t>> {
+        let filled = gather(lines.iter().copied().filter(|line| !line.is_blank()))?;
+        if filled.is_empty() {
+            bail!("the file holds no values");
+        }
+        if let Some(opening) = filled.iter().position(brackets::opens) {
+            return self.bracketed_numbers(text, &filled, opening);
+        }
+        let separator = separator::of_numbers(without_size_line(&filled));
+        let filled = self.without_last_comments(&filled);
+        let preamble = PreambleSniffer::new(self, separator, filled).sniff(filled);
+        let (first, last) = match filled[preamble.lines..] {
+            [] => bail!(line filled[0].number => "no row follows the header"),
+            [only] => (only.number, only.number),
+            [first, .., last] => (first.number, last.number),
+        };
+
+        // Between two rows, a line of separators is a row of empty cells.
+        let has_marks =
+            |line: &Line<'_>| matches!(separator, Separator::Mark(mark) if line.text.contains(mark));
+        let within = lines.iter().filter(|line| (first..=last).contains(&line.number));
+        let rows = gather(within.copied().filter(|line| !line.is_blank() || has_marks(line)))?;
+        if let Some(empty) = rows.iter().find(|row| row.is_blank()) {
+            let note = format!("line {} has only separators, and is read as a row of nodata", empty.number);
+            (self.warn)(note.into());
+        }
+        let columns = self.columns(&rows, separator, preamble.names)?;
+        if separator == Separator::Nothing && look_like_numbers(&rows, columns.len()) {
+            (self.warn)("each digit is read as a cell of its own, since the lines have no separators".into());
+        }
+        Ok(Layout {
+            rows: gather(rows.into_iter().map(Row::from))?,
+            syntax: CellSyntax::Numbers { separator, columns },
+            size: preamble.size.map(|size| (size, last)),
+        })
+    }
+
+    fn without_last_comments<'a, 't>(&self, mut lines: &'a [Line<'t>]) -> &'a [Line<'t>] {
+        while let [rest @ .., last] = lines
+            && !rest.is_empty()
+            && last.is_comment()
+            && !is_mostly_numbers(last.text)
+        {
+            (self.warn)(format!("line {} is skipped as a comment", last.number).into());
+            lines = rest;
+        }
+        lines
+    }
+
+    /// The first bracket is on `lines[opening]`.
+    fn bracketed_numbers<'t>(&self, text: &'t str, lines: &[Line<'t>], opening: usize) -> Result<Layout<'t>> {
+        let mut size = None;
+        for &line in lines[..opening].iter().filter(|line| fields::words(line.text).next().is_some()) {
+            if let Some(claimed) = Size::parse(line) {
+                size = Some((claimed, lines[lines.len() - 1].number));
+            } else if numeric_share(line.text) > 0.5 && !line.is_comment() {
+                bail!(line line.number => "this row has no brackets, but line {} has", lines[opening].number);
+            } else {
+                self.warn_of_title(line);
+            }
+        }
+        let rows = brackets::rows(text, lines[opening].number)?;
+        let separator = separator::first_present(&[','], &gather(rows.iter().map(|row| row.text))?);
+        let columns = self.columns(&rows, separator, ColumnNames::default())?;
+        let rows = gather(rows.into_iter().map(Row::from))?;
+        Ok(Layout { rows, syntax: CellSyntax::Numbers { separator, columns }, size })
+    }
+
+    /// The fields that are cells. Those that are empty in every row are only separators at the ends of the
+    /// lines, or indentation.
+    fn columns(&self, rows: &[Line<'_>], separator: Separator, names: ColumnNames) -> Result<Range<usize>> {
+        let mut first_filled = usize::MAX;
+        let mut end = names.count;
+        for row in rows {
+            for (index, _) in separator.split(row.text).enumerate().filter(|(_, field)| !field.is_empty()) {
+                first_filled = first_filled.min(index);
+                end = end.max(index + 1);
+            }
+            self.job.advance(row.text.len())?;
+        }
+        let start = match separator {
+            _ if names.has_index => 1,
+            Separator::Mark('\t') if names.count == 0 => first_filled,
+            _ => 0,
+        };
+        if end <= start {
+            bail!(line rows.first().map_or(1, |row| row.number) => "the file holds no values");
+        }
+        Ok(start..end)
+    }
+}
+
+/// A size line has separators of its own, so it has no say in which the rows have.
+fn without_size_line<'a, 't>(lines: &'a [Line<'t>]) -> &'a [Line<'t>] {
+    let word_count = |line: &Line<'_>| fields::words(line.text).count();
+    match lines {
+        [first, next, ..] if Size::parse(*first).is_some() && word_count(first) != word_count(next) => {
+            &lines[1..]
+        }
+        _ => lines,
+    }
+}
+
+/// Whether rows of `width` digits could each be one number. Those do not begin with 0, and only 0 and 1 is a mask.
+fn look_like_numbers(rows: &[Line<'_>], width: usize) -> bool {
+    let is_number = |row: &Line<'_>| {
+        let digits: String = Separator::Nothing.split(row.text).collect();
+        digits.len() == width && !digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    width <= DIGITS_OF_A_NUMBER
+        && rows.iter().all(is_number)
+        && rows.iter().any(|row| row.text.contains(|c| ('2'..='9').contains(&c)))
+}

@@ -1,0 +1,96 @@
+//! Guessing which characters of a grid of symbols are not cells: a size line, padding, and separators.
+
+use std::collections::BTreeSet;
+
+use crate::error::{Result, bail};
+use crate::message::Setting;
+use crate::read::text::layout::{CellSyntax, Layout, Row, Size};
+use crate::read::text::line::{Line, gather};
+use crate::read::text::sniff::Sniffer;
+use crate::read::text::sniff::separator::alternates;
+
+/// What editors and spreadsheets leave at the ends of lines.
+const PADDING: [char; 4] = [' ', '\t', ',', ';'];
+
+impl Sniffer<'_> {
+    /// With `is_literal`, it is known that this is symbols, so none is taken for a separator.
+    pub(super) fn symbols<'t>(&self, lines: &[Line<'t>], is_literal: bool) -> Result<Layout<'t>> {
+        let mut rows = gather(lines.iter().copied().filter(|line| !line.text.is_empty()))?;
+        for row in &rows {
+            if row.text.contains('\u{fffd}') {
+                bail!(line row.number => "this line is not UTF-8: save the file as UTF-8");
+            }
+            self.job.advance(row.text.len())?;
+        }
+        let size = self.remove_header(&mut rows);
+        self.remove_padding(&mut rows, is_literal);
+        let Some(last) = rows.last() else { bail!("the file holds no rows") };
+        let size = size.map(|size| (size, last.number));
+        let separator = if is_literal { None } else { self.symbol_separator(&rows) };
+        let rows = gather(rows.into_iter().map(Row::from))?;
+        Ok(Layout { rows, syntax: CellSyntax::Symbols { separator }, size })
+    }
+
+    fn symbol_separator(&self, rows: &[Line<'_>]) -> Option<char> {
+        let mark = PADDING.into_iter().find(|&mark| alternates(mark, rows))?;
+        if mark == ' ' {
+            // Mazes are drawn like this.
+            (self.warn)(
+                "every second column is spaces, and they are read as cells, not as separators".into(),
+            );
+            return None;
+        }
+        let literal = Setting::Format.set_to("symbols");
+        self.warn_of_guess(format!("{mark:?} is read as a separator"), literal, "reads it as a cell");
+        Some(mark)
+    }
+
+    /// Removes the first line if it is a size, or if the user has called it a header.
+    fn remove_header(&self, rows: &mut Vec<Line<'_>>) -> Option<Size> {
+        let at = rows.iter().position(|row| !row.text.trim().is_empty())?;
+        let first = rows[at];
+        let width = rows.get(at + 1)?.width();
+        let could_be_row = first.width() == width;
+        let is_size = |size: &Size| !could_be_row || size.matches(rows.len() - at - 1, width);
+        let size = Size::parse(first).filter(|size| self.header != Some(false) && is_size(size));
+        if size.is_some() && could_be_row && self.header.is_none() {
+            self.warn_of_header(format!("line {} is read as the map's size", first.number));
+        }
+        if size.is_some() || self.header == Some(true) {
+            rows.drain(..=at);
+        }
+        size
+    }
+
+    /// Removes the padding that only ends the lines, and the lines that are only padding.
+    fn remove_padding(&self, rows: &mut Vec<Line<'_>>, is_literal: bool) {
+        let is_solid = |row: &Line<'_>| !row.text.trim_matches(PADDING).is_empty();
+        let solid = || rows.iter().copied().filter(is_solid);
+        let Some(full_width) = solid().next().map(|first| first.width()) else { return };
+        let is_rectangle = solid().all(|row| row.width() == full_width);
+        let bare_width =
+            solid().map(|row| row.text.trim_end_matches(PADDING).chars().count()).max().unwrap_or(0);
+
+        // A symbol that also stands within the rows is a cell, at their ends too.
+        let is_inside =
+            |symbol: char| solid().any(|row| row.text.chars().take(bare_width).any(|c| c == symbol));
+        let cells: Vec<_> = PADDING.into_iter().filter(|&symbol| is_literal || is_inside(symbol)).collect();
+        let ends: BTreeSet<_> = solid().flat_map(|row| row.text.chars().skip(bare_width)).collect();
+        let keeps_ends = is_rectangle && ends.iter().all(|symbol| cells.contains(symbol));
+        let width = if keeps_ends { full_width } else { bare_width };
+        if is_rectangle && width < full_width {
+            self.warn_of_guess(
+                "the spaces or separators that end every line are not read as cells",
+                Setting::Format.set_to("symbols"),
+                "keeps them",
+            );
+        }
+        let is_row_of_padding = |row: &Line<'_>| {
+            row.width() == full_width && row.text.chars().all(|c| c == ' ' || cells.contains(&c))
+        };
+        rows.retain(|row| is_solid(row) || is_row_of_padding(row));
+        for row in rows {
+            row.text = &row.text[..row.text.char_indices().nth(width).map_or(row.text.len(), |(at, _)| at)];
+        }
+    }
+}
