@@ -1,16 +1,24 @@
 //! A map's values, whatever they are stored in, read one window at a time.
 
+mod block;
+mod crop;
+mod edit;
 pub mod format;
 pub mod number;
+pub mod source;
+pub(crate) mod stream;
+pub mod style;
+#[cfg(test)]
+mod tests;
 pub mod value_set;
 pub mod values;
 pub mod window;
 
-use std::borrow::Cow;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use landbridge::internal::{Job, pieces, zeroed};
+use landbridge::internal::{Job, pieces};
 use landbridge::{Control, Grid};
 
 use crate::error::{Error, Result, bail};
@@ -18,25 +26,11 @@ use crate::geo::Georeference;
 use crate::message::{Setting, message};
 use crate::raster::format::Format;
 use crate::raster::number::Number;
+use crate::raster::source::{Held, Source};
+use crate::raster::style::TextStyle;
 use crate::raster::value_set::Alphabet;
-use crate::raster::values::{Block, SampleType, Values};
-use crate::raster::window::{WINDOW_CELLS, Window};
-
-/// What a format must provide.
-pub trait Source: Send + Sync {
-    /// The rows and columns of the windows that it will be asked for. By default they are whole rows.
-    fn window_shape(&self, cols: usize) -> (usize, usize) {
-        (WINDOW_CELLS / cols.max(1), cols)
-    }
-
-    /// Whether it must be read from the top down, by one thread.
-    fn is_sequential(&self) -> bool {
-        false
-    }
-
-    /// One block for each of `bands`.
-    fn read(&self, window: &Window, bands: Range<usize>) -> Result<Vec<Block<'_>>>;
-}
+use crate::raster::values::{Block, SampleType};
+use crate::raster::window::Window;
 
 /// A map's values, and what its file says about them.
 pub struct Raster<'a> {
@@ -52,6 +46,12 @@ pub struct Raster<'a> {
     pub bands: Range<usize>,
     /// Its place on the ground.
     pub georeference: Georeference,
+    /// Every file that it is read from, with side files and tiles.
+    pub files: Vec<PathBuf>,
+    /// The red, green and blue of each value from 0. It is empty unless the file has one.
+    pub palette: Vec<[u8; 3]>,
+    /// For a text grid or a Moving AI map.
+    pub text_style: Option<TextStyle>,
     source: Box<dyn Source + 'a>,
     held: Option<Arc<Block<'static>>>,
 }
@@ -76,6 +76,9 @@ impl<'a> Raster<'a> {
             band_count: 1,
             bands: 0..1,
             georeference: Georeference::default(),
+            files: Vec::new(),
+            palette: Vec::new(),
+            text_style: None,
             source: Box::new(source),
             held: None,
         })
@@ -91,13 +94,28 @@ impl<'a> Raster<'a> {
         let block = Arc::new(block);
         Ok(Self {
             held: Some(block.clone()),
-            ..Self::new(format, shape, sample_type, Held { block, cols: shape.1 })?
+            ..Self::new(
+                format,
+                shape,
+                sample_type,
+                Held { block, whole: Window { rows: 0..shape.0, cols: 0..shape.1 } },
+            )?
         })
     }
 
     /// Its rows and columns.
     pub fn shape(&self) -> (usize, usize) {
         (self.rows, self.cols)
+    }
+
+    /// The window of all its cells.
+    pub fn whole(&self) -> Window {
+        Window { rows: 0..self.rows, cols: 0..self.cols }
+    }
+
+    /// Puts another source around its own.
+    fn wrap<S: Source + 'a>(self, wrap: impl FnOnce(Box<dyn Source + 'a>) -> S) -> Self {
+        Self { source: Box::new(wrap(self.source)), held: None, ..self }
     }
 
     /// Chooses a band, counted from 1.
@@ -111,12 +129,14 @@ impl<'a> Raster<'a> {
         Ok(())
     }
 
+    /// The rows that one thread should read at a time, and the columns of their widest window.
     pub fn window_shape(&self) -> (usize, usize) {
         self.source.window_shape(self.cols)
     }
 
+    /// The windows in which some rows are best read. Each may have only some of the rows.
     pub fn windows_in(&self, rows: Range<usize>) -> impl Iterator<Item = Window> + use<> {
-        Window { rows, cols: 0..self.cols }.tiles(self.window_shape())
+        self.source.windows(&Window { rows, cols: 0..self.cols }, self.cols).into_iter()
     }
 
     /// `control`, with no more threads than can read at once.
@@ -124,6 +144,7 @@ impl<'a> Raster<'a> {
         if self.source.is_sequential() { control.clone().threads(1) } else { control.clone() }
     }
 
+    /// The values of any rectangle within it.
     pub fn read(&self, window: &Window) -> Result<Block<'_>> {
         let mut blocks = self.source.read(window, self.bands.clone())?;
         if blocks.iter().any(|block| block.values.len() != window.len()) {
@@ -161,25 +182,14 @@ impl<'a> Raster<'a> {
         if let Some(held) = &self.held {
             return Ok(held.clone());
         }
-        let cells = self.rows * self.cols;
-        let whole = Mutex::new(Block { values: Values::zeros(self.sample_type, cells)?, missing: None });
+        let place = self.whole();
+        let whole = Mutex::new(Block::zeros(self.sample_type, place.len())?);
         self.visit(control, |window, block| {
-            let whole = &mut *whole.lock().unwrap_or_else(PoisonError::into_inner);
-            for (row, from) in window.rows.clone().zip(pieces(0..window.len(), window.cols.len())) {
-                let start = row * self.cols + window.cols.start;
-                whole.values.copy_from(start, &block.values, from.clone());
-                if let Some(missing) = &block.missing {
-                    let all = match &mut whole.missing {
-                        Some(all) => all,
-                        none => none.insert(Cow::Owned(zeroed(cells)?)),
-                    };
-                    all.to_mut()[start..][..from.len()].copy_from_slice(&missing[from]);
-                }
-            }
-            Ok(())
+            whole.lock().unwrap_or_else(PoisonError::into_inner).paste(&place, block, window)
         })?;
         let block = Arc::new(whole.into_inner().unwrap_or_else(PoisonError::into_inner));
-        (self.source, self.bands) = (Box::new(Held { block: block.clone(), cols: self.cols }), 0..1);
+        self.source = Box::new(Held { block: block.clone(), whole: place });
+        self.bands = 0..1;
         Ok(self.held.insert(block).clone())
     }
 }
@@ -188,15 +198,4 @@ impl<'a> Raster<'a> {
 fn bands_differ(a: &Block<'_>, b: &Block<'_>) -> bool {
     let differs_at = |index| !a.is_missing(index) && a.values.key(index) != b.values.key(index);
     a.values.bytes() != b.values.bytes() && (0..a.values.len()).any(differs_at)
-}
-
-struct Held {
-    block: Arc<Block<'static>>,
-    cols: usize,
-}
-
-impl Source for Held {
-    fn read(&self, window: &Window, _: Range<usize>) -> Result<Vec<Block<'_>>> {
-        Ok(vec![self.block.slice(window.rows.start * self.cols..window.rows.end * self.cols)])
-    }
 }

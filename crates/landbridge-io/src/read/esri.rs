@@ -9,11 +9,11 @@ use crate::message::quoted;
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::number::{Number, parse_decimal};
+use crate::raster::stream::{RowDecoder, Stream};
 use crate::raster::values::{Block, SampleType, Values};
 use crate::read::check_claim;
 use crate::read::input::{Input, Reader};
 use crate::read::lines::Words;
-use crate::read::stream::{RowDecoder, Stream};
 
 const KEYS: [&str; 11] = [
     "ncols",
@@ -56,7 +56,7 @@ pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
         Format::EsriAscii,
         shape,
         SampleType::Float(8),
-        Stream::new(move || Decoder::new(&input)),
+        Stream::new(shape.1, move || Decoder::new(&input)),
     )?;
     raster.georeference.transform = Some(Transform::new(origin, [width, 0.0], [0.0, -height])?);
     raster.nodata = nodata(&header).map(Number::Float);

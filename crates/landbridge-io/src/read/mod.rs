@@ -10,8 +10,8 @@ mod npy;
 mod png;
 mod pnm;
 pub mod raw;
+mod samples;
 pub mod side_files;
-mod stream;
 #[cfg(test)]
 mod tests;
 pub mod text;
@@ -66,6 +66,10 @@ impl Raster<'static> {
         let warn = |note: Message| warn(message!["{name}: ", note]);
         let mut raster = read(input, path, options, &warn).map_err(|error| error.in_file(&name))?;
         raster.name = name;
+        if let Some(path) = path {
+            raster.files.push(path.into());
+            raster.files.extend(side_files::side_files(path));
+        }
         options.band.map_or(Ok(()), |band| raster.choose_band(band))?;
         Ok(raster)
     }

@@ -4,6 +4,7 @@ use crate::error::{Error, Result, bail};
 use crate::message::quoted;
 use crate::raster::Raster;
 use crate::raster::format::Format;
+use crate::raster::style::{TextHeader, TextStyle};
 use crate::read::text::line::{Line, gather, lines};
 use crate::read::text::symbols::symbol_raster;
 
@@ -11,6 +12,7 @@ pub(super) fn parse(text: &str) -> Result<Raster<'static>> {
     let mut filled =
         lines(text).map(|line| Line { text: line.text.trim(), ..line }).filter(|line| !line.text.is_empty());
     let (mut height, mut width) = (None, None);
+    let mut kind = String::from("octile");
     let header_end = loop {
         let Some(line) = filled.next() else {
             bail!(line lines(text).count() => "the file is cut short: the header has no line 'map'")
@@ -20,7 +22,7 @@ pub(super) fn parse(text: &str) -> Result<Raster<'static>> {
             _ => bail!(line line.number => "{} is not a whole number above 0", quoted(word)),
         };
         match line.text.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
-            ["type", _] => {}
+            ["type", word] => kind = word.into(),
             ["height", word] => height = size(word)?,
             ["width", word] => width = size(word)?,
             ["map"] => break line.number,
@@ -50,5 +52,8 @@ pub(super) fn parse(text: &str) -> Result<Raster<'static>> {
         let last = body.last().map_or(header_end, |line| line.number);
         bail!(line last => "the file is cut short: it ends after {} of the header's {rows} rows", body.len());
     }
-    symbol_raster(Format::MovingAi, (rows, cols), body.iter().flat_map(|line| line.text.chars()))
+    let cells = body.iter().flat_map(|line| line.text.chars());
+    let mut raster = symbol_raster(Format::MovingAi, (rows, cols), cells)?;
+    raster.text_style = Some(TextStyle { separator: None, header: TextHeader::MovingAi(kind) });
+    Ok(raster)
 }

@@ -8,19 +8,24 @@ use png::{ColorType, DecodingError, Limits};
 use crate::error::{Error, Result, bail};
 use crate::raster::Raster;
 use crate::raster::format::Format;
+use crate::raster::stream::{RowDecoder, Stream};
 use crate::raster::values::{Block, SampleType, Values};
 use crate::read::DEFLATE_RATIO;
 use crate::read::check_claim;
 use crate::read::input::{Input, Reader};
-use crate::read::stream::{RowDecoder, Stream, swap_bytes, unpack};
+use crate::read::samples::{swap_bytes, unpack};
 
 pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
     let Decoder { reader, .. } = Decoder::new(&input)?;
     let info = reader.info();
     let shape = (info.height as usize, info.width as usize);
     let sample_type = SampleType::Unsigned((info.bit_depth as usize).div_ceil(8));
-    let mut raster = Raster::new(Format::Png, shape, sample_type, Stream::new(move || Decoder::new(&input)))?;
+    let mut raster =
+        Raster::new(Format::Png, shape, sample_type, Stream::new(shape.1, move || Decoder::new(&input)))?;
     (raster.band_count, raster.bands) = (info.color_type.samples(), 0..colour_count(info.color_type));
+    if let (ColorType::Indexed, Some(palette)) = (info.color_type, &info.palette) {
+        raster.palette = palette.as_chunks().0.to_vec();
+    }
     Ok(raster)
 }
 

@@ -7,11 +7,12 @@ use crate::error::{Result, bail};
 use crate::message::quoted;
 use crate::raster::Raster;
 use crate::raster::format::Format;
+use crate::raster::stream::{RowDecoder, Stream};
 use crate::raster::values::{Block, SampleType, Values};
 use crate::read::check_claim;
 use crate::read::input::{Input, Reader};
 use crate::read::lines::Words;
-use crate::read::stream::{RowDecoder, Stream, unpack};
+use crate::read::samples::unpack;
 
 #[derive(Clone, Copy)]
 struct Header {
@@ -88,7 +89,8 @@ pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
     }
     let start =
         move || Ok(Decoder { header, words: Words::new(input.reader(header.offset)), input: input.clone() });
-    let mut raster = Raster::new(Format::Pnm, header.shape, header.sample_type(), Stream::new(start))?;
+    let mut raster =
+        Raster::new(Format::Pnm, header.shape, header.sample_type(), Stream::new(header.shape.1, start))?;
     (raster.band_count, raster.bands) = (header.channels, 0..header.channels);
     Ok(raster)
 }

@@ -6,14 +6,15 @@ use std::ops::Range;
 
 use crate::error::{Result, bail};
 use crate::message::quoted;
+use crate::raster::Raster;
 use crate::raster::format::Format;
+use crate::raster::source::Source;
 use crate::raster::value_set::Alphabet;
 use crate::raster::values::{Block, SampleType, Values, each_type};
 use crate::raster::window::{WINDOW_CELLS, Window};
-use crate::raster::{Raster, Source};
 use crate::read::check_claim;
 use crate::read::input::Input;
-use crate::read::stream::swap_bytes;
+use crate::read::samples::swap_bytes;
 
 /// How an array's bytes are to be read.
 #[derive(Debug, Clone)]

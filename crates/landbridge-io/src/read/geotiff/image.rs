@@ -5,15 +5,15 @@ use std::sync::Arc;
 use tiff_reader::TiffFile;
 
 use crate::error::{Error, Result, bail};
-use crate::raster::Source;
 use crate::raster::number::Number;
+use crate::raster::source::Source;
+use crate::raster::stream::Stream;
 use crate::raster::values::{Block, SampleType, Values};
 use crate::raster::window::{WINDOW_CELLS, Window};
 use crate::read::DEFLATE_RATIO;
 use crate::read::geotiff::damaged;
 use crate::read::geotiff::long_strips::{LongStrips, Strips};
 use crate::read::input::Input;
-use crate::read::stream::Stream;
 
 pub(super) const MAX_BLOCK_BYTES: usize = 2 << 30;
 
@@ -117,7 +117,7 @@ impl Image {
             let (input, strip_rows, byte_order) = (input.clone(), block_shape.0, file.byte_order());
             let strips =
                 Strips { input, extents: blocks, strip_rows, compression, layout, byte_order, sample_type };
-            Stream::new(move || Ok(LongStrips::new(strips.clone())))
+            Stream::new(shape.1, move || Ok(LongStrips::new(strips.clone())))
         });
         if stream.is_none() && block_cells * size as u128 > MAX_BLOCK_BYTES as u128 {
             bail!(
@@ -153,7 +153,6 @@ impl Image {
         }
     }
 
-    /// One of the windows of [`window_shape`](Self::window_shape).
     pub(super) fn read(&self, window: &Window, band: usize) -> Result<Block<'_>> {
         match &self.stream {
             Some(stream) => Ok(stream.read(window, 0..1)?.swap_remove(0)),
@@ -161,7 +160,7 @@ impl Image {
         }
     }
 
-    pub(super) fn read_anywhere(&self, window: &Window, band: usize) -> Result<Block<'_>> {
+    fn read_anywhere(&self, window: &Window, band: usize) -> Result<Block<'_>> {
         let Window { rows, cols } = window;
         let bytes = if self.band_count == 1 {
             // This copies whole rows, where picking a band copies cell by cell.
@@ -184,7 +183,7 @@ impl Image {
         let (block_rows, block_cols) = self.block_shape;
         let (down, across) = (self.shape.0.div_ceil(block_rows), self.shape.1.div_ceil(block_cols));
         let is_sparse = &self.is_sparse[band * down * across % self.is_sparse.len()..];
-        for part in window.tiles(self.block_shape) {
+        for part in window.cut_along(self.block_shape) {
             if is_sparse[part.rows.start / block_rows * across + part.cols.start / block_cols] {
                 for row in part.rows {
                     let start =

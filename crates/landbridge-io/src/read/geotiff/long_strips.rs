@@ -8,11 +8,11 @@ use tiff_reader::filters::fix_endianness_and_predict;
 use tiff_reader::{ByteOrder, RasterLayout};
 
 use crate::error::Result;
+use crate::raster::stream::RowDecoder;
 use crate::raster::values::{Block, SampleType, Values};
 use crate::read::geotiff::damaged;
 use crate::read::geotiff::image::Compression;
 use crate::read::input::Input;
-use crate::read::stream::RowDecoder;
 
 /// What is needed to decode an image of one band, in whole bytes, with Deflate or no compression.
 #[derive(Clone)]

@@ -13,10 +13,11 @@ use tiff_reader::{ExtraSample, Ifd, OpenOptions, TiffError, TiffFile};
 
 use crate::error::{Error, Result, bail};
 use crate::message::Warn;
+use crate::raster::Raster;
 use crate::raster::format::Format;
+use crate::raster::source::Source;
 use crate::raster::values::Block;
 use crate::raster::window::Window;
-use crate::raster::{Raster, Source};
 use crate::read::geotiff::image::Image;
 use crate::read::input::Input;
 use crate::read::side_files::mask_file;
@@ -56,6 +57,7 @@ pub(super) fn open(input: Input<'static>, path: Option<&Path>, warn: Warn<'_>) -
     let mut raster = Raster::new(Format::GeoTiff, shape, sample_type, GeoTiff { image, mask, has_alpha })?;
     (raster.band_count, raster.bands) = (band_count, 0..band_count - usize::from(has_alpha));
     raster.nodata = nodata;
+    raster.palette = tags::palette(ifd);
     raster.georeference = tags::georeference(ifd, warn)?;
     Ok(raster)
 }
@@ -132,7 +134,7 @@ impl Source for GeoTiff {
             blocks[0].add_missing(self.image.read(window, alpha)?.values.are_zero());
         }
         if let Some(mask) = &self.mask {
-            blocks[0].add_missing(mask.read_anywhere(window, 0)?.values.are_zero());
+            blocks[0].add_missing(mask.read(window, 0)?.values.are_zero());
         }
         Ok(blocks)
     }

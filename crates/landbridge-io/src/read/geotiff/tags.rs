@@ -22,6 +22,14 @@ pub(super) fn nodata(ifd: &Ifd) -> Result<Option<Number>> {
     }
 }
 
+pub(super) fn palette(ifd: &Ifd) -> Vec<[u8; 3]> {
+    let Ok(Some(map)) = ifd.color_map() else { return Vec::new() };
+    let channels = [map.red(), map.green(), map.blue()];
+    // Levels have 16 bits, but old programs wrote 8.
+    let shift = if channels.iter().copied().flatten().any(|&level| level > 255) { 8 } else { 0 };
+    (0..map.len()).map(|value| channels.map(|levels| (levels[value] >> shift) as u8)).collect()
+}
+
 pub(super) fn georeference(ifd: &Ifd, warn: Warn<'_>) -> Result<Georeference> {
     let numbers = |code| ifd.tag(code).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default();
     let directory = ifd.tag(tag::KEY_DIRECTORY).and_then(|tag| tag.value.as_u16_slice()).unwrap_or_default();

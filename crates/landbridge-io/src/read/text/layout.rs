@@ -43,6 +43,18 @@ pub(super) enum CellSyntax {
     Symbols { separator: Option<char> },
 }
 
+impl CellSyntax {
+    /// The character between two cells, if there is one.
+    pub(super) fn separator(&self) -> Option<char> {
+        match *self {
+            Self::Numbers { separator: Separator::Mark(mark), .. } => Some(mark),
+            Self::Numbers { separator: Separator::Spaces, .. } => Some(' '),
+            Self::Numbers { separator: Separator::Nothing, .. } => None,
+            Self::Symbols { separator } => separator,
+        }
+    }
+}
+
 /// Refuses the row at `index` if its `cells` are not as many as the first row's.
 pub(super) fn check_width(rows: &[Row<'_>], index: usize, cells: usize, first_cells: usize) -> Result<()> {
     if cells != first_cells {

@@ -19,6 +19,7 @@ use crate::error::Result;
 use crate::message::Warn;
 use crate::raster::Raster;
 use crate::raster::format::Format;
+use crate::raster::style::{TextHeader, TextStyle};
 use crate::read::text::layout::{CellSyntax, Layout};
 
 /// `format` and `header` are what the user has said.
@@ -32,12 +33,19 @@ pub(super) fn read(
     // Sniffing and parsing each go over the text once.
     let job = Job::new(control, "reading", 2 * text.len());
     let Layout { rows, syntax, size } = sniff::Sniffer { header, job: &job, warn }.sniff(text, format)?;
-    let raster = match syntax {
+    let header = match size {
+        Some((size, _)) if size.cols.is_some() => TextHeader::RowsAndColumns,
+        Some(_) => TextHeader::Rows,
+        None => TextHeader::None,
+    };
+    let style = TextStyle { separator: syntax.separator(), header };
+    let mut raster = match syntax {
         CellSyntax::Numbers { separator, columns } => numbers::parse(&rows, separator, columns, &job)?,
         CellSyntax::Symbols { separator } => symbols::parse(&rows, separator, &job)?,
     };
     if let Some((size, last_line)) = size {
         size.check(raster.rows, raster.cols, last_line)?;
     }
+    raster.text_style = Some(style);
     Ok(raster)
 }
