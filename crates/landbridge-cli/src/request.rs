@@ -57,7 +57,7 @@ impl Request {
             ]));
         }
         let outputs = outputs(flags, profile)?;
-        let raster = open(flags, warn)?;
+        let raster = open(flags, &control, warn)?;
         outputs.iter().try_for_each(|output| output.check_position(&raster.georeference))?;
 
         let Common { cells, map, .. } = &flags.common;
@@ -88,9 +88,10 @@ fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-fn open(flags: &MapFlags, warn: Warn<'_>) -> Result<Raster<'static>> {
+fn open(flags: &MapFlags, control: &Control, warn: Warn<'_>) -> Result<Raster<'static>> {
     let map = &flags.common.map;
-    let options = ReadOptions { format: map.format, header: map.header, band: map.band.map(usize::from) };
+    let band = map.band.map(usize::from);
+    let options = ReadOptions { format: map.format, header: map.header, band, control: control.clone() };
     if is_standard_input(&map.path) {
         process::set_subject("standard input");
         Raster::from_reader(io::stdin().lock(), "standard input", &options, warn)

@@ -31,8 +31,8 @@ use crate::read::text::line::{decode, read_all};
 /// The most that Deflate can shrink anything.
 const DEFLATE_RATIO: u128 = 1032;
 
-/// What settles the guesses of a reader.
-#[derive(Debug, Clone, Copy, Default)]
+/// What settles the guesses of a reader, and lets it be cancelled.
+#[derive(Debug, Clone, Default)]
 pub struct ReadOptions {
     /// The format, if it is not to be detected.
     pub format: Option<Format>,
@@ -40,6 +40,8 @@ pub struct ReadOptions {
     pub header: Option<bool>,
     /// The band, from 1.
     pub band: Option<usize>,
+    /// For the formats that are read whole as they are opened.
+    pub control: Control,
 }
 
 impl Raster<'static> {
@@ -137,7 +139,7 @@ fn read(
         Format::Npy => return npy::open(input),
         Format::MovingAi => return moving_ai::parse(&read_all(&input)?),
         Format::Text | Format::Numbers | Format::Symbols => {
-            return text::read(&read_all(&input)?, format, options.header, &Control::new(), warn);
+            return text::read(&read_all(&input)?, format, options.header, &options.control, warn);
         }
     };
     path.map_or(Ok(()), |path| side_files::apply(path, &mut raster, warn))?;

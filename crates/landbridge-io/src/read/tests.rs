@@ -1,10 +1,11 @@
 //! Text as people save or type it. The binary formats are tested from Python, where GDAL can write them.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 
 use landbridge::Control;
 
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::read::ReadOptions;
@@ -133,6 +134,29 @@ fn values_and_doubts() {
     assert_eq!(told("2 2\n0 1\n1 0", false), ("2 2|0 1|1 0".into(), String::new()));
     assert_eq!(told(",7,3\n9,1,0\n4,0,1", true).0, "1 0|0 1");
     assert_eq!(told("5 6 7\n0 1 0", true), ("0 1 0".into(), String::new()));
+}
+
+#[test]
+fn parsing_can_be_cancelled() {
+    for text in ["0 1\n1 0", "#.\n.#"] {
+        let control = Control::new().on_progress(|_| ControlFlow::Break(()));
+        let options = ReadOptions { control, ..ReadOptions::default() };
+        assert_eq!(read_with(text.as_bytes(), options).unwrap_err().kind(), ErrorKind::Cancelled);
+    }
+}
+
+#[test]
+fn the_style_of_a_text_is_kept() {
+    for (text, separator, header) in [
+        ("0;1\n1;0", Some(';'), ""),
+        ("2 3\n010\n100", None, "4 5\n"),
+        ("#,.\n.,#", Some(','), ""),
+        ("type octile\nheight 1\nwidth 1\nmap\n.", None, "type octile\nheight 4\nwidth 5\nmap\n"),
+    ] {
+        let raster = Raster::from_reader(text.as_bytes(), "map", &ReadOptions::default(), &drop).unwrap();
+        let style = raster.text_style.unwrap();
+        assert_eq!((style.separator, style.header.text(4, 5)), (separator, header.into()));
+    }
 }
 
 #[test]
