@@ -60,7 +60,7 @@ pub mod internal {
     pub use crate::regions::renumber::renumber;
     pub use crate::regions::sizes::count_sizes;
     pub use crate::support::job::{Job, pieces};
-    pub use crate::support::memory::{collect, push, reserve, zeroed};
+    pub use crate::support::memory::{collect, gather, push, reserve, zeroed};
     pub use crate::support::simd::vectorised;
     pub use crate::support::union_find::number_sets;
 }

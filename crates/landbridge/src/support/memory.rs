@@ -41,6 +41,13 @@ pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     Ok(vector)
 }
 
+/// Gathers `items` whose number is not known beforehand.
+pub fn gather<T>(mut items: impl Iterator<Item = T>) -> Result<Vec<T>> {
+    let mut vector = Vec::new();
+    items.try_for_each(|item| push(&mut vector, item))?;
+    Ok(vector)
+}
+
 /// Joins vectors end to end, and frees each as it goes.
 pub(crate) fn concat<T>(parts: Vec<Vec<T>>) -> Result<Vec<T>> {
     let mut whole = Vec::new();
