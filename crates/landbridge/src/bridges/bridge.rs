@@ -3,10 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::bridges::cells::try_cells;
 use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::flood::voronoi::courses::Courses;
 use crate::bridges::line::LineCells;
+use crate::bridges::options::Route;
 use crate::grid::cell::At;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::memory;
 
 /// A bridge without its cells.
@@ -33,6 +36,8 @@ pub(super) enum BridgeCells {
     Drawn(LineCells),
     /// A shortest chain between the ends, searched for on request.
     Traced(Terrain),
+    /// The ways back from where two floods met, followed on request.
+    Flooded(Courses),
     Listed(CellLists),
 }
 
@@ -55,13 +60,14 @@ impl CellLists {
 }
 
 impl BridgeCells {
-    fn of(&self, index: usize, span: Span) -> Vec<At> {
+    fn of(&self, index: usize, span: Span) -> Result<Vec<At>> {
+        let first = span.start.min(span.end);
+        let last = span.start.max(span.end);
         match self {
-            Self::Drawn(line) => line.gap_cells(span.start.min(span.end), span.start.max(span.end)),
-            Self::Traced(terrain) => terrain
-                .trace(span.start.min(span.end), span.start.max(span.end), span.length)
-                .expect("the search that found a bridge can be repeated"),
-            Self::Listed(lists) => lists.get(index).to_vec(),
+            Self::Drawn(line) => line.gap_cells(first, last),
+            Self::Traced(terrain) => terrain.trace(first, last, span.length),
+            Self::Flooded(courses) => courses.cells(index),
+            Self::Listed(lists) => memory::collect(lists.get(index).iter().copied()),
         }
     }
 }
@@ -85,7 +91,7 @@ impl Bridge {
         self.span.to
     }
 
-    /// Its length, as its [`Route`](crate::Route) measures it.
+    /// Its length, as its [`Route`] measures it.
     pub fn length(&self) -> f64 {
         self.span.length
     }
@@ -100,10 +106,17 @@ impl Bridge {
         self.span.end.pair()
     }
 
-    /// The gap cells between the start and the end, in order.
+    /// The gap cells between the start and the end, in order. They are worked out on each call.
+    ///
+    /// # Panics
+    ///
+    /// If there is no memory for them, or if the costs of a [link](crate::Regions::links) have changed.
     pub fn cells(&self) -> Vec<(usize, usize)> {
-        let cells = self.cells.of(self.index, self.span).into_iter().map(At::pair);
-        if self.span.start < self.span.end { cells.collect() } else { cells.rev().collect() }
+        try_cells(self).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    pub(super) fn cells_from_first_end(&self) -> Result<Vec<At>> {
+        self.cells.of(self.index, self.span)
     }
 }
 
@@ -164,12 +177,24 @@ impl Bridges {
         &self.spans
     }
 
-    pub(super) fn cells_of(&self, index: usize) -> Vec<At> {
+    /// These bridges, unless the sum of their lengths overflows.
+    pub(super) fn if_finite(self) -> Result<Self> {
+        if self.total_length().is_finite() { Ok(self) } else { Err(Error::CostOverflow) }
+    }
+
+    pub(super) fn cells(&self) -> &BridgeCells {
+        &self.cells
+    }
+
+    pub(super) fn cells_of(&self, index: usize) -> Result<Vec<At>> {
         self.cells.of(index, self.spans[index])
     }
 
     /// Another list, whose `spans` have the cells of the bridges at `sources` in this one.
     pub(super) fn pick(&self, spans: Vec<Span>, sources: &[usize]) -> Result<Self> {
+        if let BridgeCells::Flooded(courses) = &*self.cells {
+            return Ok(Self::new(spans, BridgeCells::Flooded(courses.pick(sources)?)));
+        }
         let BridgeCells::Listed(lists) = &*self.cells else {
             return Ok(Self { spans: Arc::new(spans), cells: self.cells.clone() });
         };
@@ -190,11 +215,12 @@ impl fmt::Debug for Bridges {
 pub struct Network {
     bridges: Bridges,
     region_count: u32,
+    route: Route,
 }
 
 impl Network {
-    pub(super) fn new(bridges: Bridges, region_count: u32) -> Self {
-        Self { bridges, region_count }
+    pub(super) fn new(bridges: Bridges, region_count: u32, route: Route) -> Self {
+        Self { bridges, region_count, route }
     }
 
     /// The bridges, shortest first, each from its lower-numbered region.
@@ -207,8 +233,10 @@ impl Network {
         self.group_count_within(f64::INFINITY)
     }
 
-    /// The groups that there are with only the bridges of at most `length`.
+    /// The groups that there are with only the bridges of at most `length`. One that is longer only by
+    /// rounding counts, as it does for [`max_length`](crate::BridgeOptions::max_length).
     pub fn group_count_within(&self, length: f64) -> u32 {
+        let length = self.route.with_rounding(length);
         self.region_count - self.bridges.spans.partition_point(|span| span.length <= length) as u32
     }
 }

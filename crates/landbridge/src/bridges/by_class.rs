@@ -51,7 +51,7 @@ fn nearest_of_parts(
                 &mut spans,
                 Span { from: ids[span.from as usize - 1], to: ids[span.to as usize - 1], ..span },
             )?;
-            lists.push(&nearest.cells_of(index))?;
+            lists.push(&nearest.cells_of(index)?)?;
         }
     }
     let mut order = memory::collect(0..spans.len())?;

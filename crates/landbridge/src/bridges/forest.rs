@@ -1,3 +1,5 @@
+//! The minimum spanning forest that every route grows, by Kruskal's or by Borůvka's rule.
+
 use std::hint::select_unpredictable;
 
 use crate::bridges::bridge::Span;
@@ -46,6 +48,15 @@ impl Forest {
         union_find::find(&mut self.groups, region)
     }
 
+    /// The group of each region, for threads to share. Region `n` is at index `n`.
+    pub(super) fn groups(&mut self) -> &[u32] {
+        // A parent comes before its child, so it has its root by then.
+        for region in 0..self.groups.len() {
+            self.groups[region] = self.groups[self.groups[region] as usize];
+        }
+        &self.groups
+    }
+
     #[inline(always)]
     pub(super) fn are_apart(&mut self, a: u32, b: u32) -> bool {
         self.group_of(a) != self.group_of(b)
@@ -71,6 +82,10 @@ impl Forest {
     pub(super) fn sort(&mut self) {
         self.spans
             .sort_unstable_by(|a, b| a.length.total_cmp(&b.length).then((a.from, a.to).cmp(&(b.from, b.to))));
+    }
+
+    pub(super) fn spans_mut(&mut self) -> &mut [Span] {
+        &mut self.spans
     }
 
     pub(super) fn into_spans(self) -> Vec<Span> {

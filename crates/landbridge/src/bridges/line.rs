@@ -5,6 +5,8 @@ use std::sync::Arc;
 use crate::grid::Grid;
 use crate::grid::cell::{At, Cell};
 use crate::support::connectivity::Connectivity;
+use crate::support::error::Result;
+use crate::support::memory;
 
 pub(super) struct LineCells {
     grid: Arc<Grid>,
@@ -19,7 +21,7 @@ impl LineCells {
     }
 
     /// The gap cells of Bresenham's line from `first` to `last`, which is not in an earlier row.
-    pub(super) fn gap_cells(&self, first: At, last: At) -> Vec<At> {
+    pub(super) fn gap_cells(&self, first: At, last: At) -> Result<Vec<At>> {
         let mut across = i64::from(last.col) - i64::from(first.col);
         let wrap = self
             .period
@@ -48,9 +50,9 @@ impl LineCells {
             let col = wrap.map_or(col, |period| col.rem_euclid(period));
             let (row, col) = ((i64::from(first.row) + down) as usize, col as usize);
             if self.grid.get(row, col) == Some(Cell::Gap) {
-                cells.push(At::new(row, col));
+                memory::push(&mut cells, At::new(row, col))?;
             }
         }
-        cells
+        Ok(cells)
     }
 }

@@ -3,6 +3,7 @@
 
 pub(crate) mod bridge;
 mod by_class;
+pub(crate) mod cells;
 pub(crate) mod corridors;
 mod euclidean;
 mod flood;
@@ -14,7 +15,8 @@ pub(crate) mod options;
 mod sweep;
 
 use crate::bridges::bridge::{Bridge, BridgeCells, Bridges, Network};
-use crate::bridges::flood::{bfs, dijkstra};
+use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::flood::voronoi;
 use crate::bridges::forest::{Forest, Goal};
 use crate::bridges::line::LineCells;
 use crate::bridges::options::{BridgeOptions, Route};
@@ -45,7 +47,7 @@ impl Regions {
     /// The bridges of least total length that join all the regions that can be joined: a minimum spanning
     /// forest. Bridges may cross or share cells, and each counts its whole length.
     pub fn network(&self, options: &BridgeOptions) -> Result<Network> {
-        Ok(Network::new(self.grow_forest(options, Goal::Spanning)?, self.count()))
+        Ok(Network::new(self.grow_forest(options, Goal::Spanning)?.if_finite()?, self.count(), options.route))
     }
 
     /// For each region that has a bridge, its shortest, in the order of the regions.
@@ -65,31 +67,38 @@ impl Regions {
             memory::push(&mut spans, if span.from == region { span } else { span.reversed() })?;
             memory::push(&mut sources, index as usize)?;
         }
-        forest.pick(spans, &sources)
+        forest.pick(spans, &sources)?.if_finite()
     }
 
     fn grow_forest(&self, options: &BridgeOptions, goal: Goal) -> Result<Bridges> {
         options.check(&self.options.geometry)?;
+        if options.route == Route::Straight {
+            self.refuse_given("the straight route")?;
+        }
         let mut forest = Forest::new(self.count(), goal, options.greatest_length())?;
-        let is_open_ground = self.connectivity() == Connectivity::Four && !self.grid.may_have_blocked();
+        let is_open_ground =
+            self.connectivity() == Connectivity::Four && !self.grid.may_have_blocked() && !self.is_given();
         let lines =
             |period| BridgeCells::Drawn(LineCells::new(self.grid.clone(), self.connectivity(), period));
-        let cells = match (options.route, options.costs.as_deref()) {
-            (Route::Cost, Some(costs)) => BridgeCells::Listed(dijkstra::grow(self, costs, &mut forest)?),
+        let flood = |forest: &mut Forest| {
+            voronoi::grow(self, &Terrain::new(self, options)?, forest).map(BridgeCells::Flooded)
+        };
+        let cells = match options.route {
+            Route::Cost => flood(&mut forest)?,
             _ if forest.is_complete() => lines(None),
-            (Route::Euclidean, _) => {
+            Route::Euclidean => {
                 euclidean::grow(self, &mut forest)?;
                 lines(self.options.geometry.period())
             }
-            (Route::Straight, _) => {
+            Route::Straight => {
                 sweep::grow_straight(self, options.min_length.unwrap_or(1), &mut forest)?;
                 lines(None)
             }
-            _ if is_open_ground => {
+            Route::Path if is_open_ground => {
                 sweep::grow_bent(self, &mut forest)?;
                 lines(None)
             }
-            _ => BridgeCells::Listed(bfs::grow(self, &mut forest)?),
+            Route::Path => flood(&mut forest)?,
         };
         Ok(Bridges::new(forest.into_spans(), cells))
     }

@@ -1,3 +1,5 @@
+//! What a bridge is, and which bridges exist.
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -20,8 +22,15 @@ pub enum Route {
     Euclidean,
     /// Any chain of gap cells, around blocked cells. Its length is the sum, over its steps from land to
     /// land, of the step's ground length times the mean of its two cells' [costs](BridgeOptions::costs).
-    /// Land costs 0.
+    /// Land costs 0. Of equally cheap chains, one with the fewest cells is taken.
     Cost,
+}
+
+impl Route {
+    /// A limit on lengths, with room for rounding: three steps of 0.1 are a hair more than 0.3 in binary.
+    pub(super) fn with_rounding(self, length: f64) -> f64 {
+        if matches!(self, Self::Path | Self::Straight) { length } else { length * (1.0 + 1e-12) }
+    }
 }
 
 pub(super) type Costs = dyn Fn(usize, usize) -> f64 + Send + Sync;
@@ -78,10 +87,9 @@ impl BridgeOptions {
         self
     }
 
-    /// With room for rounding: three steps of 0.1 are a hair more than 0.3 in binary.
+    /// The greatest length, with room for rounding; `f64::MAX` if there is none.
     pub(super) fn greatest_length(&self) -> f64 {
-        let slack = if matches!(self.route, Route::Path | Route::Straight) { 1.0 } else { 1.0 + 1e-12 };
-        self.max_length.map_or(f64::MAX, |length| (length * slack).min(f64::MAX))
+        self.max_length.map_or(f64::MAX, |length| self.route.with_rounding(length).min(f64::MAX))
     }
 
     pub(crate) fn check(&self, geometry: &Geometry) -> Result<()> {

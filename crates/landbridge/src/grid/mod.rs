@@ -1,7 +1,6 @@
 //! The map as planes of bits, and how its cells lie on the ground.
 
 pub(crate) mod cell;
-pub(crate) mod gap_index;
 pub(crate) mod geometry;
 pub(crate) mod plane;
 pub(crate) mod strip;

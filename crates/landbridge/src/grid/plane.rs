@@ -47,11 +47,8 @@ impl Plane {
     /// Sets the bits of some columns, at least one, of a row.
     pub(crate) fn set(&mut self, row: usize, cols: Range<usize>) {
         let words = self.rows_mut(row..row + 1);
-        let (first, last) = (cols.start / 64, (cols.end - 1) / 64);
-        for (index, word) in (first..).zip(&mut words[first..=last]) {
-            let from = if index == first { u64::MAX << (cols.start % 64) } else { u64::MAX };
-            let to = if index == last { bits::through((cols.end - 1) % 64) } else { u64::MAX };
-            *word |= from & to;
+        for (index, mask) in bits::words_of(cols) {
+            words[index] |= mask;
         }
     }
 

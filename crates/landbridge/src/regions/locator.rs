@@ -1,9 +1,12 @@
 //! Finding the regions of single cells, without painting any.
 
+use std::ops::Range;
+
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::regions::lanes::Lanes;
 use crate::support::error::Result;
+use crate::support::simd::Isa;
 use crate::support::{bits, memory};
 
 /// Where the runs of 64 cells of a lane are among the map's.
@@ -40,19 +43,25 @@ impl Regions {
 pub(crate) struct Locator<'a> {
     regions: &'a Regions,
     lanes: Lanes<'a>,
-    /// For each word of each lane.
+    first_lane: usize,
+    /// For each word of each lane, from the first on.
     words: Vec<WordRuns>,
 }
 
 impl<'a> Locator<'a> {
     pub(crate) fn new(regions: &'a Regions) -> Result<Self> {
-        let (lanes, mut words) = (regions.lanes(), Vec::new());
-        let lane_count = lanes.covering(regions.grid.rows());
-        memory::reserve(&mut words, lane_count * regions.grid.land.row_words())?;
-        for lane in 0..lane_count {
+        Self::of_rows(regions, 0..regions.grid.rows())
+    }
+
+    /// For the cells of some rows only.
+    pub(crate) fn of_rows(regions: &'a Regions, rows: Range<usize>) -> Result<Self> {
+        let lanes = regions.lanes();
+        let covered = lanes.of_row(rows.start)..lanes.covering(rows.end);
+        let mut words = memory::with_capacity(covered.len() * regions.grid.land.row_words())?;
+        for lane in covered.clone() {
             words.extend(regions.land_words(lanes.rows_in(lane).start).map(|(_, runs)| runs));
         }
-        Ok(Self { regions, lanes, words })
+        Ok(Self { regions, lanes, first_lane: covered.start, words })
     }
 
     /// The region of a cell; 0 if it is not land or not on the map.
@@ -62,6 +71,31 @@ impl<'a> Locator<'a> {
         if !land.get(row, col) {
             return 0;
         }
-        self.regions.region_in(self.words[self.lanes.of_row(row) * land.row_words() + col / 64], col % 64)
+        self.regions.region_in(self.words_in(row)[col / 64], col % 64)
+    }
+
+    /// Gives each land cell of `out`, which is a part of a row from `first_col` on, its region. The other
+    /// cells must be 0.
+    #[inline(always)]
+    pub(crate) fn paint(&self, isa: Isa, row: usize, first_col: usize, out: &mut [u32]) {
+        let words = self.words_in(row);
+        let land = self.regions.grid.land.row(row);
+        for (index, wanted) in bits::words_of(first_col..first_col + out.len()) {
+            let word = words[index];
+            if wanted == u64::MAX {
+                let values = self.regions.labels.of_run[word.runs_before..].first_chunk();
+                let out = out[64 * index - first_col..].first_chunk_mut().expect("the whole word is wanted");
+                isa.spread(values.expect("labels are padded"), word.starts, land[index], out);
+            } else {
+                for bit in bits::ones(land[index] & wanted) {
+                    out[64 * index + bit - first_col] = self.regions.region_in(word, bit);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn words_in(&self, row: usize) -> &[WordRuns] {
+        &self.words[(self.lanes.of_row(row) - self.first_lane) * self.regions.grid.land.row_words()..]
     }
 }

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::support::bits::{self, left_of, right_of};
-use crate::support::connectivity::{Connectivity, STEPS};
+use crate::support::connectivity::Connectivity;
 use crate::support::error::Result;
 use crate::support::memory;
 use crate::support::simd::Isa;
@@ -38,13 +38,6 @@ impl<T: Copy + Zeroable> Rows<T> {
     pub(crate) fn roll(&mut self) -> &mut [T] {
         self.starts = [self.starts[1], self.starts[2], self.starts[0]];
         &mut self.values[self.starts[2] + MARGIN..][..self.len]
-    }
-
-    /// The value at the neighbour `STEPS[step]` of a cell of the middle row.
-    #[inline(always)]
-    pub(crate) fn neighbour(&self, col: usize, step: usize) -> T {
-        let (down, across) = STEPS[step];
-        self.values[(self.starts[(1 + down) as usize] + MARGIN + col).wrapping_add_signed(across as isize)]
     }
 
     /// The surroundings of the 64 cells of one word of the middle row.

@@ -33,6 +33,18 @@ pub(crate) fn prefixes(mut word: u64) -> impl Iterator<Item = u64> {
     })
 }
 
+/// The index of each word that some columns, at least one, overlap, and a mask of those columns in it.
+#[inline(always)]
+pub(crate) fn words_of(cols: std::ops::Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+    let first = cols.start / 64;
+    let last = (cols.end - 1) / 64;
+    (first..last + 1).map(move |index| {
+        let from = if index == first { u64::MAX << (cols.start % 64) } else { u64::MAX };
+        let to = if index == last { through((cols.end - 1) % 64) } else { u64::MAX };
+        (index, from & to)
+    })
+}
+
 /// A mask of `bit` and all the bits to its left.
 #[inline(always)]
 pub(crate) fn through(bit: usize) -> u64 {

@@ -30,6 +30,8 @@ pub struct Control {
     pub(crate) isa: Isa,
     /// Lets tests put seams through small maps.
     pub(crate) forced_strip_rows: Option<usize>,
+    /// Likewise for the tiles of a flood. It is a power of two.
+    pub(crate) forced_tile_side: Option<usize>,
 }
 
 /// How far a long call has come. A call may pass through several stages.

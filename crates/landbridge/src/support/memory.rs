@@ -63,7 +63,8 @@ fn grow<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
     Ok(())
 }
 
-fn out_of_memory<T>(len: usize) -> Error {
+/// The error for a failure to hold `len` items.
+pub(crate) fn out_of_memory<T>(len: usize) -> Error {
     Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }
 }
 

@@ -149,14 +149,18 @@ impl Case {
 
     pub(super) fn label_options(&self, control: &Control) -> LabelOptions {
         let options = LabelOptions::new().connectivity(self.map.connectivity).geometry(self.geometry);
-        options.min_cells(self.min_cells).control(control.clone())
+        // Tiles choose among equal bridges, so a map has tiles of one size under every control.
+        let mut control = control.clone();
+        let land = self.map.cells.iter().filter(|&&cell| cell == Cell::Land).count();
+        control.forced_tile_side.get_or_insert(1 << (land % 9));
+        options.min_cells(self.min_cells).control(control)
     }
 
     pub(super) fn label(&self, control: &Control) -> Regions {
         Regions::label(self.grid(control), &self.label_options(control)).unwrap()
     }
 
-    fn max_length(&self, route: Route) -> Option<f64> {
+    pub(super) fn max_length(&self, route: Route) -> Option<f64> {
         let unit = if matches!(route, Route::Path | Route::Straight) {
             1.0
         } else {

@@ -5,6 +5,7 @@ mod classes;
 mod compare;
 mod control;
 mod corridors;
+mod flood;
 mod given;
 mod links;
 mod outlines;

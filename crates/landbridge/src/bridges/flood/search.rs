@@ -2,23 +2,16 @@
 //!
 //! Of two chains the better is the shorter, and of equally short ones that with fewer steps. Land ends a
 //! chain: it is reached, but never left. Time and memory follow the cells reached, not the map.
-//!
-//! Cells need not be settled in exact order. If every step adds more than `w`, no cell can improve another
-//! whose length is in the same interval of width `w`, so the queue sorts only by interval (Dinitz 1978).
-//! Where steps may be free, or differ too widely for that, a binary heap keeps the exact order.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use bytemuck::Zeroable;
 
+use crate::bridges::flood::queue::Queue;
 use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::flood::tiles::Tiles;
 use crate::grid::cell::{At, Cell};
 use crate::support::connectivity::Connectivity;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::job::Job;
-use crate::support::radix_heap::RadixHeap;
 
 /// The best chain yet to a cell.
 #[derive(Clone, Copy)]
@@ -133,12 +126,15 @@ impl<'a> Search<'a> {
             self.leave::<STEPS>(place, &mut queue, &mut admit)?;
         }
         let mut settled = 0u32;
-        while let Some(place) = queue.pop()? {
-            if std::mem::replace(&mut self.nodes.values[place].state, State::Settled) != State::Settled {
-                self.leave::<STEPS>(place, &mut queue, &mut admit)?;
-                settled = settled.wrapping_add(1);
-                if settled.is_multiple_of(1 << 16) {
-                    job.advance(0)?;
+        let mut places = Vec::new();
+        while queue.pop_nearest(&mut places)? {
+            for &place in &places {
+                if std::mem::replace(&mut self.nodes.values[place].state, State::Settled) != State::Settled {
+                    self.leave::<STEPS>(place, &mut queue, &mut admit)?;
+                    settled = settled.wrapping_add(1);
+                    if settled.is_multiple_of(1 << 16) {
+                        job.advance(0)?;
+                    }
                 }
             }
         }
@@ -150,7 +146,7 @@ impl<'a> Search<'a> {
     fn leave<const STEPS: usize>(
         &mut self,
         place: usize,
-        queue: &mut Queue,
+        queue: &mut Queue<usize>,
         admit: &mut impl FnMut(Arrival) -> bool,
     ) -> Result<()> {
         let terrain = self.terrain;
@@ -175,55 +171,10 @@ impl<'a> Search<'a> {
                 node.steps = arrival.steps;
                 node.step_back = step as u8 ^ 1;
                 if !is_land {
-                    queue.push(arrival, place)?;
+                    queue.push(arrival.length, arrival.steps, place)?;
                 }
             }
         }
         Ok(())
-    }
-}
-
-/// The places of the gap cells that are reached but not settled.
-enum Queue {
-    ByInterval {
-        per_length: f64,
-        heap: Box<RadixHeap<usize>>,
-    },
-    /// The bits of lengths sort as the lengths do, since none is negative.
-    Exact(BinaryHeap<Reverse<(u64, u32, usize)>>),
-}
-
-impl Queue {
-    fn new(terrain: &Terrain) -> Self {
-        // A chain has under 2^32 steps, so with these limits its length is finite and under 2^49 intervals.
-        // Rounding then moves it by less than the quarter of a step that the intervals leave spare.
-        let Terrain { least_step, greatest_step, .. } = *terrain;
-        if (1e-200..1e200).contains(&least_step) && greatest_step <= 65536.0 * least_step {
-            Self::ByInterval { per_length: 1.0 / (0.75 * least_step), heap: Box::new(RadixHeap::new()) }
-        } else {
-            Self::Exact(BinaryHeap::new())
-        }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, arrival: Arrival, place: usize) -> Result<()> {
-        match self {
-            Self::ByInterval { per_length, heap } => heap.push((arrival.length * *per_length) as u64, place),
-            Self::Exact(heap) => {
-                let entry = Reverse((arrival.length.to_bits(), arrival.steps, place));
-                heap.try_reserve(1)
-                    .map_err(|_| Error::OutOfMemory { bytes: heap.len() * size_of_val(&entry) })?;
-                heap.push(entry);
-                Ok(())
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Result<Option<usize>> {
-        Ok(match self {
-            Self::ByInterval { heap, .. } => heap.pop()?.map(|(_, place)| place),
-            Self::Exact(heap) => heap.pop().map(|Reverse((_, _, place))| place),
-        })
     }
 }

@@ -11,6 +11,7 @@ use crate::grid::cell::At;
 use crate::support::control::Control;
 use crate::support::error::{Result, invalid};
 use crate::support::job::Job;
+use crate::support::memory;
 
 /// The length may have been summed in another order, and so have been rounded otherwise.
 const ROUNDING: f64 = 1e-9;
@@ -24,7 +25,7 @@ impl Terrain {
             return Ok(Vec::new());
         }
         if self.counts_cells() && length == f64::from(fewest_cells) {
-            let line = LineCells::new(self.grid.clone(), self.connectivity, None).gap_cells(first, last);
+            let line = LineCells::new(self.grid.clone(), self.connectivity, None).gap_cells(first, last)?;
             if line.len() == fewest_cells as usize {
                 return Ok(line);
             }
@@ -39,7 +40,10 @@ impl Terrain {
         if search.length_to(last).is_none() {
             return invalid("the costs have changed since the bridge was found");
         }
-        let mut cells: Vec<_> = search.chain_back(last).skip(1).take_while(|&at| at != first).collect();
+        let mut cells = Vec::new();
+        for at in search.chain_back(last).skip(1).take_while(|&at| at != first) {
+            memory::push(&mut cells, at)?;
+        }
         cells.reverse();
         Ok(cells)
     }

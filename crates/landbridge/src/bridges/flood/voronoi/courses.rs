@@ -1,0 +1,132 @@
+//! The cells of the bridges that a flood has found.
+//!
+//! A bridge is kept as the two cells of its meeting, and the back steps lead from those to its ends. So bridges
+//! that share a way share its memory.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rustc_hash::FxHashMap;
+
+use crate::bridges::bridge::Span;
+use crate::bridges::flood::voronoi::back_steps::BackSteps;
+use crate::bridges::flood::voronoi::tiling::Tiling;
+use crate::grid::Grid;
+use crate::grid::cell::At;
+use crate::support::control::Control;
+use crate::support::error::Result;
+use crate::support::job::Job;
+use crate::support::memory;
+
+/// The bridges whose ends one task finds.
+const BRIDGES: usize = 1 << 14;
+
+/// The cells of a list of bridges.
+pub(in crate::bridges) struct Courses {
+    ways: Arc<WaysBack>,
+    /// For each bridge, a cell on the side of the end that is first in scan order, and the next one.
+    meetings: Vec<[At; 2]>,
+}
+
+/// The way from a gap cell back to its nearest land.
+struct WaysBack {
+    grid: Arc<Grid>,
+    tiling: Tiling,
+    /// For each tile.
+    steps: Vec<BackSteps>,
+}
+
+impl Courses {
+    /// `spans` come with the cells of their meetings, and leave with their ends. Only the tiles that they
+    /// cross are kept.
+    pub(super) fn new(
+        grid: Arc<Grid>,
+        tiling: Tiling,
+        steps: Vec<BackSteps>,
+        spans: &mut [Span],
+        control: &Control,
+    ) -> Result<Self> {
+        let mut ways = WaysBack { grid, tiling, steps };
+        let mut meetings = memory::collect(spans.iter().map(|span| [span.start, span.end]))?;
+        let is_crossed = memory::collect((0..tiling.count()).map(|_| AtomicBool::new(false)))?;
+        let job = Job::new(control, "tracing bridges", spans.len());
+        job.map(spans.chunks_mut(BRIDGES).zip(meetings.chunks_mut(BRIDGES)), |(spans, meetings)| {
+            let mut known = FxHashMap::default();
+            for (span, meeting) in spans.iter_mut().zip(meetings) {
+                span.start = ways.land_behind(span.start, &mut known, &is_crossed)?;
+                span.end = ways.land_behind(span.end, &mut known, &is_crossed)?;
+                if span.start > span.end {
+                    meeting.reverse();
+                }
+            }
+            job.advance(spans.len())
+        })?;
+        for (steps, is_crossed) in ways.steps.iter_mut().zip(is_crossed) {
+            if !is_crossed.into_inner() {
+                *steps = BackSteps::default();
+            }
+        }
+        Ok(Self { ways: Arc::new(ways), meetings })
+    }
+
+    /// The courses of the bridges at `sources` in this list.
+    pub(in crate::bridges) fn pick(&self, sources: &[usize]) -> Result<Self> {
+        let meetings = memory::collect(sources.iter().map(|&index| self.meetings[index]))?;
+        Ok(Self { ways: self.ways.clone(), meetings })
+    }
+
+    /// The cells of a bridge, from the end that is first in scan order.
+    pub(in crate::bridges) fn cells(&self, index: usize) -> Result<Vec<At>> {
+        let mut cells = Vec::new();
+        for half in self.halves(index) {
+            cells.reverse();
+            half.into_iter().try_for_each(|at| memory::push(&mut cells, at))?;
+        }
+        Ok(cells)
+    }
+
+    /// The cells from a bridge's meeting back to each of its ends. Ways that have met never part again.
+    pub(in crate::bridges) fn halves(&self, index: usize) -> [impl Iterator<Item = At>; 2] {
+        self.meetings[index].map(|at| {
+            let way = std::iter::successors(Some(at), |&at| self.ways.cell_behind(at));
+            way.take_while(|at| !self.ways.grid.land.get(at.row as usize, at.col as usize))
+        })
+    }
+}
+
+impl WaysBack {
+    /// The next cell on the way to land, unless this one is land.
+    #[inline(always)]
+    fn cell_behind(&self, at: At) -> Option<At> {
+        if self.grid.land.get(at.row as usize, at.col as usize) {
+            return None;
+        }
+        let step = self.steps[self.tiling.tile_at(at)].get(&self.grid, &self.tiling.bounds_around(at), at);
+        Some(at.step(usize::from(step)))
+    }
+
+    /// The land at the end of a cell's way.
+    ///
+    /// Many bridges may share one long way. So a walk looks in `known` at each cell after its first few, and
+    /// leaves its answer there for one in every few.
+    fn land_behind(
+        &self,
+        mut at: At,
+        known: &mut FxHashMap<At, At>,
+        is_crossed: &[AtomicBool],
+    ) -> Result<At> {
+        const FEW: usize = 64;
+        let mut marks = Vec::new();
+        for walked in 1.. {
+            let Some(next) = self.cell_behind(at) else { break };
+            is_crossed[self.tiling.tile_at(at)].store(true, Relaxed);
+            if walked % FEW == 0 {
+                memory::push(&mut marks, at)?;
+            }
+            at = if walked < FEW { next } else { known.get(&at).copied().unwrap_or(next) };
+        }
+        known.try_reserve(marks.len()).map_err(|_| memory::out_of_memory::<[At; 2]>(known.len()))?;
+        known.extend(marks.into_iter().map(|mark| (mark, at)));
+        Ok(at)
+    }
+}
