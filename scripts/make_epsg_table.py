@@ -15,10 +15,21 @@ TABLE = Path(__file__).parents[1] / "crates/landbridge-io/src/geo/epsg.txt.gz"
 def definition(code: int) -> str:
     """In the first version of well-known text where there is one, since `.prj` files need that."""
     crs = CRS.from_epsg(code)
+    # Readers take missing axes for east and north, which puts a Krovak map 2,500 km away.
+    needs_axes = any(axis.direction == "west" for axis in crs.axis_info)
     for version in "WKT1_GDAL", "WKT1_ESRI":
         with suppress(CRSError):
-            return crs.to_wkt(version)
+            return with_method(crs.to_wkt(version, output_axis_rule=needs_axes or None), crs)
     return crs.to_wkt()
+
+
+def with_method(text: str, crs: CRS) -> str:
+    """The first version cannot say that a sphere's formulas are used on an ellipsoid, but GDAL's extension can."""
+    method = crs.coordinate_operation.method_name if crs.coordinate_operation else ""
+    if "Equal Area (Spherical)" not in method or not crs.ellipsoid.inverse_flattening:
+        return text
+    start, _, authority = text.rpartition(",AUTHORITY")
+    return f'{start},EXTENSION["PROJ4","{crs.to_proj4().removesuffix(" +type=crs")}"],AUTHORITY{authority}'
 
 
 def main() -> None:

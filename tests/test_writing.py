@@ -81,7 +81,7 @@ def test_outputs_land_in_the_right_place(crs):
 
 
 def test_a_crs_that_is_lost_is_warned_of():
-    write_raster("map.tif", np.uint8([[1, 0, 1]]), crs="+proj=poly +lon_0=7 +datum=WGS84")
+    write_raster("map.tif", np.uint8([[1, 0, 1]]), crs="+proj=labrd +lat_0=-19 +lon_0=47 +azi=19 +datum=WGS84")
     assert "is lost" in run("network", "map.tif", "-o", "out.geojson").stderr
     assert "is lost" in run("network", "map.tif", "-o", "out.asc").stderr
 

@@ -3,24 +3,26 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::epsg;
-use super::wkt::Node;
 use crate::error::{Error, Result, bail};
 use crate::geo::geokeys::GeoKeys;
 use crate::geo::reprojection::definition;
+use crate::geo::wkt::{LOCAL, Node, PROJECTED, UNITS};
+use crate::geo::{arcinfo, epsg};
 use crate::message::{Warn, quoted};
 
 /// A coordinate reference system: what its coordinates measure, and the ways in which it can be written.
 #[derive(Debug, Clone, Default)]
 pub struct Crs {
     pub name: String,
+    /// `None` if the unit is not known.
     pub measure: Option<Measure>,
+    /// Never one that `wkt` contradicts.
     pub epsg: Option<u32>,
     pub wkt: Option<String>,
     /// As a GeoTIFF gave it.
     pub(crate) keys: Option<GeoKeys>,
-    /// Whether its projection inflates sizes away from the equator.
-    pub is_mercator: bool,
+    /// The name of its projection, if that is one for world maps that inflates sizes away from the equator.
+    pub inflating_projection: Option<&'static str>,
 }
 
 /// What one unit of a coordinate is.
@@ -30,34 +32,61 @@ pub enum Measure {
     Degrees { degrees: f64, semi_major_axis: f64, flattening: f64 },
 }
 
-pub(super) const PROJECTED: [&str; 6] =
-    ["PROJCS", "PROJCRS", "PROJECTEDCRS", "LOCAL_CS", "ENGCRS", "ENGINEERINGCRS"];
-pub(super) const GEOGRAPHIC: [&str; 5] = ["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS", "GEODETICCRS"];
-const LOCAL: [&str; 3] = ["LOCAL_CS", "ENGCRS", "ENGINEERINGCRS"];
-const UNITS: [&str; 3] = ["UNIT", "LENGTHUNIT", "ANGLEUNIT"];
+/// How the [plain names](Node::plain_name) of projections that inflate sizes begin, and what people call them.
+const INFLATING_PROJECTIONS: [(&str, &str); 12] = [
+    ("mercator", "Mercator"),
+    ("popularvisualisationpseudomercator", "Mercator"),
+    ("equirectangular", "plate carrée"),
+    ("equidistantcylindrical", "plate carrée"),
+    ("platecarree", "plate carrée"),
+    ("miller", "Miller"),
+    ("compactmiller", "Miller"),
+    ("gallstereographic", "Gall"),
+    ("vandergrinten", "Van der Grinten"),
+    ("robinson", "Robinson"),
+    ("winkel", "Winkel"),
+    ("naturalearth", "Natural Earth"),
+];
 
 impl Crs {
+    /// Some programs take ESRI's codes, such as 54009, for EPSG's. Those give their CRS, but without a code.
     pub(crate) fn from_epsg(code: u32) -> Option<Self> {
-        Some(Self { epsg: Some(code), ..Self::from_wkt(&epsg::definition(code)?)? })
+        let text = epsg::definition(code).or_else(|| definition::of_other_code(code))?;
+        Self::as_written(&Node::parse(&text)?)
     }
 
+    /// A code in the text is kept only if it is EPSG's code for that very CRS. Outputs would otherwise carry a
+    /// code that no program knows, or one that leads somewhere else.
     pub(super) fn from_wkt(text: &str) -> Option<Self> {
         let root = Node::parse(text)?;
-        // A compound or bound CRS holds the horizontal one first.
-        let node = root.find(&|node| node.is(&PROJECTED) || node.is(&GEOGRAPHIC))?;
-        let unit = node.child(&UNITS).or_else(|| node.child(&["AXIS"])?.child(&UNITS));
-        let unit = unit.and_then(|unit| unit.number(1)).filter(|&size| size > 0.0);
-        let measure =
-            if node.is(&PROJECTED) { unit.map(Measure::Metres) } else { angular_measure(node, unit) };
-        let method =
-            node.find(&|node| node.is(&["PROJECTION", "METHOD"])).map_or("", Node::name).to_ascii_lowercase();
+        let crs = Self::as_written(&root)?;
+        let Some(code) = crs.epsg else { return Some(crs) };
+        let own = root.horizontal()?;
+        let listed_text = epsg::definition(code);
+        Some(
+            match listed_text.as_deref().and_then(Node::parse).filter(|listed| have_same_numbers(own, listed))
+            {
+                // Programs that go by the text would take its missing axes for east and north.
+                Some(listed) if listed.counts_westwards() && !own.counts_westwards() => {
+                    Self { wkt: listed_text, ..crs }
+                }
+                Some(_) => crs,
+                None => Self { epsg: None, wkt: Some(root.replacing(own, &own.without_code())), ..crs },
+            },
+        )
+    }
+
+    fn as_written(root: &Node<'_>) -> Option<Self> {
+        let node = root.horizontal()?;
+        let method = node.method();
+        let inflating = INFLATING_PROJECTIONS.iter().find(|(start, _)| method.starts_with(start));
         Some(Self {
             name: node.name().into(),
-            measure,
+            measure: measure(node),
             epsg: node.epsg_code(),
             wkt: Some(root.text.into()),
             keys: None,
-            is_mercator: method.starts_with("mercator") || method.contains("pseudo mercator"),
+            inflating_projection: inflating.map(|&(_, name)| name),
         })
     }
 
@@ -65,29 +94,13 @@ impl Crs {
     fn from_code(text: &str) -> Option<Self> {
         let words: Vec<_> = text.split([':', '/']).map(str::to_ascii_uppercase).collect();
         let (last, before) = words.split_last()?;
-        if last == "CRS84" {
-            return Self::from_epsg(4326);
-        }
-        let code =
-            last.parse().ok().filter(|_| before.iter().any(|word| word == "EPSG" || word == "ESRI"))?;
-        Self::from_epsg(code).or_else(|| Self::from_wkt(&definition::of_other_code(code)?))
+        let has_authority = before.iter().any(|word| word == "EPSG" || word == "ESRI");
+        Self::from_epsg(if last == "CRS84" { 4326 } else { last.parse().ok().filter(|_| has_authority)? })
     }
 
-    /// The keyword lines that ArcInfo writes to `.prj` files. They tell the unit, and no more is kept.
-    fn from_arcinfo(text: &str) -> Option<Self> {
-        let text = text.to_ascii_uppercase();
-        let value = |key: &str| text.lines().find_map(|line| Some(line.trim().strip_prefix(key)?.trim()));
-        let name = value("PROJECTION")?;
-        let measure = match (name, value("UNITS")) {
-            ("GEOGRAPHIC", Some("DD") | None) if value("DATUM") == Some("WGS84") => {
-                return Self::from_epsg(4326);
-            }
-            ("GEOGRAPHIC", Some("DD") | None) => Self::from_epsg(4326)?.measure,
-            (_, Some("METERS")) => Some(Measure::Metres(1.0)),
-            (_, Some("FEET")) => Some(Measure::Metres(1200.0 / 3937.0)),
-            _ => None,
-        };
-        Some(Self { name: name.into(), measure, is_mercator: name == "MERCATOR", ..Self::default() })
+    /// Degrees on a datum that is not named. Like GDAL, it measures on WGS 84.
+    pub(super) fn in_unnamed_degrees(name: String) -> Self {
+        Self { name, measure: Self::from_epsg(4326).and_then(|crs| crs.measure), ..Self::default() }
     }
 
     /// Well-known text, of either version, if enough is known to write it.
@@ -97,7 +110,7 @@ impl Crs {
 
     /// Whether it is a site's own grid, which says nothing of a place on the Earth.
     pub fn is_local(&self) -> bool {
-        self.wkt.as_deref().and_then(Node::parse).is_some_and(|root| root.is(&LOCAL))
+        self.to_wkt().and_then(Node::parse).is_some_and(|root| root.is(&LOCAL))
     }
 
     /// How many units of longitude go once around the Earth, if the coordinates are angles.
@@ -125,7 +138,8 @@ impl Crs {
         let own = self.wkt.clone().filter(is_first_version);
         own.or_else(|| epsg::definition(self.epsg?).filter(is_first_version)).or_else(|| {
             let wkt = self.wkt.clone()?;
-            warn(format!("the CRS {self} is written as WKT2, and is lost to GDAL, which does not read that from a .prj file").into());
+            let loss = "is lost to GDAL, which does not read that from a .prj file";
+            warn(format!("the CRS {self} is written as WKT2, and {loss}").into());
             Some(wkt)
         })
     }
@@ -143,25 +157,62 @@ impl Crs {
     }
 }
 
-fn angular_measure(node: &Node<'_>, radians: Option<f64>) -> Option<Measure> {
+fn measure(node: &Node<'_>) -> Option<Measure> {
+    let unit = node.child(&UNITS).or_else(|| node.child(&["AXIS"])?.child(&UNITS));
+    let size = |unit: &Node<'_>| unit.number(1).filter(|&size| size > 0.0);
+    if node.is(&PROJECTED) || node.is(&LOCAL) {
+        return size(unit?).map(Measure::Metres);
+    }
+    // A geocentric CRS has the keyword of a geographic one.
+    let degrees = match unit {
+        Some(unit) if unit.is(&["LENGTHUNIT"]) => return None,
+        Some(unit) => size(unit)?.to_degrees(),
+        None => 1.0,
+    };
     let ellipsoid = node.ellipsoid()?;
-    let metres = ellipsoid.child(&UNITS).and_then(|unit| unit.number(1)).unwrap_or(1.0);
-    let degrees = radians.map_or(1.0, f64::to_degrees);
+    let metres = ellipsoid.child(&UNITS).map_or(Some(1.0), size)?;
+    // The size of a degree or a second is always written rounded.
+    let exact =
+        [1.0, 1.0 / 60.0, 1.0 / 3600.0].into_iter().find(|exact| (degrees / exact - 1.0).abs() < 1e-9);
     Some(Measure::Degrees {
-        // The size of a degree is always written rounded.
-        degrees: if (degrees - 1.0).abs() < 1e-9 { 1.0 } else { degrees },
+        degrees: exact.unwrap_or(degrees),
         semi_major_axis: ellipsoid.number(1)? * metres,
         flattening: ellipsoid.number(2).filter(|&inverse| inverse != 0.0).map_or(0.0, f64::recip),
     })
 }
 
+/// Whether two texts agree in their unit, their ellipsoid's size and their parameters. Dialects name and order
+/// parameters differently, and leave out different ones of those that are 0, 1 or a right angle, so only the other
+/// values are compared.
+fn have_same_numbers(a: &Node<'_>, b: &Node<'_>) -> bool {
+    let numbers = |node: &Node<'_>| {
+        let parameters = node.child(&["CONVERSION"]).unwrap_or(node).children.iter();
+        let values = parameters.filter(|child| child.is(&["PARAMETER"])).filter_map(|child| child.number(1));
+        let mut numbers: Vec<_> = values.filter(|value| ![0.0, 1.0, 90.0].contains(&value.abs())).collect();
+        numbers.extend(match measure(node) {
+            Some(Measure::Metres(size) | Measure::Degrees { degrees: size, .. }) => Some(size),
+            None => None,
+        });
+        // The second version may give an ellipsoid in feet.
+        numbers.extend(node.ellipsoid().and_then(|ellipsoid| {
+            Some(ellipsoid.number(1)? * ellipsoid.child(&UNITS).map_or(Some(1.0), |unit| unit.number(1))?)
+        }));
+        numbers
+    };
+    let are_among = |some: &[f64], others: &[f64]| {
+        some.iter().all(|one| others.iter().any(|other| (one / other - 1.0).abs() < 1e-7))
+    };
+    let [a, b] = [numbers(a), numbers(b)];
+    are_among(&a, &b) && are_among(&b, &a)
+}
+
 impl FromStr for Crs {
     type Err = Error;
 
-    /// Reads `EPSG:32633` or well-known text.
+    /// Reads a code such as `EPSG:32633`, well-known text, or ArcInfo's keywords.
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
-        match Self::from_code(text).or_else(|| Self::from_wkt(text)).or_else(|| Self::from_arcinfo(text)) {
+        match Self::from_code(text).or_else(|| Self::from_wkt(text)).or_else(|| arcinfo::parse(text)) {
             Some(crs) => Ok(crs),
             None => bail!("{} is not a known EPSG code, nor a CRS in well-known text", quoted(text)),
         }

@@ -1,11 +1,13 @@
 //! Where a map lies on the Earth.
 
 pub mod amount;
+mod arcinfo;
 pub mod crs;
 mod epsg;
 pub(crate) mod geokeys;
-mod projections;
 pub mod reprojection;
+#[cfg(test)]
+mod tests;
 pub mod transform;
 pub mod units;
 mod wkt;

@@ -4,7 +4,7 @@ use landbridge::Geometry;
 
 use crate::error::{Error, Result};
 use crate::geo::Georeference;
-use crate::geo::crs::Measure;
+use crate::geo::crs::{Crs, Measure};
 use crate::message::{Setting, Warn, message};
 
 /// The unit of a map's lengths, and squared of its areas.
@@ -90,17 +90,31 @@ impl GroundScale {
         };
         let corners = [transform.origin, transform.point(shape.0 as f64, shape.1 as f64)];
         match &place.crs {
-            Some(crs) if crs.is_mercator => warn(
-                "the map is in a Mercator projection, which inflates areas and distances away from the equator \
-                 (areas fourfold at 60 degrees): reproject it for true sizes"
-                    .into(),
-            ),
-            Some(crs) if unit == Unit::Map => warn(message!["the unit of its CRS, {crs}, is not known: give ", Setting::CellSize, " for metres"]),
-            None if transform.cell_size()[0] < 1.0 && corners.iter().all(|[x, y]| x.abs() <= 361.0 && y.abs() <= 91.0) => warn(message![
-                "the map has no CRS, and its coordinates may be degrees: areas and distances are in those units. \
-                 Give it a CRS, or ",
-                Setting::CellSize
+            Some(Crs { inflating_projection: Some(projection), .. }) => {
+                let example = match *projection {
+                    "Mercator" => " (areas fourfold at 60 degrees)",
+                    "plate carrée" => " (areas twofold at 60 degrees)",
+                    _ => "",
+                };
+                warn(message![
+                    "the map is in a {projection} projection, which inflates areas and distances away from the \
+                     equator{example}: reproject it for true sizes"
+                ]);
+            }
+            Some(crs) if unit == Unit::Map => warn(message![
+                "the unit of its CRS, {crs}, is not known: give ",
+                Setting::CellSize,
+                " for metres"
             ]),
+            None if transform.cell_size()[0] < 1.0
+                && corners.iter().all(|[x, y]| x.abs() <= 361.0 && y.abs() <= 91.0) =>
+            {
+                warn(message![
+                    "the map has no CRS, and its coordinates may be degrees: areas and distances are in those units. \
+                 Give it a CRS, or ",
+                    Setting::CellSize
+                ])
+            }
             _ => {}
         }
         let (across, down) = (scaled(transform.across, metres), scaled(transform.down, metres));

@@ -1,5 +1,10 @@
 //! Well-known text, versions 1 and 2, as a tree: `KEYWORD["name", 1.5, CHILD[...]]`.
 
+pub(super) const PROJECTED: [&str; 3] = ["PROJCS", "PROJCRS", "PROJECTEDCRS"];
+const GEOGRAPHIC: [&str; 5] = ["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS", "GEODETICCRS"];
+pub(super) const LOCAL: [&str; 3] = ["LOCAL_CS", "ENGCRS", "ENGINEERINGCRS"];
+pub(super) const UNITS: [&str; 3] = ["UNIT", "LENGTHUNIT", "ANGLEUNIT"];
+
 pub(super) struct Node<'a> {
     pub(super) keyword: &'a str,
     /// Its names and numbers, in order.
@@ -74,6 +79,27 @@ impl<'a> Node<'a> {
         self.values.first().copied().unwrap_or_default()
     }
 
+    /// Its name in lower case, without the spaces and underscores in which dialects differ.
+    pub(super) fn plain_name(&self) -> String {
+        self.name().chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase()
+    }
+
+    /// The CRS of x and y. A compound or a bound CRS holds that first.
+    pub(super) fn horizontal(&self) -> Option<&Self> {
+        self.find(&|node| node.is(&PROJECTED) || node.is(&GEOGRAPHIC) || node.is(&LOCAL))
+    }
+
+    /// The plain name of its projection, or nothing.
+    pub(super) fn method(&self) -> String {
+        self.find(&|node| node.is(&["PROJECTION", "METHOD"])).map(Self::plain_name).unwrap_or_default()
+    }
+
+    /// Whether one of its axes points west.
+    pub(super) fn counts_westwards(&self) -> bool {
+        let is_west = |word: &&str| word.eq_ignore_ascii_case("west");
+        self.find(&|node| node.is(&["AXIS"]) && node.values.iter().any(is_west)).is_some()
+    }
+
     pub(super) fn number(&self, index: usize) -> Option<f64> {
         self.values.get(index)?.parse().ok().filter(|number: &f64| number.is_finite())
     }
@@ -88,4 +114,33 @@ impl<'a> Node<'a> {
             .filter(|authority| authority.name().eq_ignore_ascii_case("EPSG"))?;
         authority.values.get(1)?.parse().ok()
     }
+}
+
+/// A method and its parameters, as the first version names them.
+pub(super) struct Projection {
+    pub(super) method: &'static str,
+    pub(super) parameters: Vec<(&'static str, f64)>,
+}
+
+impl Projection {
+    /// For a CRS whose unit is so many `metres`.
+    pub(super) fn utm(zone: u16, is_south: bool, metres: f64) -> Option<Self> {
+        let parameters = vec![
+            ("latitude_of_origin", 0.0),
+            ("central_meridian", 6.0 * f64::from(zone) - 183.0),
+            ("scale_factor", 0.9996),
+            ("false_easting", 5e5 / metres),
+            ("false_northing", if is_south { 1e7 / metres } else { 0.0 }),
+        ];
+        (1..=60).contains(&zone).then_some(Self { method: "Transverse_Mercator", parameters })
+    }
+}
+
+/// The text of a projected CRS on the geographic one `base`, whose unit is so many `metres`.
+pub(super) fn projected(name: &str, base: &str, projection: &Projection, metres: f64) -> String {
+    let Projection { method, parameters } = projection;
+    let parameters: String =
+        parameters.iter().map(|(name, value)| format!(r#",PARAMETER["{name}",{value}]"#)).collect();
+    let unit = if metres == 1.0 { "metre" } else { "unnamed" };
+    format!(r#"PROJCS["{name}",{base},PROJECTION["{method}"]{parameters},UNIT["{unit}",{metres}]]"#)
 }

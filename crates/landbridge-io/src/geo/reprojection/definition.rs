@@ -6,7 +6,7 @@
 use terrio_crs::SpatialRef;
 
 use crate::error::{Result, bail};
-use crate::geo::crs::{Crs, GEOGRAPHIC, PROJECTED};
+use crate::geo::crs::Crs;
 use crate::geo::wkt::Node;
 
 /// The library's form of a CRS, or the reason why it would not be trusted.
@@ -15,10 +15,11 @@ pub(super) fn of(crs: &Crs) -> Result<SpatialRef> {
         bail!("the file does not say enough about {crs}")
     };
     // Heights play no part, but the datum shift that a bound CRS adds does.
-    let is_horizontal =
-        |node: &Node<'_>| node.is(&PROJECTED) || node.is(&GEOGRAPHIC) || node.is(&["BOUNDCRS"]);
-    let node = root.find(&is_horizontal).unwrap_or(&root);
-    let method = node.find(&|node| node.is(&["PROJECTION", "METHOD"])).map(plain_name).unwrap_or_default();
+    let is_bound = |node: &Node<'_>| {
+        node.is(&["BOUNDCRS"]) && node.child(&["SOURCECRS"]).and_then(Node::horizontal).is_some()
+    };
+    let node = root.find(&is_bound).or(root.horizontal()).unwrap_or(&root);
+    let method = node.method();
     let is_plate_carree = ["equirectangular", "equidistantcylindrical", "platecarree"].contains(&&*method);
     if is_plate_carree && !is_on_sphere(node) {
         bail!("{crs} is a plate carrée on an ellipsoid, which programs compute in two ways, 20 km apart");
@@ -50,11 +51,6 @@ fn is_listed(code: u32) -> bool {
     listed.as_deref().and_then(Node::parse).is_some_and(|node| node.epsg_code() == Some(code))
 }
 
-/// A node's name in lower case, without the spaces and underscores in which dialects differ.
-fn plain_name(node: &Node<'_>) -> String {
-    node.name().chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase()
-}
-
 fn is_on_sphere(node: &Node<'_>) -> bool {
     node.ellipsoid().is_some_and(|ellipsoid| ellipsoid.number(2) == Some(0.0))
 }
@@ -62,20 +58,17 @@ fn is_on_sphere(node: &Node<'_>) -> bool {
 /// The library heeds a westward axis only where the method's name announces it. And a Krovak projection that
 /// says nothing of its axes is read one way round by some programs, and the other way by the rest.
 fn may_count_westwards(node: &Node<'_>, method: &str) -> bool {
-    let has = |test: fn(&Node<'_>) -> bool| node.find(&test).is_some();
-    let has_axes = has(|node| node.is(&["AXIS"]) || plain_name(node) == "xscale");
-    let points_west =
-        has(|node| node.is(&["AXIS"]) && node.values.iter().any(|word| word.eq_ignore_ascii_case("west")));
-    (points_west && !method.ends_with("southorientated")) || (method == "krovak" && !has_axes)
+    let has_axes = node.find(&|node| node.is(&["AXIS"]) || node.plain_name() == "xscale").is_some();
+    (node.counts_westwards() && !method.ends_with("southorientated")) || (method == "krovak" && !has_axes)
 }
 
 /// Without its code, the library would shift this projection's datum as if the Earth were a sphere.
 fn web_mercator(node: &Node<'_>, crs: &Crs) -> Result<SpatialRef> {
     let is_on_wgs84 = node.ellipsoid().is_some_and(|ellipsoid| {
-        ellipsoid.number(1) == Some(6378137.0) && plain_name(ellipsoid).starts_with("wgs")
+        ellipsoid.number(1) == Some(6378137.0) && ellipsoid.plain_name().starts_with("wgs")
     });
     let is_changed = |node: &Node<'_>| {
-        let usual = if plain_name(node).starts_with("scale") { 1.0 } else { 0.0 };
+        let usual = if node.plain_name().starts_with("scale") { 1.0 } else { 0.0 };
         node.is(&["PARAMETER", "PRIMEM"]) && node.number(1) != Some(usual)
     };
     if !is_on_wgs84 || node.find(&is_changed).is_some() || crs.metres_per_unit() != 1.0 {
@@ -96,7 +89,7 @@ fn meridian_in_own_unit(node: &Node<'_>) -> Option<String> {
 
 /// ArcGIS's name for the cylindrical equal-area projection that is true at 30 degrees.
 fn behrmann_spelt_out(node: &Node<'_>) -> Option<String> {
-    let method = node.child(&["PROJECTION"]).filter(|method| plain_name(method) == "behrmann")?;
+    let method = node.child(&["PROJECTION"]).filter(|method| method.plain_name() == "behrmann")?;
     Some(
         node.replacing(method, r#"PROJECTION["Cylindrical_Equal_Area"],PARAMETER["standard_parallel_1",30]"#),
     )
