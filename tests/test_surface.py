@@ -11,7 +11,8 @@ from conftest import ask, run
 
 READING = "--nodata --band --cell-size --format --header --json --threads -h --help"
 CELLS = "--land --gap --block --nodata-as -c --connectivity --min-cells --min-area"
-COMMON = f"{READING} {CELLS} -o --output --overwrite --show"
+SHAPES = "--clip --burn --regions --id"
+COMMON = f"{READING} {CELLS} {SHAPES} -o --output --overwrite --show"
 ROUTES = "--route --min-length --max-length --cost --cost-map"
 FLAGS = {
     "info": COMMON,

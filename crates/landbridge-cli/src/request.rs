@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use landbridge::Control;
 use landbridge_app::answer::Profile;
 use landbridge_app::landscape::costs::source::CostSource;
+use landbridge_app::landscape::edits::EditSettings;
+use landbridge_app::landscape::given::GivenSource;
 use landbridge_app::landscape::settings::{Choice, Selection, Settings};
+use landbridge_app::landscape::study_area::Clip;
 use landbridge_app::save::output::Output;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Setting, Warn, message};
@@ -56,11 +59,21 @@ impl Request {
                 route
             ]));
         }
-        let outputs = outputs(flags, profile)?;
+        let Common { cells, map, edits, .. } = &flags.common;
+        let clip = edits.clip.as_deref().map(Clip::of_argument).transpose()?;
+        let edits = EditSettings { clip, burns: edits.burn.clone() };
+        let options = ReadOptions { control: control.clone(), ..ReadOptions::default() };
+        let given =
+            cells.regions.as_deref().map(|path| GivenSource::open(path, cells.id.clone(), &options, warn));
+        let given = given.transpose()?;
+        let shape_files =
+            [edits.files(), given.as_ref().map(GivenSource::files).unwrap_or_default()].concat();
+        let outputs = outputs(flags, profile, shape_files)?;
         let raster = open(flags, &control, warn)?;
         outputs.iter().try_for_each(|output| output.check_position(&raster.georeference))?;
+        let edits = edits.place(&raster, &control, warn)?;
+        let raster = edits.apply(raster)?;
 
-        let Common { cells, map, .. } = &flags.common;
         let choice = |values: &Option<String>| values.clone().map(Choice::Values);
         let settings = Settings {
             selection: Selection {
@@ -75,6 +88,8 @@ impl Request {
             min_area: cells.min_area,
             cell_size: map.cell_size,
             by_class: flags.by_class.by_class,
+            given,
+            study_area: edits.study_area,
             costs: cost_source(&flags.costs, warn)?,
             keep_nodata: outputs.iter().any(|output| output.format.marks_nodata),
             gives_advice: true,
@@ -101,12 +116,11 @@ fn open(flags: &MapFlags, control: &Control, warn: Warn<'_>) -> Result<Raster<'s
     }
 }
 
-fn outputs(flags: &MapFlags, profile: &Profile) -> Result<Vec<Output>> {
+fn outputs(flags: &MapFlags, profile: &Profile, mut inputs: Vec<PathBuf>) -> Result<Vec<Output>> {
     let (map, wanted) = (&flags.common.map.path, &flags.common.output);
     let map = if is_standard_input(map) { "/dev/stdin".into() } else { map.clone() };
     let files = [flags.costs.cost.as_ref().map(PathBuf::from), flags.costs.cost_map.clone(), Some(map)];
-    let inputs: Vec<_> =
-        files.into_iter().flatten().flat_map(|file| side_files(&file).into_iter().chain([file])).collect();
+    inputs.extend(files.into_iter().flatten().flat_map(|file| side_files(&file).into_iter().chain([file])));
 
     let mut outputs: Vec<Output> = Vec::new();
     for path in &wanted.outputs {

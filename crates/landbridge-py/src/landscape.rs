@@ -124,6 +124,8 @@ pub(crate) fn label(
             min_area: min_area.map(|area| area.parse()).transpose()?,
             cell_size,
             by_class,
+            given: None,
+            study_area: None,
             costs,
             keep_nodata: true,
             gives_advice: !inputs.is_empty(),

@@ -19,6 +19,7 @@ use serde_json::{Value, json};
 use crate::facts::Facts;
 use crate::info::tally::{MOST_VALUES, Tally};
 use crate::landscape::settings::Settings;
+use crate::landscape::study_area::StudyArea;
 use crate::words::{self, counted, grouped, percent};
 
 /// A raster's size, place and values.
@@ -34,7 +35,9 @@ pub struct Info {
     is_lon_lat: bool,
     crs: Option<Crs>,
     nodata: Field,
+    /// Without those that are clipped away.
     nodata_cells: u64,
+    clipped_cells: u64,
     min: Field,
     max: Field,
     /// Each value with its cells, in order, unless there are too many.
@@ -48,7 +51,8 @@ impl Info {
     }
 
     fn gather(raster: &Raster<'_>, settings: &Settings<'_>, warn: Warn<'_>) -> Result<Self> {
-        let Settings { selection, cell_size, control, .. } = settings;
+        let Settings { selection, cell_size, study_area, control, .. } = settings;
+        let clipped_cells = study_area.as_ref().map_or(0, StudyArea::clipped_cells);
         let scale = GroundScale::new(&raster.georeference, raster.shape(), *cell_size, warn)?;
         let nodata = selection.nodata_value(raster)?;
         let nodata_values = nodata.map(ValueSet::nodata).unwrap_or_default();
@@ -77,7 +81,8 @@ impl Info {
             is_lon_lat: scale.is_lon_lat,
             crs: raster.georeference.crs.clone(),
             nodata: nodata.map_or(Field::Empty, field),
-            nodata_cells: tally.nodata_cells,
+            nodata_cells: tally.nodata_cells - clipped_cells,
+            clipped_cells,
             min: tally.range.map_or(Field::Empty, |(min, _)| field(min)),
             max: tally.range.map_or(Field::Empty, |(_, max)| field(max)),
             values: (values.len() <= MOST_VALUES)
@@ -112,7 +117,7 @@ impl Info {
 
     pub fn summary(&self) -> Vec<Message> {
         let (rows, cols) = self.shape;
-        let cells = rows as u64 * cols as u64;
+        let cells = rows as u64 * cols as u64 - self.clipped_cells;
         let unit = match self.unit {
             _ if self.is_lon_lat => "degrees, measured in metres on the ellipsoid",
             Unit::Metre => "m",
@@ -140,6 +145,13 @@ impl Info {
         ]
         .map(Message::from)
         .into();
+        if self.clipped_cells > 0 {
+            lines.push(message![
+                "Clipped:   ",
+                counted(self.clipped_cells, "cell"),
+                ", which are left out of the shares"
+            ]);
+        }
         match &self.values {
             None => lines.push(message![
                 format!("Values:    from {} to {}, too many to list; ", text(&self.min), text(&self.max)),

@@ -10,11 +10,15 @@ pub(super) struct Advisor {
     pub(super) names_blocked: bool,
     pub(super) drops_regions: bool,
     pub(super) by_class: bool,
+    pub(super) is_given: bool,
 }
 
 impl Advisor {
     /// For a map with no land, or with nothing else.
     pub(super) fn on_land(self, grid: &Grid, region_count: u32) -> Option<Message> {
+        if self.is_given {
+            return (region_count == 0).then(|| message![Setting::Regions, " gives no region on this map"]);
+        }
         let has = |kind| grid.count(kind) > 0;
         let choose = message!["choose the land with ", Setting::Land];
         if region_count > 0 {
@@ -52,6 +56,8 @@ impl Advisor {
                 ", or try ",
                 nodata_as_gap
             ]
+        } else if self.is_given {
+            message!["no cell is gap, since all that is outside the regions is nodata: try ", nodata_as_gap]
         } else {
             message![
                 "no cell is gap, since all that is not land is nodata: try ",

@@ -12,12 +12,17 @@ use landbridge_io::raster::Raster;
 use crate::landscape::advice::Advisor;
 use crate::landscape::classifier::Classifier;
 use crate::landscape::costs::Costs;
-use crate::landscape::settings::Settings;
-use crate::landscape::{Landscape, Nodata, RegionSet};
+use crate::landscape::costs::source::CostSource;
+use crate::landscape::given::Given;
+use crate::landscape::nodata::{Masked, NodataCounts};
+use crate::landscape::settings::{Choice, Settings};
+use crate::landscape::study_area::StudyArea;
+use crate::landscape::{Landscape, RegionSet};
 
 impl Landscape {
     /// Reads and labels a raster.
     pub fn new(raster: &mut Raster<'_>, settings: Settings<'_>, warn: Warn<'_>) -> Result<Self> {
+        settings.check()?;
         let landscape = Self::build(raster, settings, warn).map_err(|error| error.in_file(&raster.name))?;
         landscape.advise(Advisor::on_land, warn);
         Ok(landscape)
@@ -35,35 +40,58 @@ impl Landscape {
             connectivity,
             control,
             costs: None,
-            nodata: Nodata::None,
+            clipped_cells: 0,
+            register: None,
+            masked: Masked::None,
+            nodata_in_row: None,
             advisor: None,
             values: None,
         })
     }
 
     fn build(raster: &mut Raster<'_>, settings: Settings<'_>, warn: Warn<'_>) -> Result<Self> {
-        let Settings { selection, connectivity, min_cells, by_class, control, .. } = settings;
-        let classifier = Classifier::new(&selection, raster)?;
+        let Settings { mut selection, connectivity, min_cells, by_class, study_area, control, .. } = settings;
+        let is_given = settings.given.is_some();
+        if is_given {
+            // No value is land, since only the regions' cells are.
+            selection.land = Some(Choice::Values(String::new()));
+        }
+        let classifier = Classifier::new(&selection, raster, study_area.clone())?;
         let scale = GroundScale::new(&raster.georeference, raster.shape(), settings.cell_size, warn)?;
         let min_area = settings.min_area.map_or(Ok(0.0), |area| least_area(area, &scale, warn))?;
         let nodata_value = selection.nodata_value(raster)?;
-        let costs = settings.costs.map(|source| Costs::new(source, raster, nodata_value, &control, warn));
+        let given =
+            settings.given.map(|source| Given::new(source, raster, study_area.as_ref(), &control, warn));
+        let given = given.transpose()?;
+        let costs = settings.costs.map(|source| match (source, &study_area) {
+            (CostSource::Map(costs), Some(area)) => CostSource::Map(Box::new(area.crop_companion(*costs))),
+            (source, _) => source,
+        });
+        let costs = costs.map(|source| Costs::new(source, raster, nodata_value, &control, warn));
         let costs = costs.transpose()?;
         let classes = by_class.then(|| raster.hold(&control)).transpose()?;
 
+        let blocks_just_nodata =
+            !(selection.nodata_as_gap || selection.names_blocked() || is_given || costs.is_some());
+        let counts =
+            (!blocks_just_nodata).then(|| NodataCounts::new(raster.rows, nodata_value)).transpose()?;
         let grid = classifier.grid(raster, &control, |window, block| {
             if let Some(costs) = &costs {
                 costs.add_values(window, block);
             }
+            if let Some(counts) = &counts {
+                counts.add(window, block);
+            }
         })?;
-        let nodata = if selection.nodata_as_gap {
-            Nodata::None
+        let clipped_cells = study_area.as_ref().map_or(0, StudyArea::clipped_cells);
+        let mut masked = if selection.nodata_as_gap && clipped_cells == 0 {
+            Masked::None
         } else if !selection.names_blocked() {
-            Nodata::AllBlocked
+            Masked::AllBlocked
         } else if settings.keep_nodata {
-            Nodata::Some(classifier.only_nodata().grid(raster, &control, |_, _| {})?)
+            Masked::Some(classifier.only_masked().grid(raster, &control, |_, _| {})?)
         } else {
-            Nodata::None
+            Masked::None
         };
 
         let options = LabelOptions::new()
@@ -72,9 +100,16 @@ impl Landscape {
             .control(control.clone())
             .min_cells(min_cells)
             .min_area(min_area);
-        let regions = match classes {
-            None => RegionSet::Plain(Regions::label(grid, &options)?),
-            Some(held) => RegionSet::ByClass {
+        let mut register = None;
+        let regions = match (given, classes) {
+            (Some(given), _) => {
+                let regions;
+                (regions, register) = given.into_regions(grid, &options)?;
+                masked = masked.without_land_of(regions.grid(), &control)?;
+                RegionSet::Plain(regions)
+            }
+            (None, None) => RegionSet::Plain(Regions::label(grid, &options)?),
+            (None, Some(held)) => RegionSet::ByClass {
                 regions: ClassRegions::label(
                     grid,
                     |row, col| held.values.key(row * raster.cols + col),
@@ -89,6 +124,7 @@ impl Landscape {
             names_blocked: selection.names_blocked(),
             drops_regions: min_cells > 1 || min_area > 0.0,
             by_class,
+            is_given,
         });
         Ok(Self {
             name: raster.name.clone(),
@@ -97,8 +133,11 @@ impl Landscape {
             connectivity,
             control,
             regions,
+            clipped_cells,
+            register,
             costs,
-            nodata,
+            masked,
+            nodata_in_row: counts.map(NodataCounts::finish),
             advisor,
             values: None,
         })

@@ -24,6 +24,7 @@ use landbridge_io::raster::values::{Block, Sample, Values, each_type};
 use landbridge_io::raster::window::Window;
 
 use crate::landscape::settings::{Choice, Selection};
+use crate::landscape::study_area::StudyArea;
 
 const LAND: u8 = 1;
 const GAP: u8 = 2;
@@ -31,6 +32,7 @@ const BLOCK: u8 = 4;
 /// The values that differ from the rest when no land is named: 0, or a Moving AI map's open ground.
 const SPECIAL: u8 = 8;
 const NODATA: u8 = 16;
+const CLIPPED: u8 = 32;
 
 /// Few enough cells for their values and flags to stay in the first cache over several passes.
 const CHUNK_CELLS: usize = 1 << 13;
@@ -40,6 +42,7 @@ pub(super) struct Classifier<'a> {
     sets: Vec<(u8, ValueSet)>,
     masks: Vec<(u8, &'a [u8])>,
     defaults: Defaults,
+    study_area: Option<StudyArea>,
 }
 
 /// What cells are when no option names them.
@@ -60,6 +63,7 @@ impl Defaults {
             (GAP, Cell::Gap),
             (LAND, Cell::Land),
             (NODATA, self.nodata),
+            (CLIPPED, Cell::Blocked),
         ];
         rules
             .into_iter()
@@ -68,11 +72,15 @@ impl Defaults {
 }
 
 impl<'a> Classifier<'a> {
-    pub(super) fn new(selection: &Selection<'a>, raster: &Raster<'_>) -> Result<Self> {
+    pub(super) fn new(
+        selection: &Selection<'a>,
+        raster: &Raster<'_>,
+        study_area: Option<StudyArea>,
+    ) -> Result<Self> {
         let unnamed = if selection.gap.is_some() { Cell::Blocked } else { Cell::Gap };
         let nodata = if selection.nodata_as_gap { Cell::Gap } else { Cell::Blocked };
         let defaults = Defaults { nodata, special: unnamed, other: unnamed };
-        let mut classifier = Self { sets: Vec::new(), masks: Vec::new(), defaults };
+        let mut classifier = Self { sets: Vec::new(), masks: Vec::new(), defaults, study_area };
         classifier.add_choices(selection, raster)?;
         if let Some(value) = selection.nodata_value(raster)? {
             classifier.sets.push((NODATA, ValueSet::nodata(value)));
@@ -89,14 +97,15 @@ impl<'a> Classifier<'a> {
             (GAP, Setting::Gap, &selection.gap),
             (BLOCK, Setting::Block, &selection.block),
         ];
+        let whole_shape = self.study_area.as_ref().map_or(raster.shape(), StudyArea::whole_shape);
         let mut named = Vec::<(Setting, ValueSet)>::new();
         for (flag, setting, choice) in options {
             match choice {
                 None => {}
-                Some(Choice::Mask(mask, shape)) if *shape == raster.shape() => self.masks.push((flag, *mask)),
+                Some(Choice::Mask(mask, shape)) if *shape == whole_shape => self.masks.push((flag, *mask)),
                 Some(Choice::Mask(_, shape)) => {
-                    let expected = raster.shape();
-                    let cause = message![setting, " has the shape {shape:?}, but the map has {expected:?}"];
+                    let cause =
+                        message![setting, " has the shape {shape:?}, but the map has {whole_shape:?}"];
                     return Err(Error::usage(cause));
                 }
                 Some(Choice::Values(text)) => {
@@ -141,11 +150,11 @@ impl<'a> Classifier<'a> {
         Ok(())
     }
 
-    /// One that makes the nodata cells blocked and all others gap.
-    pub(super) fn only_nodata(&self) -> Self {
+    /// One that blocks only the cells that outputs mask, and makes all others gap.
+    pub(super) fn only_masked(&self) -> Self {
         let sets = self.sets.iter().filter(|(flag, _)| *flag == NODATA).cloned().collect();
-        let defaults = Defaults { nodata: Cell::Blocked, special: Cell::Gap, other: Cell::Gap };
-        Self { sets, masks: Vec::new(), defaults }
+        let defaults = Defaults { special: Cell::Gap, other: Cell::Gap, ..self.defaults };
+        Self { sets, masks: Vec::new(), defaults, study_area: self.study_area.clone() }
     }
 
     /// Reads the raster window by window, straight into bits. `inspect` sees each window's values too, so that
@@ -192,6 +201,10 @@ impl<'a> Classifier<'a> {
             each_type!(&block.values, values => self.flag_values(values, &mut flags));
             if let Some(missing) = &block.missing {
                 raise(&mut flags, missing, NODATA, |is_missing| is_missing);
+                // The cells that are clipped away are missing too, which blocks them unless nodata is gap.
+                if let (Some(area), Cell::Gap) = (&self.study_area, defaults.nodata) {
+                    raise(&mut flags, &area.clipped_in(&chunk)?, CLIPPED, |is_clipped| is_clipped);
+                }
             }
             self.flag_masks(&chunk, map_cols, &mut flags)?;
             strip.fill(chunk.rows.start, chunk.cols, &flags, move |flags| defaults.kind_of(flags))?;
@@ -211,9 +224,14 @@ impl<'a> Classifier<'a> {
     /// Sets of values are known not to overlap, but a mask can only be checked cell by cell.
     fn flag_masks(&self, chunk: &Window, map_cols: usize, flags: &mut [u8]) -> Result<()> {
         let width = chunk.cols.len();
+        // Masks have the cells of the whole map.
+        let (place, mask_cols) = match &self.study_area {
+            Some(area) => (chunk.moved(area.window.corner()), area.whole_shape().1),
+            None => (chunk.clone(), map_cols),
+        };
         for (flag, mask) in &self.masks {
-            for (row, flags) in chunk.rows.clone().zip(flags.chunks_mut(width)) {
-                raise(flags, &mask[row * map_cols + chunk.cols.start..], *flag, |byte| byte != 0);
+            for (row, flags) in place.rows.clone().zip(flags.chunks_mut(width)) {
+                raise(flags, &mask[row * mask_cols + place.cols.start..], *flag, |byte| byte != 0);
             }
         }
         let is_named_twice = |flags: &u8| {
@@ -257,7 +275,7 @@ mod tests {
         };
         let raster =
             Raster::from_reader(&b"0 41 11 82 255"[..], "map", &ReadOptions::default(), &drop).unwrap();
-        let classifier = Classifier::new(&selection, &raster).unwrap();
+        let classifier = Classifier::new(&selection, &raster, None).unwrap();
         classifier.grid(&raster, &Control::new(), |_, _| {}).unwrap().to_string()
     }
 

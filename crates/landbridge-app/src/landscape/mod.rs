@@ -4,11 +4,16 @@ mod advice;
 mod build;
 mod classifier;
 pub mod costs;
+pub mod edits;
+pub mod given;
+mod identity;
+mod nodata;
 pub mod settings;
+pub mod study_area;
 
 use std::sync::{Mutex, PoisonError};
 
-use landbridge::{Cell, ClassRegions, Connectivity, Control, Grid, Region, Regions};
+use landbridge::{ClassRegions, Connectivity, Control, Grid, Region, Regions};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::Georeference;
 use landbridge_io::geo::units::{GroundScale, Unit};
@@ -21,6 +26,8 @@ use landbridge_io::view::shape::Point;
 
 use crate::landscape::advice::Advisor;
 use crate::landscape::costs::Costs;
+use crate::landscape::given::register::Register;
+use crate::landscape::nodata::Masked;
 
 /// A map's regions, with their place on the ground.
 pub struct Landscape {
@@ -31,8 +38,14 @@ pub struct Landscape {
     pub connectivity: Connectivity,
     pub control: Control,
     pub regions: RegionSet,
+    /// How many of its cells lie outside the clip. They are blocked, and count towards no share.
+    pub clipped_cells: u64,
+    /// For regions that are given as shapes.
+    register: Option<Register>,
     costs: Option<Costs>,
-    nodata: Nodata,
+    masked: Masked,
+    /// Unless they are just the blocked cells.
+    nodata_in_row: Option<Vec<u32>>,
     advisor: Option<Advisor>,
     values: Option<Box<dyn MapValues>>,
 }
@@ -55,14 +68,6 @@ macro_rules! either {
             RegionSet::ByClass { regions: $regions, .. } => $body,
         }
     };
-}
-
-/// Which of the blocked cells are nodata.
-enum Nodata {
-    None,
-    AllBlocked,
-    /// Those that are blocked in this grid too.
-    Some(Grid),
 }
 
 /// A way back to a map's values, which a landscape does not hold. Only a few calls need them.
@@ -131,16 +136,6 @@ impl Landscape {
     /// The coordinates of a cell's centre.
     pub fn centre(&self, (row, col): Position) -> Point {
         self.point(row as f64 + 0.5, col as f64 + 0.5)
-    }
-
-    /// A grid whose blocked cells are the nodata that stayed blocked, if there is any.
-    pub fn nodata(&self) -> Option<&Grid> {
-        let grid = match &self.nodata {
-            Nodata::None => return None,
-            Nodata::AllBlocked => self.grid(),
-            Nodata::Some(grid) => grid,
-        };
-        (grid.count(Cell::Blocked) > 0).then_some(grid)
     }
 
     /// The costs that the user gave.

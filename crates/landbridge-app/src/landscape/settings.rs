@@ -9,6 +9,8 @@ use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
 
 use crate::landscape::costs::source::CostSource;
+use crate::landscape::given::GivenSource;
+use crate::landscape::study_area::StudyArea;
 
 /// How a raster becomes regions.
 #[derive(Default)]
@@ -20,6 +22,10 @@ pub struct Settings<'a> {
     /// Width and height in metres.
     pub cell_size: Option<[f64; 2]>,
     pub by_class: bool,
+    /// The regions, if they are not to be found.
+    pub given: Option<GivenSource<'a>>,
+    /// What the raster has been clipped to, by [`Edits::apply`](crate::landscape::edits::Edits::apply).
+    pub study_area: Option<StudyArea>,
     pub costs: Option<CostSource<'a>>,
     /// Whether an output may have to tell nodata from other blocked cells.
     pub keep_nodata: bool,
@@ -27,6 +33,27 @@ pub struct Settings<'a> {
     /// see what is in it, and an empty one is often no mistake.
     pub gives_advice: bool,
     pub control: Control,
+}
+
+impl Settings<'_> {
+    /// Refuses the options that say how to find regions, where the regions are given.
+    pub(super) fn check(&self) -> Result<()> {
+        let finding = [
+            (Setting::Land, self.selection.land.is_some()),
+            (Setting::MinCells, self.min_cells > 0),
+            (Setting::MinArea, self.min_area.is_some()),
+            (Setting::ByClass, self.by_class),
+        ];
+        match finding.into_iter().find(|&(_, is_set)| is_set && self.given.is_some()) {
+            Some((setting, _)) => Err(Error::usage(message![
+                setting,
+                " applies to regions that are found, but ",
+                Setting::Regions,
+                " gives them: leave one of the two out"
+            ])),
+            None => Ok(()),
+        }
+    }
 }
 
 /// A way to name cells.

@@ -43,7 +43,7 @@ impl Findings for Label {
     }
 
     fn layer<'a>(&'a self, landscape: &'a Landscape) -> Result<Layer<'a>> {
-        Ok(Layer::new(landscape.shape(), |first_row, out| landscape.fill_labels(first_row, out)))
+        Ok(Layer::new(landscape.shape(), |first_row, out| landscape.fill_ids(first_row, out)))
     }
 
     fn marks(&self, _: &Landscape) -> Result<Marks> {

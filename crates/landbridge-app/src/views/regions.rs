@@ -74,8 +74,8 @@ pub fn summary(landscape: &Landscape) -> Result<Vec<Message>> {
 
 fn describe_map(landscape: &Landscape) -> String {
     let grid = landscape.grid();
-    let cells = grid.rows() as u64 * grid.cols() as u64;
-    let blocked = match grid.count(Cell::Blocked) {
+    let cells = grid.rows() as u64 * grid.cols() as u64 - landscape.clipped_cells;
+    let blocked = match grid.count(Cell::Blocked) - landscape.clipped_cells {
         0 => String::new(),
         blocked => format!(", {} blocked", percent(blocked, cells)),
     };

@@ -6,8 +6,10 @@ use std::path::PathBuf;
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 use landbridge::Connectivity;
+use landbridge_app::landscape::edits::Burn;
 use landbridge_io::geo::amount::Area;
 use landbridge_io::raster::format::Format;
+use landbridge_io::vector::shapes::ShapeSource;
 
 #[derive(Args)]
 pub(crate) struct Common {
@@ -15,6 +17,8 @@ pub(crate) struct Common {
     pub(crate) cells: CellArgs,
     #[command(flatten)]
     pub(crate) map: MapArgs,
+    #[command(flatten)]
+    pub(crate) edits: EditArgs,
     #[command(flatten)]
     pub(crate) output: OutputArgs,
 }
@@ -43,6 +47,12 @@ pub(crate) struct CellArgs {
     /// Regions of less area become gap: 5ha, 2km2, 900m2
     #[arg(long, value_name = "AREA")]
     pub(crate) min_area: Option<Area>,
+    /// Take the regions from shapes, or from a raster of ids, in place of finding them
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(crate) regions: Option<PathBuf>,
+    /// The field that holds each feature's id or name [default: features are numbered from 1]
+    #[arg(long, value_name = "FIELD", requires = "regions")]
+    pub(crate) id: Option<String>,
 }
 
 #[derive(Args, Default)]
@@ -77,6 +87,19 @@ pub(crate) struct MapArgs {
 }
 
 #[derive(Args)]
+#[command(
+    next_help_heading = "Editing the map (SHAPES is a GeoPackage or file.gpkg:LAYER, a shapefile, or GeoJSON)"
+)]
+pub(crate) struct EditArgs {
+    /// Keep only the cells inside these polygons, or inside the box XMIN,YMIN,XMAX,YMAX
+    #[arg(long, value_name = "SHAPES", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    pub(crate) clip: Option<PathBuf>,
+    /// Set the cells of shapes to a value before land is chosen; may be repeated, and later ones win
+    #[arg(long, value_name = "SHAPES=VALUE", value_parser = burn, value_hint = ValueHint::FilePath)]
+    pub(crate) burn: Vec<Burn>,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct OutputArgs {
     /// Write a table (.csv), a raster (.tif .npy .asc .txt), .geojson or a picture (.png); may be repeated
@@ -99,6 +122,15 @@ pub(crate) struct OutputArgs {
 fn connectivity() -> impl TypedValueParser<Value = Connectivity> {
     PossibleValuesParser::new(["4", "8"])
         .map(|count| if count == "4" { Connectivity::Four } else { Connectivity::Eight })
+}
+
+/// The last `=` parts the two, unless it is itself the symbol to burn.
+fn burn(text: &str) -> Result<Burn, &'static str> {
+    let parts = text.strip_suffix("==").map(|path| (path, "=")).or_else(|| text.rsplit_once('='));
+    match parts.filter(|(path, value)| !path.is_empty() && !value.is_empty()) {
+        Some((path, value)) => Ok(Burn { shapes: ShapeSource::File(path.into()), value: value.into() }),
+        None => Err("give the shapes and their value, such as road.gpkg=23"),
+    }
 }
 
 fn cell_size(text: &str) -> Result<[f64; 2], &'static str> {

@@ -139,9 +139,14 @@ impl<'a> Raster<'a> {
         self.source.windows(&Window { rows, cols: 0..self.cols }, self.cols).into_iter()
     }
 
+    /// Whether it is slow unless one thread reads it from the top down.
+    pub fn is_sequential(&self) -> bool {
+        self.source.is_sequential()
+    }
+
     /// `control`, with no more threads than can read at once.
     pub fn control(&self, control: &Control) -> Control {
-        if self.source.is_sequential() { control.clone().threads(1) } else { control.clone() }
+        if self.is_sequential() { control.clone().threads(1) } else { control.clone() }
     }
 
     /// The values of any rectangle within it.

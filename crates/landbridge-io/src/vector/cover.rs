@@ -3,7 +3,6 @@
 //! They are kept as runs along rows, so their memory follows the shapes' outlines and not their area, and any
 //! window finds its own by a binary search. A later feature lies over an earlier one.
 
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use landbridge::Control;
@@ -17,21 +16,13 @@ use crate::raster::window::Window;
 use crate::vector::extent::Extent;
 use crate::vector::geometry::{Geometry, Kind};
 use crate::vector::placing::{Frame, place};
+use crate::vector::runs::{Run, between, uppermost};
 use crate::vector::scan::Scanner;
 use crate::vector::shapes::Shapes;
 
 /// The map is scanned in at most so many strips. Each looks at every edge of the parts that reach into it, and
 /// holds their runs before overlaps are removed: more strips would take more time, and fewer more memory.
 const STRIPS: usize = 64;
-
-/// Neighbouring cells of one row that one feature holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Run {
-    pub start: u32,
-    pub end: u32,
-    /// Counted from 0.
-    pub feature: u32,
-}
 
 /// The cells that some shapes hold. It takes 12 bytes for each run and 16 for each row.
 #[derive(Debug, Clone)]
@@ -105,11 +96,6 @@ impl Cover {
         Ok(touches_map.then_some(Self { rows }))
     }
 
-    /// The runs of a row, from left to right.
-    pub fn runs(&self, row: usize) -> &[Run] {
-        &self.rows[row]
-    }
-
     /// The smallest window around its cells, if it has any.
     pub fn bounds(&self) -> Option<Window> {
         let first_row = self.rows.iter().position(|runs| !runs.is_empty())?;
@@ -119,24 +105,42 @@ impl Cover {
         Some(Window { rows: first_row..last_row + 1, cols: start as usize..end as usize })
     }
 
-    /// The same cells, counted from the corner of a window that holds them all.
-    pub fn within(self, window: &Window) -> Result<Self> {
-        let mut rows = collect(self.rows.into_iter().take(window.rows.end).skip(window.rows.start))?;
-        for run in rows.iter_mut().flatten() {
-            run.start -= window.cols.start as u32;
-            run.end -= window.cols.start as u32;
+    /// Its cells within a window, counted from that window's corner.
+    pub fn crop(&self, window: &Window) -> Result<Self> {
+        let mut rows = Vec::new();
+        for row in window.rows.clone() {
+            let runs = self.runs_in(&Window { rows: row..row + 1, cols: window.cols.clone() });
+            let runs =
+                runs.map(|(cols, feature)| Run { start: cols.start as u32, end: cols.end as u32, feature });
+            push(&mut rows, runs.collect())?;
         }
         Ok(Self { rows })
     }
 
+    /// Those of its cells that another cover of the same map has too.
+    pub fn within(&self, area: &Self) -> Result<Self> {
+        let rows = self.rows.iter().zip(&area.rows).map(|(runs, allowed)| {
+            allowed.iter().flat_map(|allowed| between(runs, allowed.start, allowed.end)).collect()
+        });
+        Ok(Self { rows: collect(rows)? })
+    }
+
+    pub fn cell_count(&self) -> u64 {
+        self.rows.iter().flatten().map(|run| u64::from(run.end - run.start)).sum()
+    }
+
+    /// The feature of each run.
+    pub fn features(&self) -> impl Iterator<Item = u32> {
+        self.rows.iter().flatten().map(|run| run.feature)
+    }
+
     /// Its runs within a window, each as the indices of cells in that window's scan order, with its feature.
-    pub fn runs_in(&self, window: &Window) -> impl Iterator<Item = (Range<usize>, u32)> {
+    pub fn runs_in(&self, window: &Window) -> impl Iterator<Item = (Range<usize>, u32)> + use<'_> {
         let Range { start: left, end: right } = window.cols;
         self.rows[window.rows.clone()].iter().enumerate().flat_map(move |(row, runs)| {
-            let index = move |col: u32| row * (right - left) + (col as usize).clamp(left, right) - left;
-            let first = runs.partition_point(|run| run.end as usize <= left);
-            let inside = runs[first..].iter().take_while(move |run| (run.start as usize) < right);
-            inside.map(move |run| (index(run.start)..index(run.end), run.feature))
+            let index = move |col: u32| row * (right - left) + col as usize - left;
+            between(runs, left as u32, right as u32)
+                .map(move |run| (index(run.start)..index(run.end), run.feature))
         })
     }
 
@@ -161,36 +165,4 @@ fn missed(extent: Extent, crs: Option<&Crs>, map: &Frame<'_>) -> Error {
         in_crs(map.crs),
         in_crs(crs)
     ))
-}
-
-/// What shows of overlapping runs, where a later feature lies over an earlier one.
-///
-/// It goes from left to right, with the runs that have begun in a heap. The top one that has not ended shows until
-/// it ends or another begins.
-fn uppermost(mut runs: Vec<Run>) -> Result<Box<[Run]>> {
-    runs.sort_unstable_by_key(|run| run.start);
-    let mut waiting = runs.into_iter().peekable();
-    let mut begun = BinaryHeap::new();
-    let mut shown: Vec<Run> = Vec::new();
-    let mut col = 0;
-    loop {
-        while let Some(run) = waiting.next_if(|run| run.start <= col) {
-            begun.push((run.feature, run.end));
-        }
-        while begun.peek().is_some_and(|&(_, end)| end <= col) {
-            begun.pop();
-        }
-        let next_start = waiting.peek().map(|run| run.start);
-        let Some(&(feature, end)) = begun.peek() else {
-            let Some(start) = next_start else { return Ok(shown.into()) };
-            col = start;
-            continue;
-        };
-        let end = end.min(next_start.unwrap_or(end));
-        match shown.last_mut() {
-            Some(last) if last.end == col && last.feature == feature => last.end = end,
-            _ => push(&mut shown, Run { start: col, end, feature })?,
-        }
-        col = end;
-    }
 }

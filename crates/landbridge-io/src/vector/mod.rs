@@ -10,6 +10,7 @@ mod formats;
 mod geometry;
 mod placing;
 mod reach;
+mod runs;
 mod scan;
 pub mod shapes;
 #[cfg(test)]

@@ -19,10 +19,10 @@ use std::ops::Range;
 use landbridge::internal::{push, reserve};
 
 use crate::error::Result;
-use crate::vector::cover::Run;
 use crate::vector::extent::Point;
 use crate::vector::geometry::{Geometry, Kind, Part, edges};
 use crate::vector::placing::Frame;
+use crate::vector::runs::Run;
 
 /// Gathers the runs of shapes within some rows of a map.
 pub(super) struct Scanner {

@@ -82,6 +82,11 @@ impl Shapes {
         self.geometry.parts.iter().any(|part| part.kind == Kind::Polygon)
     }
 
+    /// Frees the vertices, and keeps the fields.
+    pub fn without_shapes(self) -> Self {
+        Self { geometry: Geometry::default(), ..self }
+    }
+
     /// Counts in the next feature, whose parts `read` adds under the number that it is given.
     pub(super) fn add_feature(&mut self, read: impl FnOnce(&mut Geometry, u32) -> Result<()>) -> Result<()> {
         let index = self.feature_count;

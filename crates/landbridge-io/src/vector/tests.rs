@@ -114,7 +114,7 @@ fn a_cover_can_be_counted_from_its_own_bounds() {
     let cover = cover(&[triangle], (9, 9)).unwrap();
     let bounds = cover.bounds().unwrap();
     assert_eq!((&bounds.rows, &bounds.cols), (&(1..4), &(2..5)));
-    let outside = cover.within(&bounds).unwrap().outside(&Window { rows: 0..3, cols: 0..3 }).unwrap();
+    let outside = cover.crop(&bounds).unwrap().outside(&Window { rows: 0..3, cols: 0..3 }).unwrap();
     assert_eq!(outside, [false, false, false, false, false, true, false, true, true]);
 }
 

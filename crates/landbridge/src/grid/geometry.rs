@@ -25,6 +25,11 @@ pub(crate) struct LonLat {
     height: f64,
 }
 
+/// The area of each cell of a row.
+pub fn cell_area_in(geometry: &Geometry, row: usize) -> f64 {
+    geometry.size_in(row).area
+}
+
 /// The measures of one cell.
 #[derive(Clone, Copy)]
 pub(crate) struct CellSize {

@@ -1,0 +1,134 @@
+//! Which region each feature belongs to, and what its layer says about those regions.
+
+use std::collections::HashMap;
+
+use landbridge::internal::{collect, push, zeroed};
+use landbridge_io::error::{Error, Result, bail};
+use landbridge_io::message::{Setting, Warn, message, quoted};
+use landbridge_io::vector::cover::Cover;
+use landbridge_io::vector::field::{Field, Value};
+use landbridge_io::vector::shapes::Shapes;
+
+use crate::landscape::given::as_id;
+use crate::words::counted;
+
+/// The features of given regions, without their shapes.
+pub(in crate::landscape) struct Register {
+    layer: Shapes,
+    /// For each feature, its region's id.
+    ids: Vec<u32>,
+    /// For each feature, whether it holds a cell.
+    is_held: Vec<bool>,
+    /// The name with the id `n` is at `n - 1`. `None` if the field's values are ids themselves.
+    names: Option<Vec<Box<str>>>,
+}
+
+impl Register {
+    /// Without a field, features are numbered from 1. Those that hold no cell keep their numbers, so that an id
+    /// always leads back to the same feature.
+    pub(super) fn new(layer: Shapes, id_field: Option<&str>, cover: &Cover, warn: Warn<'_>) -> Result<Self> {
+        let field = id_field.map(|name| layer.field(name, warn)).transpose()?;
+        let (ids, names) = match field {
+            None => (collect((0..layer.feature_count).map(|feature| feature + 1))?, None),
+            Some(field) => ids_and_names(field).map_err(|error| error.in_file(&layer.name))?,
+        };
+        let file = &layer.name;
+        if let (Some(field), Some(names)) = (field, &names)
+            && names.iter().all(|name| name.parse::<f64>().is_ok())
+        {
+            let (field, most) = (quoted(&field.name), u32::MAX - 1);
+            warn(message![
+                "{file}: the values of {field} are taken as names, since some are text or are not whole numbers \
+                 from 1 to {most}. Join tables on name, not on id"
+            ]);
+        }
+
+        let mut is_held = zeroed(ids.len())?;
+        cover.features().for_each(|feature| is_held[feature as usize] = true);
+        if let Some(first) = is_held.iter().position(|&is_held| !is_held) {
+            let count = is_held.iter().filter(|&&is_held| !is_held).count();
+            let value =
+                field.map(|field| format!(", whose {} is {}", field.name, shown(&field.values[first])));
+            let (features, number, value) = (counted(count, "feature"), first + 1, value.unwrap_or_default());
+            warn(message!["{file}: left out for holding no cell: {features}, first feature {number}{value}"]);
+        }
+        Ok(Self { layer: layer.without_shapes(), ids, is_held, names })
+    }
+
+    pub(super) fn id_of(&self, feature: u32) -> u32 {
+        self.ids[feature as usize]
+    }
+
+    pub(in crate::landscape) fn has_names(&self) -> bool {
+        self.names.is_some()
+    }
+
+    pub(in crate::landscape) fn name_of(&self, id: u32) -> Option<&str> {
+        Some(&self.names.as_ref()?[id as usize - 1])
+    }
+
+    /// A field's number for each of the regions, whose ids are `region_ids`, rising.
+    pub(in crate::landscape) fn weights(&self, field: &str, region_ids: &[u32]) -> Result<Vec<f64>> {
+        let field = self.layer.field(field, &drop)?;
+        self.gather_weights(field, region_ids).map_err(|error| error.in_file(&self.layer.name))
+    }
+
+    fn gather_weights(&self, field: &Field, region_ids: &[u32]) -> Result<Vec<f64>> {
+        let name = quoted(&field.name);
+        let mut weights = collect(region_ids.iter().map(|_| f64::NAN))?;
+        for (feature, value) in field.values.iter().enumerate().filter(|&(feature, _)| self.is_held[feature])
+        {
+            let Some(weight) = value.to_f64().filter(|weight| (0.0..f64::INFINITY).contains(weight)) else {
+                bail!(
+                    "feature {}: its {name} is {}, and not a number of 0 or more",
+                    feature + 1,
+                    shown(value)
+                )
+            };
+            let id = self.ids[feature];
+            let region = &mut weights[region_ids.partition_point(|&other| other < id)];
+            // Whether the values of a region's pieces add up, or repeat the whole's, is not ours to guess.
+            if !region.is_nan() && *region != weight {
+                let cause = message![
+                    "the features of region {id} differ in {name}: {region} and {weight}. For ",
+                    Setting::Weight,
+                    ", give each of them the weight of the whole region"
+                ];
+                return Err(Error::data(cause));
+            }
+            *region = weight;
+        }
+        Ok(weights)
+    }
+}
+
+type Names = Option<Vec<Box<str>>>;
+
+/// The values themselves if all are ids. Otherwise they are names, numbered from 1 as they first appear.
+fn ids_and_names(field: &Field) -> Result<(Vec<u32>, Names)> {
+    if let Some(index) = field.values.iter().position(|value| *value == Value::Null) {
+        bail!("feature {}: its {} is null, so it belongs to no region", index + 1, quoted(&field.name));
+    }
+    let ids = collect(field.values.iter().map(|value| value.to_f64().and_then(as_id).unwrap_or(0)))?;
+    if !ids.contains(&0) {
+        return Ok((ids, None));
+    }
+    let mut ids = ids;
+    let mut names = Vec::new();
+    let mut id_of_name = HashMap::new();
+    for (id, value) in ids.iter_mut().zip(&field.values) {
+        let next = names.len() as u32 + 1;
+        *id = *id_of_name.entry(value.to_string()).or_insert(next);
+        if *id == next {
+            push(&mut names, value.to_string().into())?;
+        }
+    }
+    Ok((ids, Some(names)))
+}
+
+fn shown(value: &Value) -> String {
+    match value {
+        Value::Text(text) => quoted(text),
+        _ => value.to_string(),
+    }
+}

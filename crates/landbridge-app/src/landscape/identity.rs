@@ -1,0 +1,55 @@
+//! What users call a region. The engine numbers regions from 1, but given ones have ids, and perhaps names.
+
+use landbridge_io::error::{Error, Result};
+use landbridge_io::message::{Setting, message};
+
+use crate::landscape::given::register::Register;
+use crate::landscape::{Landscape, RegionSet};
+
+impl Landscape {
+    /// The ids of given regions, rising, with that of region `n` at `n - 1`. `None` if the regions were found.
+    pub fn given_ids(&self) -> Option<&[u32]> {
+        match &self.regions {
+            RegionSet::Plain(regions) => regions.given_ids(),
+            RegionSet::ByClass { .. } => None,
+        }
+    }
+
+    /// The id that tables and rasters show for a region's number. No region, which is 0, stays 0.
+    pub fn id_of(&self, number: u32) -> u32 {
+        match self.given_ids() {
+            Some(ids) if number > 0 => ids[number as usize - 1],
+            _ => number,
+        }
+    }
+
+    /// Whether tables have columns of names.
+    pub fn has_names(&self) -> bool {
+        self.register.as_ref().is_some_and(Register::has_names)
+    }
+
+    pub fn name_of(&self, number: u32) -> Option<&str> {
+        self.register.as_ref()?.name_of(self.id_of(number))
+    }
+
+    /// Fills whole rows with the regions' ids.
+    pub fn fill_ids(&self, first_row: usize, out: &mut [u32]) -> Result<()> {
+        self.fill_labels(first_row, out)?;
+        if self.given_ids().is_some() {
+            out.iter_mut().for_each(|label| *label = self.id_of(*label));
+        }
+        Ok(())
+    }
+
+    /// What each region is worth, by a field of the shapes that gave it.
+    pub fn weights(&self, field: &str) -> Result<Vec<f64>> {
+        match (&self.register, self.given_ids()) {
+            (Some(register), Some(ids)) => register.weights(field, ids),
+            _ => Err(Error::usage(message![
+                Setting::Weight,
+                " names a field of the shapes given to ",
+                Setting::Regions
+            ])),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The part of a map that a clip keeps.
+//!
+//! The map becomes the smallest window around the clip's cells. The rest of that window is *clipped away*: it is
+//! missing like nodata, but it is always blocked, and it counts towards no share or area.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use landbridge::Control;
+use landbridge_io::error::{Error, Result};
+use landbridge_io::geo::Georeference;
+use landbridge_io::message::{Setting, Warn, message};
+use landbridge_io::raster::Raster;
+use landbridge_io::raster::window::Window;
+use landbridge_io::vector::cover::Cover;
+use landbridge_io::vector::shapes::{ShapeSource, Shapes};
+
+/// What to keep of a map.
+#[derive(Debug, Clone)]
+pub enum Clip {
+    Shapes(ShapeSource),
+    /// In the map's coordinates: the least x and y, and then the greatest.
+    Box([f64; 4]),
+}
+
+impl Clip {
+    /// Numbers between commas are a box, unless a file has that name. Anything else is a file of shapes.
+    pub fn of_argument(argument: &Path) -> Result<Self> {
+        let text = argument.to_string_lossy();
+        let numbers: Result<Vec<f64>, _> = text.split(',').map(|word| word.trim().parse()).collect();
+        match numbers.ok().filter(|_| !argument.exists()).map(<[f64; 4]>::try_from) {
+            Some(Ok(corners)) => Ok(Self::Box(corners)),
+            Some(Err(_)) => Err(bad_box()),
+            None => Ok(Self::Shapes(ShapeSource::File(argument.into()))),
+        }
+    }
+}
+
+fn bad_box() -> Error {
+    Error::usage(message![
+        Setting::Clip,
+        " takes a box as XMIN,YMIN,XMAX,YMAX, with each minimum below its maximum"
+    ])
+}
+
+/// A clip's cells on one map. It is cheap to clone.
+#[derive(Clone)]
+pub struct StudyArea {
+    whole_position: Georeference,
+    whole_shape: (usize, usize),
+    pub(super) window: Window,
+    /// Counted from the window's corner.
+    cover: Arc<Cover>,
+}
+
+impl StudyArea {
+    pub(super) fn new(
+        clip: &Clip,
+        (position, shape): (&Georeference, (usize, usize)),
+        control: &Control,
+        warn: Warn<'_>,
+    ) -> Result<Self> {
+        let (name, cover) = match clip {
+            Clip::Box(corners @ [west, south, east, north]) => {
+                if !(west < east && south < north) {
+                    return Err(bad_box());
+                }
+                let name = "the box to clip to";
+                (
+                    name.into(),
+                    Cover::of_box(*corners, position, shape, control).map_err(|error| error.in_file(name))?,
+                )
+            }
+            Clip::Shapes(source) => {
+                let shapes = Shapes::open(source)?;
+                if !shapes.has_polygons() {
+                    let cause =
+                        message!["it holds no polygon, and ", Setting::Clip, " keeps what is inside one"];
+                    return Err(Error::data(cause).in_file(shapes.name));
+                }
+                let cover = Cover::of_shapes(&shapes, position, shape, control, warn)?;
+                (shapes.name, cover)
+            }
+        };
+        let Some(window) = cover.bounds() else {
+            return Err(Error::data("it is so small that no cell's centre is inside it").in_file(name));
+        };
+        let cover = Arc::new(cover.crop(&window)?);
+        Ok(Self { whole_position: position.clone(), whole_shape: shape, window, cover })
+    }
+
+    /// How many cells of the window are clipped away.
+    pub fn clipped_cells(&self) -> u64 {
+        self.window.len() as u64 - self.cover.cell_count()
+    }
+
+    /// For each cell of a part of the window, whether it is clipped away.
+    pub(super) fn clipped_in(&self, part: &Window) -> Result<Vec<bool>> {
+        self.cover.outside(part)
+    }
+
+    /// The rows and columns of the map before it was clipped.
+    pub(super) fn whole_shape(&self) -> (usize, usize) {
+        self.whole_shape
+    }
+
+    /// Whether a raster has the cells that the map had before it was clipped.
+    pub(super) fn is_part_of(&self, raster: &Raster<'_>) -> bool {
+        let (rows, cols) = self.whole_shape;
+        raster.shape() == self.whole_shape
+            && raster.georeference.differs_from(&self.whole_position, rows, cols).is_none()
+    }
+
+    /// The window of the whole map, with the cells that are clipped away as missing.
+    pub(super) fn cut_out<'a>(&self, whole: Raster<'a>) -> Raster<'a> {
+        let map = whole.crop(&self.window);
+        if self.clipped_cells() == 0 {
+            return map;
+        }
+        let area = self.clone();
+        map.edit(move |window, block| {
+            block.add_missing(area.clipped_in(window)?);
+            Ok(())
+        })
+    }
+
+    /// Crops a raster of costs or ids as the map was cropped, if it has the whole map's cells.
+    pub(super) fn crop_companion<'a>(&self, raster: Raster<'a>) -> Raster<'a> {
+        if self.is_part_of(&raster) { raster.crop(&self.window) } else { raster }
+    }
+
+    /// The cells that shapes hold within it. They are placed on the whole map, so that one layer of roads serves
+    /// every study area, even one that it does not reach.
+    pub(super) fn cover_of(&self, shapes: &Shapes, control: &Control, warn: Warn<'_>) -> Result<Cover> {
+        let whole = Cover::of_shapes(shapes, &self.whole_position, self.whole_shape, control, warn)?;
+        whole.crop(&self.window)?.within(&self.cover)
+    }
+}
