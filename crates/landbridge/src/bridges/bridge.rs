@@ -106,6 +106,25 @@ impl Bridge {
         self.span.end.pair()
     }
 
+    /// On [`Route::Edge`], the corner of the start and the corner of the end that its line runs
+    /// between. Corner `(row, col)` is the top left one of that cell. Other routes run between centres, and give `None`.
+    ///
+    /// ```
+    /// use landbridge::{BridgeOptions, LabelOptions, Regions, Route};
+    ///
+    /// let map = "#...
+    ///            ...#";
+    /// let regions = Regions::label(map.parse()?, &LabelOptions::new())?;
+    /// let bridge = regions.bridge(&BridgeOptions::new().route(Route::Edge))?.unwrap();
+    /// assert_eq!((bridge.start(), bridge.end()), ((0, 0), (1, 3)));
+    /// assert_eq!((bridge.corners(), bridge.length()), (Some([(1, 1), (1, 3)]), 2.0));
+    /// # Ok::<(), landbridge::Error>(())
+    /// ```
+    pub fn corners(&self) -> Option<[(usize, usize); 2]> {
+        let BridgeCells::Drawn(line) = &*self.cells else { return None };
+        Some(line.corners(self.span.start, self.span.end)?.map(At::pair))
+    }
+
     /// The gap cells between the start and the end, in order. They are worked out on each call.
     ///
     /// # Panics

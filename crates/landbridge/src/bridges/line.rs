@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::bridges::euclidean::corners::nearest_corners;
+use crate::bridges::options::Route;
 use crate::grid::Grid;
 use crate::grid::cell::{At, Cell};
+use crate::grid::geometry::Geometry;
+use crate::regions::Regions;
 use crate::support::connectivity::Connectivity;
 use crate::support::error::Result;
 use crate::support::memory;
@@ -13,11 +17,28 @@ pub(super) struct LineCells {
     connectivity: Connectivity,
     /// The columns that go once around the globe, for lines that may cross the date line.
     period: Option<f64>,
+    /// What decides which corners are nearest, for lines that run between corners.
+    corner_geometry: Option<Geometry>,
 }
 
 impl LineCells {
     pub(super) fn new(grid: Arc<Grid>, connectivity: Connectivity, period: Option<f64>) -> Self {
-        Self { grid, connectivity, period }
+        Self { grid, connectivity, period, corner_geometry: None }
+    }
+
+    /// The lines of a route's bridges.
+    pub(super) fn of_route(regions: &Regions, route: Route) -> Self {
+        let geometry = regions.options.geometry;
+        let period = geometry.period().filter(|_| matches!(route, Route::Euclidean | Route::Edge));
+        Self {
+            corner_geometry: (route == Route::Edge).then_some(geometry),
+            ..Self::new(regions.grid.clone(), regions.connectivity(), period)
+        }
+    }
+
+    /// The corners of two cells that their line runs between, if it does not run between their centres.
+    pub(super) fn corners(&self, start: At, end: At) -> Option<[At; 2]> {
+        Some(nearest_corners(self.corner_geometry?, start, end))
     }
 
     /// The gap cells of Bresenham's line from `first` to `last`, which is not in an earlier row.

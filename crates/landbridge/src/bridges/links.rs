@@ -1,11 +1,11 @@
 //! The shortest bridge of every pair of regions.
 
 use crate::bridges::bridge::{BridgeCells, Bridges, Span};
-use crate::bridges::flood;
 use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::line::LineCells;
 use crate::bridges::link_count::LinkCount;
 use crate::bridges::options::{BridgeOptions, Route};
+use crate::bridges::{euclidean, flood};
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::support::error::{Error, MAX_LINKS, Result, invalid};
@@ -50,7 +50,8 @@ impl Regions {
     ///
     /// A link takes 32 bytes, and its cells are found only when they are asked for. [`Route::Path`] and
     /// [`Route::Cost`] search from each region in turn, so their time follows the sum of the areas within
-    /// reach of each, and every thread holds 24 bytes a cell of one such area.
+    /// reach of each, and every thread holds 24 bytes a cell of one such area. [`Route::Euclidean`] and
+    /// [`Route::Edge`] compare only the coasts that are within reach, and [`Route::Straight`] sweeps the map once.
     ///
     /// More than [`Links::MAX_LEN`] links are refused with [`Error::TooManyLinks`]: at once, if nearly all of
     /// a sample of the regions have more than their share of that number.
@@ -74,18 +75,17 @@ impl Regions {
     pub(crate) fn links_up_to(&self, options: &BridgeOptions, most_links: usize) -> Result<Links> {
         options.check(&self.options.geometry)?;
         let count = LinkCount::new(most_links);
-        let lines =
-            |period| BridgeCells::Drawn(LineCells::new(self.grid.clone(), self.connectivity(), period));
+        let lines = || BridgeCells::Drawn(LineCells::of_route(self, options.route));
         let (mut spans, cells): (Vec<Span>, _) = match options.route {
             Route::Path | Route::Cost => {
                 let terrain = Terrain::new(self, options)?;
                 let spans = flood::links::links(self, &terrain, options.greatest_length(), &count)?;
                 (spans, BridgeCells::Traced(terrain))
             }
-            Route::Straight => (invalid("the straight route has no links")?, lines(None)),
-            Route::Euclidean => {
+            Route::Straight => (invalid("the straight route has no links")?, lines()),
+            Route::Euclidean | Route::Edge => {
                 self.forecast_lines(options.greatest_length(), &count)?;
-                (invalid("the euclidean route has no links")?, lines(self.options.geometry.period()))
+                (euclidean::links(self, options.route, options.greatest_length(), &count)?, lines())
             }
         };
         spans.sort_unstable_by_key(|span| (span.from, span.to));

@@ -10,6 +10,7 @@ mod flood;
 mod forest;
 mod line;
 mod link_count;
+mod link_list;
 pub(crate) mod links;
 pub(crate) mod options;
 mod sweep;
@@ -78,25 +79,24 @@ impl Regions {
         let mut forest = Forest::new(self.count(), goal, options.greatest_length())?;
         let is_open_ground =
             self.connectivity() == Connectivity::Four && !self.grid.may_have_blocked() && !self.is_given();
-        let lines =
-            |period| BridgeCells::Drawn(LineCells::new(self.grid.clone(), self.connectivity(), period));
+        let lines = || BridgeCells::Drawn(LineCells::of_route(self, options.route));
         let flood = |forest: &mut Forest| {
             voronoi::grow(self, &Terrain::new(self, options)?, forest).map(BridgeCells::Flooded)
         };
         let cells = match options.route {
             Route::Cost => flood(&mut forest)?,
-            _ if forest.is_complete() => lines(None),
-            Route::Euclidean => {
-                euclidean::grow(self, &mut forest)?;
-                lines(self.options.geometry.period())
+            _ if forest.is_complete() => lines(),
+            Route::Euclidean | Route::Edge => {
+                euclidean::grow(self, options.route, None, &mut forest)?;
+                lines()
             }
             Route::Straight => {
                 sweep::grow_straight(self, options.min_length.unwrap_or(1), &mut forest)?;
-                lines(None)
+                lines()
             }
             Route::Path if is_open_ground => {
                 sweep::grow_bent(self, &mut forest)?;
-                lines(None)
+                lines()
             }
             Route::Path => flood(&mut forest)?,
         };

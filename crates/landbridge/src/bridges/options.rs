@@ -24,6 +24,10 @@ pub enum Route {
     /// land, of the step's ground length times the mean of its two cells' [costs](BridgeOptions::costs).
     /// Land costs 0. Of equally cheap chains, one with the fewest cells is taken.
     Cost,
+    /// The shortest line between the outlines of two regions, over whatever lies between. It runs between
+    /// [corners](crate::Bridge::corners) of its start and its end, and is 0 long where they share one. In all
+    /// else it is like [`Euclidean`](Self::Euclidean).
+    Edge,
 }
 
 impl Route {
@@ -103,6 +107,9 @@ impl BridgeOptions {
             Route::Cost if self.costs.is_none() => invalid("the cost route needs costs"),
             Route::Euclidean if geometry.is_sheared() => {
                 invalid("the euclidean route needs rectangular cells, and this map's are sheared")
+            }
+            Route::Edge if geometry.is_sheared() => {
+                invalid("the edge route needs rectangular cells, and this map's are sheared")
             }
             _ => Ok(()),
         }

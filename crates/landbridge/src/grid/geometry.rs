@@ -5,8 +5,8 @@ use geographiclib_rs::{Geodesic, InverseGeodesic};
 use crate::grid::cell::At;
 use crate::support::error::{Result, invalid};
 
-/// How cells lie on the ground. It gives areas, perimeters and the lengths of the `Euclidean` and `Cost`
-/// routes their unit. The default is squares of side 1.
+/// How cells lie on the ground. It gives areas, perimeters and the lengths of the `Euclidean`, `Edge` and
+/// `Cost` routes their unit. The default is squares of side 1.
 #[derive(Debug, Clone, Copy)]
 pub struct Geometry(pub(crate) Surface);
 
@@ -152,11 +152,22 @@ impl Geometry {
     /// The columns that go once around the globe.
     pub(crate) fn period(&self) -> Option<f64> {
         let Surface::Ellipsoid(globe) = self.0 else { return None };
-        Some(360.0 / globe.width)
+        Some(globe.period())
+    }
+
+    /// The geometry in which the centre of each cell is where this one has that cell's top left corner.
+    pub(crate) fn of_corners(self) -> Self {
+        let Surface::Ellipsoid(globe) = self.0 else { return self };
+        Self(Surface::Ellipsoid(LonLat { first_edge: globe.first_edge - globe.height / 2.0, ..globe }))
     }
 }
 
 impl LonLat {
+    /// The columns that go once around the globe.
+    pub(crate) fn period(&self) -> f64 {
+        360.0 / self.width
+    }
+
     /// The latitude, in degrees, so many rows from the first edge.
     fn latitude(&self, rows: f64) -> f64 {
         (self.first_edge + rows * self.height).clamp(-90.0, 90.0)

@@ -1,6 +1,9 @@
 //! Vectors that grow with the map. They fail with an error where `Vec` would abort, and ask for huge
 //! pages, without which page faults cost more than labelling does.
 
+use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash};
+
 use bytemuck::Zeroable;
 
 use crate::support::error::{Error, Result};
@@ -31,6 +34,19 @@ pub fn push<T>(vector: &mut Vec<T>, item: T) -> Result<()> {
     reserve(vector, 1)?;
     vector.push(item);
     Ok(())
+}
+
+/// Appends `items`.
+pub(crate) fn append<T: Copy>(vector: &mut Vec<T>, items: &[T]) -> Result<()> {
+    reserve(vector, items.len())?;
+    vector.extend_from_slice(items);
+    Ok(())
+}
+
+/// Makes room for one more entry.
+#[inline]
+pub(crate) fn reserve_entry<K: Eq + Hash, V>(map: &mut HashMap<K, V, impl BuildHasher>) -> Result<()> {
+    map.try_reserve(1).map_err(|_| out_of_memory::<(K, V)>(2 * map.len()))
 }
 
 /// Gathers `items`.

@@ -7,6 +7,7 @@ mod control;
 mod corridors;
 mod flood;
 mod given;
+mod lines;
 mod links;
 mod outlines;
 mod rank;

@@ -1,145 +1,136 @@
-//! The `Euclidean` route: Borůvka's algorithm over the coast cells, which are the only ones that can be
-//! nearest to another region. In each round every group takes its shortest bridge, so the groups at least
-//! halve. Time is about *n* log² *n* for *n* coast cells, and memory is linear in them.
+//! The `Euclidean` and `Edge` routes: straight lines over whatever lies between.
+//!
+//! Plainly: measure every pair of land cells, and keep the shortest line of each pair of regions. Those are the
+//! links, and Kruskal's algorithm picks the forest from them. To make that quick:
+//!
+//! - Only coast cells are kept, about ten to a word ([`leaves`]), in a [`tree`] of rectangles.
+//! - One [`search`] of that tree against itself finds the shortest line of each pair of groups within a radius.
+//! - The forest grows in rounds, with a radius that at least doubles. After a round, groups that are still apart
+//!   are further apart than its radius, so few fit within the next one, and each round finds few lines. It also
+//!   passes over each part of the tree that has become one group, so later rounds look only where it matters.
+//!
+//! On an ellipsoid, lines are compared by their chords ([`metric`]) and measured by their geodesics ([`corners`]).
 
-mod kdtree;
+mod bounds;
+pub(super) mod corners;
+mod leaves;
+mod metric;
+mod order;
+mod search;
+mod tree;
 
 use crate::bridges::bridge::Span;
-use crate::bridges::euclidean::kdtree::{KdTree, Point};
-use crate::bridges::forest::{Forest, Goal};
-use crate::grid::cell::At;
-use crate::grid::geometry::Surface;
+use crate::bridges::euclidean::leaves::SQUARE;
+use crate::bridges::euclidean::metric::Metric;
+use crate::bridges::euclidean::order::Order;
+use crate::bridges::euclidean::search::{Rank, Search};
+use crate::bridges::euclidean::tree::Tree;
+use crate::bridges::forest::Forest;
+use crate::bridges::link_count::LinkCount;
+use crate::bridges::link_list::LinkList;
+use crate::bridges::options::Route;
 use crate::regions::Regions;
-use crate::support::bits::{self, left_of, right_of};
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
+use crate::support::error::{MAX_SIDE, Result};
+use crate::support::job::Job;
 use crate::support::memory;
-use crate::support::sorting::counting_sort;
 
-pub(super) fn grow(regions: &Regions, forest: &mut Forest) -> Result<()> {
-    let geometry = &regions.options.geometry;
-    match geometry.0 {
-        Surface::Flat { .. } => {
-            let cell = geometry.size_in(0);
-            join_groups(regions, forest, |at| [f64::from(at.row) * cell.side, f64::from(at.col) * cell.top])?
+/// Grows the forest. With `classes`, which has a number for each region from 1, only regions with the same number
+/// have bridges.
+pub(super) fn grow(
+    regions: &Regions,
+    route: Route,
+    classes: Option<&[u32]>,
+    forest: &mut Forest,
+) -> Result<()> {
+    let metric = Metric::new(regions, route)?;
+    let mut tree = Tree::new(regions, Order { classes, tile: None })?;
+    let ruler = corners::ruler(regions.options.geometry, route);
+    let job = Job::new(regions.control(), "finding bridges", forest.missing());
+    let limit = squared_radius(forest.max_length);
+    let mut radius = 0.0;
+    loop {
+        let mut search = Search::new(&tree, &metric, &job, radius);
+        let tasks = search.divide(task_count(regions))?;
+        let mut beyond = search.beyond;
+        let mut spans = Vec::new();
+        job.map_in_order(
+            tasks.into_iter(),
+            |task| {
+                job.advance(0)?;
+                let mut search = Search::new(&tree, &metric, &job, radius);
+                Ok((search.run(task)?, search.beyond))
+            },
+            |(found, passed_over)| {
+                beyond = beyond.min(passed_over);
+                memory::append(&mut spans, &found)
+            },
+        )?;
+        spans.sort_unstable_by(compare);
+        for span in spans {
+            if !forest.is_complete() && forest.are_apart(span.from, span.to) {
+                forest.join(Span { length: ruler(span.start, span.end), ..span });
+            }
         }
-        Surface::Ellipsoid(globe) => join_groups(regions, forest, |at| globe.centre(at))?,
+        job.advance(0)?;
+        if forest.is_complete() || beyond > limit {
+            break;
+        }
+        // Groups that are still apart are at least `beyond` apart. Both are squared, so this is twice that.
+        radius = limit.min(4.0 * beyond);
+        tree.regroup(|group| forest.group_of(group));
     }
     forest.sort();
     Ok(())
 }
 
-/// A point in the search for its group's shortest bridge.
-#[derive(Clone, Copy)]
-struct Query {
-    group: u32,
-    point: usize,
-    /// No point of another group is at a smaller squared distance. It stays true as groups grow.
-    clearance: f64,
-}
-
-fn join_groups<const D: usize>(
+/// The shortest bridge of each pair of regions, up to `max_length`.
+pub(super) fn links(
     regions: &Regions,
-    forest: &mut Forest,
-    place: impl Fn(At) -> [f64; D],
-) -> Result<()> {
-    let job = Job::new(regions.control(), "finding bridges", forest.missing());
-    let mut tree = KdTree::new(coast(regions, place)?, &job)?;
-    let ruler = regions.options.geometry.ruler();
-    // The slack lets in a bridge of just the greatest length; the forest then judges by the true one.
-    let bound = (forest.max_length * (1.0 + 1e-6) + 1e-9).powi(2).min(f64::MAX);
-    let query =
-        |(point, Point { group, .. }): (usize, &Point<D>)| Query { group: *group, point, clearance: 0.0 };
-    let (mut queries, mut spare) = (memory::collect(tree.points.iter().enumerate().map(query))?, Vec::new());
+    route: Route,
+    max_length: f64,
+    count: &LinkCount,
+) -> Result<Vec<Span>> {
+    let geometry = regions.options.geometry;
+    let reach = (max_length / geometry.size_in(0).side).clamp(SQUARE as f64, MAX_SIDE as f64);
+    let metric = Metric::new(regions, route)?;
+    let tree = Tree::new(regions, Order { classes: None, tile: Some((reach as usize).next_power_of_two()) })?;
+    let radius = squared_radius(max_length);
 
-    while !forest.is_complete() {
-        tree.regroup(|group| forest.group_of(group));
-        queries.retain(|query| query.clearance < bound);
-        queries.iter_mut().for_each(|query| query.group = forest.group_of(query.group));
-        counting_sort(&queries, regions.count() as usize + 1, |query| query.group as usize, &mut spare)?;
-        std::mem::swap(&mut queries, &mut spare);
-        spare.clear();
-        let found = shortest_bridges(&tree, &mut queries, bound, &job)?;
-        let mut spans = memory::collect(found.into_iter().map(|ends| {
-            let [a, b] = ends.map(|point| tree.points[point]);
-            Span { from: a.region, to: b.region, start: a.at, end: b.at, length: ruler(a.at, b.at) }
-        }))?;
-        if forest.goal == Goal::Shortest {
-            spans.sort_by(|a, b| a.length.total_cmp(&b.length));
-        }
-        let joined = spans.into_iter().filter(|&span| forest.join(span)).count();
-        job.advance(joined)?;
-        if joined == 0 {
-            break;
-        }
-    }
-    Ok(())
-}
+    let dividing = Job::new(regions.control(), "finding links", 0);
+    let tasks = Search::new(&tree, &metric, &dividing, radius).divide(task_count(regions))?;
+    let job = Job::new(regions.control(), "finding links", tasks.len());
+    let mut list = LinkList::new(count, compare);
+    job.map_in_order(
+        tasks.into_iter(),
+        |task| job.advance(1).and_then(|()| Search::new(&tree, &metric, &job, radius).run(task)),
+        |found| list.add(&found),
+    )?;
+    let mut links = list.finish()?;
 
-/// The ends of each group's shortest bridge, from queries in the order of their groups. The group with the longest coast sits the round out: the
-/// others come to it.
-fn shortest_bridges<const D: usize>(
-    tree: &KdTree<D>,
-    queries: &mut [Query],
-    bound: f64,
-    job: &Job<'_>,
-) -> Result<Vec<[usize; 2]>> {
-    let same_group = |a: &Query, b: &Query| a.group == b.group;
-    let resting = queries.chunk_by(same_group).max_by_key(|group| group.len()).map(|group| group[0].group);
-
-    let mut batches = Vec::new();
-    let mut rest = queries;
-    while let Some(last) = rest.get(4096).or(rest.last()).map(|query| query.group) {
-        let batch;
-        (batch, rest) = rest.split_at_mut(rest.partition_point(|query| query.group <= last));
-        batches.push(batch);
-    }
-    let found = job.map(batches.into_iter(), |batch| {
-        let groups = batch.chunk_by_mut(same_group).filter(|group| Some(group[0].group) != resting);
-        let found = groups.filter_map(|group| shortest_bridge(tree, group, bound, job).transpose());
-        found.collect::<Result<Vec<_>>>().and_then(|found| job.advance(0).map(|()| found))
+    let job = Job::new(regions.control(), "measuring links", links.len());
+    job.map(links.chunks_mut(1 << 14), |links| {
+        let ruler = corners::ruler(geometry, route);
+        links.iter_mut().for_each(|link| link.length = ruler(link.start, link.end));
+        job.advance(links.len())
     })?;
-    Ok(found.concat())
+    links.retain(|link| link.length <= max_length);
+    Ok(links)
 }
 
-fn shortest_bridge<const D: usize>(
-    tree: &KdTree<D>,
-    group: &mut [Query],
-    mut bound: f64,
-    job: &Job<'_>,
-) -> Result<Option<[usize; 2]>> {
-    let mut best = None;
-    for (step, query) in group.iter_mut().enumerate() {
-        if step % 4096 == 4095 {
-            job.advance(0)?;
-        }
-        if query.clearance < bound {
-            if let Some(other) = tree.nearest_foreign(&tree.points[query.point], &mut bound) {
-                best = Some([query.point, other]);
-            }
-            query.clearance = bound;
-        }
-    }
-    Ok(best)
+/// The order of the bridges that a search has found.
+fn compare(a: &Span, b: &Span) -> std::cmp::Ordering {
+    a.length
+        .total_cmp(&b.length)
+        .then_with(|| Rank::of(a).partial_cmp(&Rank::of(b)).expect("no length is NaN"))
 }
 
-/// The land cells with a side that does not face land.
-fn coast<const D: usize>(regions: &Regions, place: impl Fn(At) -> [f64; D]) -> Result<Vec<Point<D>>> {
-    let land = &regions.grid.land;
-    let job = Job::new(regions.control(), "finding coasts", regions.grid.rows());
-    let mut points = Vec::new();
-    for rows in pieces(0..regions.grid.rows(), regions.strip_rows()) {
-        job.advance(rows.len())?;
-        for row in rows {
-            let (above, level, below) = (land.row(row.wrapping_sub(1)), land.row(row), land.row(row + 1));
-            for (index, (land, runs)) in regions.land_words(row).enumerate() {
-                let inland = above[index] & below[index] & left_of(level, index) & right_of(level, index);
-                for bit in bits::ones(land & !inland) {
-                    let (at, region) = (At::new(row, 64 * index + bit), regions.region_in(runs, bit));
-                    memory::push(&mut points, Point { place: place(at), at, region, group: region })?;
-                }
-            }
-        }
-    }
-    Ok(points)
+/// A chord is never longer than its geodesic, so this lets in every bridge of up to `length`, whatever the rounding.
+fn squared_radius(length: f64) -> f64 {
+    (length * (1.0 + 1e-6) + 1e-9).powi(2).min(f64::MAX)
+}
+
+/// Enough to keep each task's table of bridges in the cache, and 1 for a map that is not worth a thread.
+fn task_count(regions: &Regions) -> usize {
+    let strips = regions.grid.rows() / regions.strip_rows();
+    1 + 8 * strips + (regions.count() as usize / 16).min(1024)
 }
