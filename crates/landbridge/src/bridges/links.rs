@@ -5,10 +5,10 @@ use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::line::LineCells;
 use crate::bridges::link_count::LinkCount;
 use crate::bridges::options::{BridgeOptions, Route};
-use crate::bridges::{euclidean, flood};
+use crate::bridges::{euclidean, flood, sweep};
 use crate::grid::cell::At;
 use crate::regions::Regions;
-use crate::support::error::{Error, MAX_LINKS, Result, invalid};
+use crate::support::error::{Error, MAX_LINKS, Result};
 use crate::support::{memory, union_find};
 
 /// The shortest bridge of every pair of regions that has one.
@@ -82,7 +82,7 @@ impl Regions {
                 let spans = flood::links::links(self, &terrain, options.greatest_length(), &count)?;
                 (spans, BridgeCells::Traced(terrain))
             }
-            Route::Straight => (invalid("the straight route has no links")?, lines()),
+            Route::Straight => (sweep::links(self, options, &count)?, lines()),
             Route::Euclidean | Route::Edge => {
                 self.forecast_lines(options.greatest_length(), &count)?;
                 (euclidean::links(self, options.route, options.greatest_length(), &count)?, lines())

@@ -24,7 +24,7 @@ impl Cell {
 }
 
 /// A position, ordered as a scan meets it. One step off the map wraps to a position far outside it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Zeroable)]
 pub(crate) struct At {
     pub(crate) row: u32,
     pub(crate) col: u32,

@@ -80,6 +80,9 @@ fn links_are_the_shortest_chains_of_all_pairs() {
         let sample = Sample::new(&mut rng, rows, cols);
         let control = rng.choice(controls()).unwrap();
         CHAINS.into_iter().for_each(|route| sample.check(route, &control));
+        if !sample.is_given {
+            sample.check(Route::Straight, &control);
+        }
     }
 }
 

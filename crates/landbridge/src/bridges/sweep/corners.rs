@@ -20,58 +20,61 @@
 
 use std::hint::select_unpredictable;
 
-use crate::bridges::sweep::Sweep;
 use crate::bridges::sweep::candidates::Endpoint;
+use crate::bridges::sweep::rows::Sweep;
 use crate::support::bits::{self, left_of, right_of};
 use crate::support::error::Result;
 
-impl Sweep<'_> {
-    /// Offers the bridges whose lower end is a corner in this row.
+impl<const BENDS: bool> Sweep<'_, BENDS> {
+    /// Offers the bridges from the corners in this row to the land above them on one side: -1 is left, and 1 is right.
     #[inline(always)]
-    pub(super) fn look_around_corners(&mut self, row: usize) -> Result<()> {
-        let land = self.regions.grid.land.row(row);
-        let above = self.regions.grid.land.row(row.wrapping_sub(1));
-        for (index, tops) in land.iter().zip(above).map(|(land, up)| land & !up).enumerate() {
-            if tops == 0 {
-                continue;
-            }
-            let runs = self.runs[index];
-            for (beside, way) in [(left_of(land, index), -1), (right_of(land, index), 1)] {
-                let corners = tops & !beside;
-                let diagonal = if way < 0 { left_of(above, index) } else { right_of(above, index) };
-                // No step can be lower than one on the diagonal, so it is the whole staircase.
-                for col in bits::ones(corners & diagonal).map(|bit| 64 * index + bit) {
-                    let step = self.last_land(col.wrapping_add_signed(way));
-                    self.candidates.offer([step, self.endpoint_in(runs, row, col)], 1)?;
-                }
-                for col in bits::ones(corners & !diagonal).map(|bit| 64 * index + bit) {
-                    self.offer_staircase(self.endpoint_in(runs, row, col), land, way)?;
-                }
-            }
+    pub(super) fn look_around_corners<const WAY: isize>(&mut self, row: usize) -> Result<()> {
+        let land = self.row.regions.grid.land.row(row);
+        let above = self.row.regions.grid.land.row(row.wrapping_sub(1));
+        let beside = |words, index| if WAY < 0 { left_of(words, index) } else { right_of(words, index) };
+        let corners = |index: usize| land[index] & !above[index] & !beside(land, index);
+
+        // No step can be lower than one on the diagonal, so it is the whole staircase.
+        let on_diagonal = (0..land.len()).map(|index| corners(index) & beside(above, index));
+        let cols = self.marked.list(on_diagonal)?;
+        let mut room = self.offered.room_for(cols.len())?;
+        for &col in cols {
+            room.offer(
+                self.columns.last_land(col.wrapping_add_signed(WAY)),
+                self.row.land(col),
+                self.lengths,
+            );
         }
+        drop(room);
+
+        let mut marked = std::mem::take(&mut self.marked);
+        for &col in marked.list((0..land.len()).map(|index| corners(index) & !beside(above, index)))? {
+            self.offer_staircase::<WAY>(self.row.land(col), land)?;
+        }
+        self.marked = marked;
         Ok(())
     }
 
-    /// Offers the bridges from a corner to the steps on one side of it: -1 is left, and 1 is right.
     #[inline(always)]
-    fn offer_staircase(&mut self, corner: Endpoint, land: &[u64], way: isize) -> Result<()> {
+    fn offer_staircase<const WAY: isize>(&mut self, corner: Endpoint, land: &[u64]) -> Result<()> {
+        let last = &self.columns.last[..];
         let col = corner.at.col as usize;
         // Land in the corner's own row is inside every rectangle that passes it.
-        let room = if way < 0 {
+        let room = if WAY < 0 {
             bits::zeros_before(land, col)
         } else {
-            bits::zeros_after(land, col).min(self.gap_since.len() - col - 1)
+            bits::zeros_after(land, col).min(last.len() - col - 1)
         };
-        let mut reach = room.min(self.candidates.max_length as usize);
-        let mut lowest = self.gap_since[col];
+        let mut reach = room.min(self.lengths.greatest as usize);
+        let mut lowest = last[col].gap_since;
         let mut across = 0;
         while across < reach {
             across += 1;
-            let col = col.wrapping_add_signed(way * across as isize);
-            if self.gap_since[col] > lowest {
-                lowest = self.gap_since[col];
+            let col = col.wrapping_add_signed(WAY * across as isize);
+            if last[col].gap_since > lowest {
+                lowest = last[col].gap_since;
+                self.offered.room_for(1)?.offer(self.columns.last_land(col), corner, self.lengths);
                 let up = (corner.at.row + 1 - lowest) as usize;
-                self.candidates.offer([self.last_land(col), corner], across + up - 1)?;
                 reach = select_unpredictable(up <= across, reach.min(across + up - 1), reach);
             }
         }

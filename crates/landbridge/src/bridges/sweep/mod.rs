@@ -6,110 +6,96 @@
 //! - [`straight`] offers the runs of gap, in a row or a column, that have land at both ends. Those are all the
 //!   bridges of the `Straight` route.
 //! - [`corners`] adds the bent bridges that the `Path` route can need, with connectivity 4 and nothing blocked.
-//! - [`candidates`] sorts what is offered, and chooses.
+//! - [`kruskal`] sorts what is offered, and chooses.
+//!
+//! Threads sweep strips of rows, each from the [`columns`] as they are at its top. What they offer is taken in the
+//! order of the strips, so it is just what one thread would offer.
 
 mod candidates;
+mod columns;
 mod corners;
+mod kruskal;
+mod marked;
+mod rows;
 mod straight;
 #[cfg(test)]
 mod tests;
 
-use crate::bridges::forest::Forest;
-use crate::bridges::sweep::candidates::{Candidates, Endpoint};
-use crate::grid::cell::At;
+use rustc_hash::FxHashMap;
+
+use crate::bridges::bridge::Span;
+use crate::bridges::forest::{Forest, Goal};
+use crate::bridges::link_count::LinkCount;
+use crate::bridges::link_list::LinkList;
+use crate::bridges::options::BridgeOptions;
+use crate::bridges::sweep::candidates::{Candidate, Lengths};
+use crate::bridges::sweep::kruskal::Kruskal;
+use crate::bridges::sweep::rows::{sweep_in_order, sweep_in_parallel};
 use crate::regions::Regions;
-use crate::regions::locator::WordRuns;
 use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
 use crate::support::memory;
 
 /// Grows the forest of the `Straight` route.
 pub(super) fn grow_straight(regions: &Regions, min_length: u64, forest: &mut Forest) -> Result<()> {
-    Sweep::new(regions, min_length, forest)?.run::<false>()
+    grow::<false>(regions, Lengths::new(min_length, forest.max_length), forest)
 }
 
 /// Grows the forest of the `Path` route, with connectivity 4 and nothing blocked.
 pub(super) fn grow_bent(regions: &Regions, forest: &mut Forest) -> Result<()> {
-    Sweep::new(regions, 1, forest)?.run::<true>()
+    grow::<true>(regions, Lengths::new(1, forest.max_length), forest)
 }
 
-struct Sweep<'a> {
-    regions: &'a Regions,
-    candidates: Candidates<'a>,
-    /// For each word of the row above, and of this row.
-    runs_above: Vec<WordRuns>,
-    runs: Vec<WordRuns>,
-    /// For each column, the row after its last land (0 before any), and that land's region. They are written
-    /// where land ends, so a run of land that goes on down costs nothing.
-    gap_since: Vec<u32>,
-    last_region: Vec<u32>,
-    /// The columns that have had land since their last blocked cell.
-    open: Vec<u64>,
+fn grow<const BENDS: bool>(regions: &Regions, lengths: Lengths, forest: &mut Forest) -> Result<()> {
+    if forest.goal == Goal::Shortest {
+        if let Some(candidate) = shortest::<BENDS>(regions, lengths)? {
+            forest.join(candidate.span());
+        }
+        return Ok(());
+    }
+    let mut kruskal = Kruskal::new(regions, forest, lengths);
+    sweep_in_parallel::<BENDS>(regions, lengths, |candidates| kruskal.add(candidates))?;
+    kruskal.finish()
 }
 
-impl<'a> Sweep<'a> {
-    fn new(regions: &'a Regions, min_length: u64, forest: &'a mut Forest) -> Result<Self> {
-        let (cols, row_words) = (regions.grid.cols(), regions.grid.land.row_words());
-        Ok(Self {
-            regions,
-            candidates: Candidates::new(forest, min_length),
-            runs_above: memory::zeroed(row_words)?,
-            runs: memory::zeroed(row_words)?,
-            gap_since: memory::zeroed(cols)?,
-            last_region: memory::zeroed(cols)?,
-            open: memory::zeroed(row_words)?,
-        })
-    }
-
-    /// With `BENDS`, bridges may turn a corner.
-    fn run<const BENDS: bool>(mut self) -> Result<()> {
-        let regions = self.regions;
-        let job = Job::new(regions.control(), "finding bridges", regions.grid.rows());
-        for rows in pieces(0..regions.grid.rows(), regions.strip_rows()) {
-            job.advance(rows.len())?;
-            regions.control().isa.run(
-                #[inline(always)]
-                |_| {
-                    for row in rows {
-                        if self.candidates.are_needed() {
-                            self.move_to(row);
-                            self.look_down::<BENDS>(row)?;
-                            self.look_across::<BENDS>(row)?;
-                            if BENDS {
-                                self.look_around_corners(row)?;
-                            }
-                        }
-                    }
-                    Ok(())
-                },
-            )?;
+/// The first of the shortest bridges. On most maps the first few rows have one that nothing can beat.
+fn shortest<const BENDS: bool>(regions: &Regions, lengths: Lengths) -> Result<Option<Candidate>> {
+    let mut shortest = None;
+    sweep_in_order::<BENDS>(regions, lengths, |candidates, lengths| {
+        if let Some(&candidate) = candidates.iter().min_by_key(|candidate| candidate.length()) {
+            shortest = Some(candidate);
+            lengths.greatest = candidate.length() - 1;
         }
-        self.candidates.choose(regions.control())
-    }
+        Ok(())
+    })?;
+    Ok(shortest)
+}
 
-    #[inline(always)]
-    fn move_to(&mut self, row: usize) {
-        std::mem::swap(&mut self.runs_above, &mut self.runs);
-        for (slot, (_, runs)) in self.runs.iter_mut().zip(self.regions.land_words(row)) {
-            *slot = runs;
+/// The shortest `Straight` bridge of each pair of regions that has one.
+pub(super) fn links(regions: &Regions, options: &BridgeOptions, count: &LinkCount) -> Result<Vec<Span>> {
+    // A pair's bridges lie close together, so a table that fits the cache catches most of its repeats.
+    const MOST_RECENT: usize = 1 << 14;
+    regions.refuse_given("the straight route")?;
+    let mut list = LinkList::new(count, by_length);
+    let mut recent = FxHashMap::<(u32, u32), Span>::default();
+    let lengths = Lengths::new(options.min_length.unwrap_or(1), options.greatest_length());
+    sweep_in_parallel::<false>(regions, lengths, |candidates| {
+        for span in candidates.iter().map(Candidate::span) {
+            let span = if span.from < span.to { span } else { span.reversed() };
+            let best = recent.entry((span.from, span.to)).or_insert(span);
+            if by_length(&span, best).is_lt() {
+                *best = span;
+            }
+            if recent.len() == MOST_RECENT {
+                list.add(&memory::collect(recent.drain().map(|(_, span)| span))?)?;
+            }
         }
-    }
+        Ok(())
+    })?;
+    list.add(&memory::collect(recent.into_values())?)?;
+    list.finish()
+}
 
-    /// A land cell of this row.
-    #[inline(always)]
-    fn endpoint(&self, row: usize, col: usize) -> Endpoint {
-        self.endpoint_in(self.runs[col / 64], row, col)
-    }
-
-    /// A land cell whose word has these runs.
-    #[inline(always)]
-    fn endpoint_in(&self, runs: WordRuns, row: usize, col: usize) -> Endpoint {
-        Endpoint { at: At::new(row, col), region: self.regions.region_in(runs, col % 64) }
-    }
-
-    /// The last land of a column that has had some.
-    #[inline(always)]
-    fn last_land(&self, col: usize) -> Endpoint {
-        Endpoint { at: At { row: self.gap_since[col] - 1, col: col as u32 }, region: self.last_region[col] }
-    }
+/// By length, and then by ends, so that no two bridges are equal.
+fn by_length(a: &Span, b: &Span) -> std::cmp::Ordering {
+    a.length.total_cmp(&b.length).then((a.start, a.end).cmp(&(b.start, b.end)))
 }

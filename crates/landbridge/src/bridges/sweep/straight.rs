@@ -26,82 +26,70 @@
 //! .q
 //! ```
 
-use std::hint::select_unpredictable;
-
-use crate::bridges::sweep::Sweep;
+use crate::bridges::sweep::columns::LastLand;
+use crate::bridges::sweep::rows::Sweep;
 use crate::support::bits::{self, LeftShift, Ripple, left_of, right_of};
 use crate::support::error::Result;
 
-impl Sweep<'_> {
+impl<const BENDS: bool> Sweep<'_, BENDS> {
     /// Notes where land has ended above this row, and offers the bridges that come down to it.
     #[inline(always)]
-    pub(super) fn look_down<const BENDS: bool>(&mut self, row: usize) -> Result<()> {
-        let regions = self.regions;
-        let grid = &*regions.grid;
+    pub(super) fn look_down(&mut self, row: usize) -> Result<()> {
+        let grid = &*self.row.regions.grid;
         let [two_above, above, level, below] =
             [-2, -1, 0, 1].map(|down| grid.land.row(row.wrapping_add_signed(down)));
-        let words = level.iter().zip(above).zip(grid.blocked_row(row));
-        for (index, ((&land, &up), &blocked)) in words.enumerate() {
-            if (land ^ up) | blocked == 0 {
-                continue;
-            }
-            let was_open = self.open[index];
-            self.open[index] = was_open & !blocked | land;
+        let too_short = self.too_short();
 
-            let runs_above = self.runs_above[index];
-            let land_ends = up & !land & !self.too_short(below[index]);
-            for bit in bits::ones(land_ends) {
-                self.gap_since[64 * index + bit] = row as u32;
-                self.last_region[64 * index + bit] = regions.region_in(runs_above, bit);
-            }
+        let ends =
+            above.iter().zip(level).zip(below).map(|((up, land), down)| up & !land & !(down & too_short));
+        for &col in self.marked.list(ends)? {
+            self.columns.last[col] = LastLand { gap_since: row as u32, region: self.above.region(col) };
+        }
 
-            let runs = self.runs[index];
+        let words =
+            level.iter().zip(above).zip(two_above).zip(grid.blocked_row(row)).zip(&mut self.columns.open);
+        let begins = words.enumerate().map(|(index, ((((land, up), two_up), blocked), open))| {
+            let was_open = std::mem::replace(open, *open & !blocked | land);
             let diagonal = if BENDS { left_of(above, index) | right_of(above, index) } else { 0 };
-            let land_begins = land & !up & !self.too_short(two_above[index]);
-            for bit in bits::ones(land_begins & was_open & !diagonal) {
-                let upper = self.last_land(64 * index + bit);
-                let lower = self.endpoint_in(runs, row, 64 * index + bit);
-                self.candidates.offer([upper, lower], row - upper.at.row as usize - 1)?;
-            }
+            land & !up & was_open & !(two_up & too_short) & !diagonal
+        });
+        let cols = self.marked.list(begins)?;
+        let mut room = self.offered.room_for(cols.len())?;
+        for &col in cols {
+            room.offer(self.columns.last_land(col), self.row.land(col), self.lengths);
         }
         Ok(())
     }
 
     /// Offers the bridges within this row.
     #[inline(always)]
-    pub(super) fn look_across<const BENDS: bool>(&mut self, row: usize) -> Result<()> {
-        let grid = &*self.regions.grid;
+    pub(super) fn look_across(&mut self, row: usize) -> Result<()> {
+        let grid = &*self.row.regions.grid;
         let [above, level, below] = [-1, 0, 1].map(|down| grid.land.row(row.wrapping_add_signed(down)));
-        let mut shift = LeftShift::default();
+        let too_short = self.too_short();
+        let mut one_left = LeftShift::default();
+        let mut two_left = LeftShift::default();
         let mut ripple = Ripple::default();
-        // The column where the last gap of the earlier words starts.
-        let mut earlier_gap = 0;
-        for (index, (&land, &blocked)) in level.iter().zip(grid.blocked_row(row)).enumerate() {
-            let left = shift.left(land);
-            if (land ^ left) | blocked == 0 {
-                continue;
-            }
-            let gap_starts = left & !land;
-            let last_of = |starts: u64| {
-                select_unpredictable(starts != 0, 64 * index + bits::last_one(starts), earlier_gap)
-            };
-            let two_left = left << 1 | level.get(index.wrapping_sub(1)).map_or(0, |word| word >> 62 & 1);
-            let diagonal = if BENDS { left_of(above, index) | left_of(below, index) } else { 0 };
-            // A gap is a bridge if the first cell after it is land, and not blocked.
-            let reached = ripple.first_after(gap_starts, land | blocked) & land;
-            for bit in bits::ones(reached & !self.too_short(two_left) & !diagonal) {
-                let gap = last_of(gap_starts & bits::through(bit));
-                let col = 64 * index + bit;
-                self.candidates.offer([self.endpoint(row, gap - 1), self.endpoint(row, col)], col - gap)?;
-            }
-            earlier_gap = last_of(gap_starts);
+        let right_ends =
+            level.iter().zip(grid.blocked_row(row)).enumerate().map(|(index, (&land, &blocked))| {
+                let left = one_left.left(land);
+                // A gap is a bridge if it starts after land, and the first cell after it is land, and not blocked.
+                let reached = ripple.first_after(left & !land, land | blocked) & land;
+                let diagonal = if BENDS { left_of(above, index) | left_of(below, index) } else { 0 };
+                reached & !(two_left.left(left) & too_short) & !diagonal
+            });
+        let cols = self.marked.list(right_ends)?;
+        let mut room = self.offered.room_for(cols.len())?;
+        for &col in cols {
+            let left_end = col - bits::zeros_before(level, col) - 1;
+            room.offer(self.row.land(left_end), self.row.land(col), self.lengths);
         }
         Ok(())
     }
 
-    /// Of the ends of gaps of one cell, those to pass over: all or none.
+    /// A mask for the ends of gaps of one cell: all of them if such a gap is too short, and else none.
     #[inline(always)]
-    fn too_short(&self, gaps_of_one: u64) -> u64 {
-        if self.candidates.min_length > 1 { gaps_of_one } else { 0 }
+    fn too_short(&self) -> u64 {
+        if self.lengths.least > 1 { u64::MAX } else { 0 }
     }
 }

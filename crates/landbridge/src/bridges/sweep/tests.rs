@@ -1,8 +1,16 @@
-//! The drawings in this folder's comments.
+//! The drawings in this folder's comments, and the tricks that only a large map reaches.
 
+use fastrand::Rng;
+
+use crate::bridges::forest::{Forest, Goal};
 use crate::bridges::options::{BridgeOptions, Route};
+use crate::bridges::sweep::candidates::{Candidate, Lengths};
+use crate::bridges::sweep::rows::sweep_in_order;
+use crate::grid::Grid;
+use crate::grid::cell::Cell;
 use crate::regions::Regions;
 use crate::regions::options::LabelOptions;
+use crate::support::control::Control;
 
 type Position = (usize, usize);
 
@@ -56,4 +64,35 @@ fn a_lower_step_behind_a_high_one_is_still_found() {
                #....
                ....#";
     assert_eq!(network(map, &BridgeOptions::new()), [((4, 0), (5, 4), 4.0), ((0, 3), (5, 4), 5.0)]);
+}
+
+/// Large enough for bridges to be sorted several times over, and for cycles to be dropped.
+#[test]
+fn threads_and_batches_choose_as_plain_kruskal_does() {
+    let mut rng = Rng::with_seed(17472);
+    let (rows, cols) = (700, 650);
+    let cells: Vec<_> = (0..rows * cols).map(|_| Cell::land_if(rng.u8(..100) < 12)).collect();
+    let label = |control| {
+        let grid = Grid::from_slice(rows, cols, &cells, |cell| cell).unwrap();
+        Regions::label(grid, &LabelOptions::new().control(control)).unwrap()
+    };
+    let alone = label(Control::new().threads(1));
+    let mut control = Control::new().threads(3);
+    control.forced_strip_rows = Some(9);
+    let together = label(control);
+
+    let mut offered = Vec::new();
+    sweep_in_order::<true>(&alone, Lengths::new(1, f64::MAX), |candidates, _| {
+        offered.extend(candidates.iter().map(Candidate::span));
+        Ok(())
+    })
+    .unwrap();
+    offered.sort_by(|a, b| a.length.total_cmp(&b.length));
+    let mut forest = Forest::new(alone.count(), Goal::Spanning, f64::MAX).unwrap();
+    offered.into_iter().for_each(|span| _ = forest.join(span));
+    let expected = format!("{:?}", forest.into_spans());
+    for regions in [&alone, &together] {
+        let network = regions.network(&BridgeOptions::new()).unwrap();
+        assert!(format!("{:?}", network.bridges().spans()) == expected);
+    }
 }

@@ -1,0 +1,52 @@
+//! Turning the bits of a row into a list of columns.
+//!
+//! A loop over the bits of each word ends after a number of turns that the processor cannot guess, and on a real map
+//! those wrong guesses take longer than the work. So the bits of a whole row are listed first, by steps that
+//! seldom branch, and the work is one long loop (Langdale and Lemire 2019, "simdjson").
+
+use crate::support::error::Result;
+use crate::support::{bits, memory};
+
+/// So many columns are written at a time, whether or not the word has so many. The next word overwrites the rest.
+const BATCH: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Marked {
+    /// The words that are not zero, with their first columns.
+    words: Vec<(u64, usize)>,
+    cols: Vec<usize>,
+}
+
+impl Marked {
+    pub(super) fn new(row_words: usize) -> Result<Self> {
+        Ok(Self { words: memory::zeroed(row_words)?, cols: Vec::new() })
+    }
+
+    /// The columns of the set bits of a row's words, from the left.
+    #[inline(always)]
+    pub(super) fn list(&mut self, row: impl Iterator<Item = u64>) -> Result<&[usize]> {
+        let mut word_count = 0;
+        for (index, word) in row.enumerate() {
+            self.words[word_count] = (word, 64 * index);
+            word_count += usize::from(word != 0);
+        }
+        let mut count = 0;
+        for &(mut word, first_col) in &self.words[..word_count] {
+            if self.cols.len() < count + 64 {
+                memory::append(&mut self.cols, &[0; 64])?;
+            }
+            let batches = self.cols[count..count + 64].as_chunks_mut::<BATCH>().0;
+            count += bits::count(word);
+            for batch in batches {
+                for col in batch {
+                    *col = first_col + word.trailing_zeros() as usize;
+                    word &= word.wrapping_sub(1);
+                }
+                if word == 0 {
+                    break;
+                }
+            }
+        }
+        Ok(&self.cols[..count])
+    }
+}
