@@ -10,7 +10,7 @@ from . import _arguments, _native
 from ._answers import Bridge, Nearest, Network, Plan
 from ._arguments import Cells, Cost, FilePath, Table
 
-Route: TypeAlias = Literal["path", "straight", "euclidean", "cost"]
+Route: TypeAlias = Literal["path", "straight", "euclidean", "edge", "cost"]
 
 _BOOL = np.dtype(np.bool_)
 _HUGE_PAGE = 2 << 20

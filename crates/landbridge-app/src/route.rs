@@ -49,6 +49,12 @@ pub const ROUTES: &[NamedRoute] = &[
         help: "a line at any angle over anything, measured on the ground",
     },
     NamedRoute {
+        name: "edge",
+        route: Route::Edge,
+        lengths: LengthKind::Ground,
+        help: "like euclidean, but between the regions' outlines, not the centres of their cells",
+    },
+    NamedRoute {
         name: "cost",
         route: Route::Cost,
         lengths: LengthKind::Cost,
