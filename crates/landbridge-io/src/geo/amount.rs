@@ -9,7 +9,7 @@ use crate::message::{Setting, message, quoted};
 /// A number in the map's unit, or in metres if it came with a unit of its own.
 #[derive(Debug, Clone, Copy)]
 pub struct Amount {
-    value: f64,
+    pub value: f64,
     pub is_metric: bool,
 }
 
@@ -63,5 +63,47 @@ impl FromStr for Length {
 
     fn from_str(text: &str) -> Result<Self> {
         Amount::parse(text, &[("km", 1e3), ("m", 1.0)], "12, 500m or 2km").map(Self)
+    }
+}
+
+/// A cell's width and height in metres, from text such as `30`, `10,40` or `5mm`.
+pub fn cell_size(text: &str) -> Result<[f64; 2]> {
+    const UNITS: [(&str, f64); 4] = [("mm", 1e-3), ("cm", 1e-2), ("km", 1e3), ("m", 1.0)];
+    let side = |text| Amount::parse(text, &UNITS, "").ok().filter(|side| (1e-30..1e30).contains(&side.value));
+    let (width, height) = text.split_once(',').unwrap_or((text, text));
+    match (side(width), side(height)) {
+        // In `5,10mm` the unit may be meant for both.
+        (Some(width), Some(height))
+            if width.is_metric || !UNITS[..3].iter().any(|(unit, _)| text.to_lowercase().contains(unit)) =>
+        {
+            Ok([width.value, height.value])
+        }
+        _ => Err(Error::usage("give metres above 0, such as 30 or 10,40, or each side with mm, cm, m or km")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn amounts_are_scaled_in_decimal() {
+        let length = |text: &str| text.parse().ok().map(|Length(amount)| (amount.value, amount.is_metric));
+        assert_eq!(
+            ["1.1km", " 12 ", "5 M"].map(length),
+            [(1100.0, true), (12.0, false), (5.0, true)].map(Some)
+        );
+        assert_eq!(["5mm", "-1", "nan", "km", "5ha"].map(length), [None; 5]);
+        let area = |text: &str| text.parse().ok().map(|Area(amount)| amount.value);
+        assert_eq!(["0.81ha", "2km²", "1e2m2", "5m"].map(area), [Some(8100.0), Some(2e6), Some(100.0), None]);
+    }
+
+    #[test]
+    fn a_cell_size_keeps_its_unit() {
+        let sizes = ["30", "10,40m", "5mm", "2cm,1km"].map(|text| cell_size(text).unwrap());
+        assert_eq!(sizes, [[30.0; 2], [10.0, 40.0], [0.005; 2], [0.02, 1000.0]]);
+        for text in ["0", "5mmm", "5ft", "5,10mm", "1,2,3"] {
+            assert!(cell_size(text).is_err(), "{text}");
+        }
     }
 }
