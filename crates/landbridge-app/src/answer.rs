@@ -1,13 +1,16 @@
 //! What every question is, and the views that every answer has.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use landbridge::Route;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Mention, Message, Setting, Warn, message, quoted};
 use landbridge_io::view::figure::{Figure, Marks, Position};
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
+use landbridge_io::write::Context;
 use landbridge_io::write::picture::LONGEST_SIDE;
 
 use crate::facts::Facts;
@@ -21,7 +24,7 @@ use crate::views::{layers, regions};
 pub trait Question {
     fn profile(&self) -> Profile;
 
-    /// Refuses options that do not go together, before any map is read.
+    /// Refuses options of its own that do not go together, whatever the map.
     fn check(&self, _has_costs: bool) -> Result<()> {
         Ok(())
     }
@@ -42,13 +45,29 @@ pub struct Profile {
     pub layer_legend: Option<&'static str>,
     /// Whether it is made of gap cells, and so empty on a map that has none.
     pub needs_gap: bool,
+    /// Whether it builds or opens cells, which can then be filled.
+    pub opens_cells: bool,
     pub uses_costs: bool,
+    /// Whether it can be asked of regions that are given, not found.
+    pub takes_given_regions: bool,
+    /// That of its bridges.
+    pub route: Option<Route>,
 }
 
 impl Profile {
-    /// That of a question about gap cells, which takes no costs.
+    /// That of a question that opens gap cells, and takes no costs.
     pub fn new(name: &'static str, tables: &'static [&'static str], marks: &'static str) -> Self {
-        Self { name, tables, marks, layer_legend: None, needs_gap: true, uses_costs: false }
+        Self {
+            name,
+            tables,
+            marks,
+            layer_legend: None,
+            needs_gap: true,
+            opens_cells: true,
+            uses_costs: false,
+            takes_given_regions: true,
+            route: None,
+        }
     }
 
     /// That of a question about the bridges of a route.
@@ -57,8 +76,36 @@ impl Profile {
         Self {
             needs_gap: lengths != LengthKind::Ground,
             uses_costs: lengths == LengthKind::Cost,
+            route: Some(settings.route.route),
             ..Self::new(name, tables, "bridge")
         }
+    }
+
+    /// Refuses a map's options that the question cannot work with.
+    fn check(&self, has_costs: bool, has_given_regions: bool) -> Result<()> {
+        let cause = if has_given_regions && !self.takes_given_regions {
+            let instead = Mention::Question("restore");
+            message![
+                Mention::Question(self.name),
+                " does not work with ",
+                Setting::Regions,
+                ": try ",
+                instead
+            ]
+        } else if has_given_regions && self.route == Some(Route::Straight) {
+            message![Setting::Route.set_to("straight"), " does not work with ", Setting::Regions]
+        } else if self.route == Some(Route::Cost) && !has_costs && !has_given_regions {
+            message![
+                Setting::Route.set_to("cost"),
+                " needs costs: give a table with ",
+                Setting::Cost,
+                ", or a raster with ",
+                Setting::CostMap
+            ]
+        } else {
+            return Ok(());
+        };
+        Err(Error::usage(cause))
     }
 
     /// The table that the user names, or else the main one.
@@ -71,6 +118,17 @@ impl Profile {
             Error::usage(cause).in_setting(Setting::Table)
         })
     }
+}
+
+/// Refuses options that do not go together, before any map is read.
+pub fn check(question: &dyn Question, has_costs: bool, has_given_regions: bool) -> Result<()> {
+    question.check(has_costs)?;
+    question.profile().check(has_costs, has_given_regions)
+}
+
+/// For a table that findings lack although their [`Profile`] names it.
+pub fn no_such_table(name: &str) -> Error {
+    Error::usage(format_args!("there is no table {}", quoted(name)))
 }
 
 /// What a question found. Views are made on request, since most runs want few of them.
@@ -111,7 +169,7 @@ pub struct Answer {
 impl Answer {
     pub fn to(question: &dyn Question, landscape: Arc<Landscape>, warn: Warn<'_>) -> Result<Self> {
         let profile = question.profile();
-        question.check(landscape.costs().is_some())?;
+        check(question, landscape.costs().is_some(), landscape.given_ids().is_some())?;
         let findings = question.ask(&landscape, warn).map_err(|error| error.in_file(&landscape.name))?;
         if profile.needs_gap {
             landscape.advise_on_gap(warn);
@@ -140,8 +198,16 @@ impl Answer {
     /// Its raster, masked where the map's nodata stayed blocked.
     pub fn layer(&self) -> Result<Layer<'_>> {
         let mut layer = self.findings.layer(&self.landscape)?;
-        layer.mask = self.landscape.nodata();
+        // A mask would override a nodata value, which such cells have anyway.
+        if layer.nodata.is_none() {
+            layer.mask = self.landscape.nodata().map(Cow::Borrowed);
+        }
         Ok(layer)
+    }
+
+    /// What a writer needs beside a view.
+    pub fn context<'a>(&'a self, warn: Warn<'a>) -> Context<'a> {
+        Context { position: &self.landscape.position, control: &self.landscape.control, warn }
     }
 
     pub fn figure(&self) -> Result<Figure> {

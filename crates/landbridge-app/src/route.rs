@@ -75,29 +75,41 @@ impl NamedRoute {
 #[derive(Debug, Clone, Copy)]
 pub struct RouteSettings {
     pub route: NamedRoute,
-    pub min_length: Option<u64>,
+    pub min_length: Option<Length>,
     pub max_length: Option<Length>,
 }
 
 impl RouteSettings {
     /// Refuses options that do not go together, whatever the map.
-    pub fn check(&self, has_costs: bool) -> Result<()> {
-        let is_metric = self.max_length.is_some_and(|length| length.0.is_metric);
-        let cause = if self.min_length.is_some() && self.route.route != Route::Straight {
-            message![Setting::MinLength, " applies only to ", Setting::Route.set_to("straight")]
-        } else if is_metric && self.route.lengths != LengthKind::Ground {
-            message![
-                Setting::MaxLength,
-                " takes m or km only with ",
-                Setting::Route.set_to("euclidean"),
-                ": give a plain number, in cells or in cost"
-            ]
-        } else if self.route.lengths == LengthKind::Cost && !has_costs {
-            message![Setting::Route.set_to("cost"), " needs ", Setting::Cost, " or ", Setting::CostMap]
-        } else {
-            return Ok(());
+    pub fn check(&self) -> Result<()> {
+        let cause = match self.min_length {
+            Some(_) if self.route.route != Route::Straight => {
+                message![Setting::MinLength, " applies only to ", Setting::Route.set_to("straight")]
+            }
+            Some(Length(amount)) if !amount.is_metric && amount.value.fract() != 0.0 => {
+                message![Setting::MinLength, " takes a whole number of cells, or a length such as 60m"]
+            }
+            _ => {
+                return self
+                    .max_length
+                    .map_or(Ok(()), |length| self.check_length(length, Setting::MaxLength));
+            }
         };
         Err(Error::usage(cause))
+    }
+
+    /// Refuses a length on the ground for a route whose lengths are costs.
+    pub fn check_length(&self, Length(amount): Length, setting: Setting) -> Result<()> {
+        if amount.is_metric && self.route.lengths == LengthKind::Cost {
+            let route = Setting::Route.set_to("cost");
+            return Err(Error::usage(message![
+                setting,
+                " is a cost with ",
+                route,
+                ": give a plain number, not m or km"
+            ]));
+        }
+        Ok(())
     }
 
     /// The route on one map.
@@ -121,13 +133,14 @@ impl RouteSettings {
             ]);
         }
         let mut options = BridgeOptions::new().route(route);
-        if let Some(cells) = self.min_length {
-            options = options.min_length(cells);
-        }
-        if let (LengthKind::Cost, Some(costs)) = (lengths, landscape.costs()) {
-            options = options.costs(costs.lookup());
+        if lengths == LengthKind::Cost {
+            options = options.costs(landscape.resistance()?.lookup());
         }
         let mut placed = MapRoute { name, route, lengths, length_unit, max_length: None, options };
+        if let Some(length) = self.min_length {
+            let cells = placed.measure(length, Setting::MinLength, landscape)?.ceil();
+            placed.options = placed.options.min_length(cells as u64);
+        }
         if let Some(length) = self.max_length {
             placed.limit_to(placed.measure(length, Setting::MaxLength, landscape)?);
         }
@@ -156,7 +169,25 @@ impl MapRoute {
 
     /// A length that an option gives, in the route's unit.
     pub fn measure(&self, Length(amount): Length, setting: Setting, landscape: &Landscape) -> Result<f64> {
-        amount.in_unit(landscape.unit(), setting)
+        let length = amount.in_unit(landscape.unit(), setting)?;
+        if !amount.is_metric || self.lengths != LengthKind::Cells {
+            return Ok(length);
+        }
+        let is_near = |a: f64, b: f64, tolerance: f64| (a - b).abs() <= tolerance * b;
+        match landscape.scale.cell_size {
+            Some([width, height]) if !landscape.scale.is_lon_lat && is_near(width, height, 1e-6) => {
+                // 0.3 m over cells of 0.1 m is a hair less than 3 in binary.
+                let cells = length / width;
+                Ok(if is_near(cells.round(), cells, 1e-9) { cells.round() } else { cells })
+            }
+            _ => Err(Error::usage(message![
+                setting,
+                " is in metres, but the map's cells are not square, and the ",
+                self.name,
+                " route counts them: give a number of cells, or try ",
+                Setting::Route.set_to("edge")
+            ])),
+        }
     }
 
     /// The keys that every answer about bridges begins with.

@@ -1,7 +1,7 @@
 //! The flags of a run, checked once and turned into what the shared code takes.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use landbridge::Control;
 use landbridge_app::answer::Profile;
@@ -10,14 +10,14 @@ use landbridge_app::landscape::edits::EditSettings;
 use landbridge_app::landscape::given::GivenSource;
 use landbridge_app::landscape::settings::{Choice, Selection, Settings};
 use landbridge_app::landscape::study_area::Clip;
-use landbridge_app::save::output::Output;
+use landbridge_app::save::{Outputs, SaveOptions};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Setting, Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::read::ReadOptions;
 use landbridge_io::read::side_files::side_files;
 
-use crate::args::common::{ByClass, Common};
+use crate::args::common::{ByClass, Common, is_standard_stream};
 use crate::args::route::CostArgs;
 use crate::process;
 
@@ -44,7 +44,7 @@ impl MapFlags {
 pub(crate) struct Request {
     pub(crate) raster: Raster<'static>,
     pub(crate) settings: Settings<'static>,
-    pub(crate) outputs: Vec<Output>,
+    pub(crate) outputs: Outputs,
 }
 
 impl Request {
@@ -68,11 +68,11 @@ impl Request {
         let given = given.transpose()?;
         let shape_files =
             [edits.files(), given.as_ref().map(GivenSource::files).unwrap_or_default()].concat();
-        let outputs = outputs(flags, profile, shape_files)?;
+        let mut outputs = outputs(flags, profile, shape_files)?;
         let raster = open(flags, &control, warn)?;
-        outputs.iter().try_for_each(|output| output.check_position(&raster.georeference))?;
         let edits = edits.place(&raster, &control, warn)?;
         let raster = edits.apply(raster)?;
+        outputs.check_map(&raster)?;
 
         let choice = |values: &Option<String>| values.clone().map(Choice::Values);
         let settings = Settings {
@@ -91,7 +91,7 @@ impl Request {
             given,
             study_area: edits.study_area,
             costs: cost_source(&flags.costs, warn)?,
-            keep_nodata: outputs.iter().any(|output| output.format.marks_nodata),
+            keep_nodata: outputs.marks_nodata(),
             gives_advice: true,
             control,
         };
@@ -99,15 +99,11 @@ impl Request {
     }
 }
 
-fn is_standard_input(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
 fn open(flags: &MapFlags, control: &Control, warn: Warn<'_>) -> Result<Raster<'static>> {
     let map = &flags.common.map;
     let band = map.band.map(usize::from);
     let options = ReadOptions { format: map.format, header: map.header, band, control: control.clone() };
-    if is_standard_input(&map.path) {
+    if is_standard_stream(&map.path) {
         process::set_subject("standard input");
         Raster::from_reader(io::stdin().lock(), "standard input", &options, warn)
     } else {
@@ -116,21 +112,24 @@ fn open(flags: &MapFlags, control: &Control, warn: Warn<'_>) -> Result<Raster<'s
     }
 }
 
-fn outputs(flags: &MapFlags, profile: &Profile, mut inputs: Vec<PathBuf>) -> Result<Vec<Output>> {
+fn outputs(flags: &MapFlags, profile: &Profile, mut inputs: Vec<PathBuf>) -> Result<Outputs> {
     let (map, wanted) = (&flags.common.map.path, &flags.common.output);
-    let map = if is_standard_input(map) { "/dev/stdin".into() } else { map.clone() };
+    let map = if is_standard_stream(map) { "/dev/stdin".into() } else { map.clone() };
     let files = [flags.costs.cost.as_ref().map(PathBuf::from), flags.costs.cost_map.clone(), Some(map)];
     inputs.extend(files.into_iter().flatten().flat_map(|file| side_files(&file).into_iter().chain([file])));
 
-    let mut outputs: Vec<Output> = Vec::new();
-    for path in &wanted.outputs {
-        let output = Output::new(path, wanted.overwrite, profile, &inputs)?;
-        if outputs.iter().any(|other| other.is_same_as(&output)) {
-            return Err(Error::usage("this output is named twice").in_file(output.name()));
-        }
-        outputs.push(output);
+    if wanted.streams() && wanted.json {
+        return Err(Error::usage("-o - and --json would both go to standard output: leave one of them out"));
     }
-    Ok(outputs)
+    let options = SaveOptions {
+        paths: wanted.outputs.iter().filter(|path| !is_standard_stream(path)).cloned().collect(),
+        to_stream: wanted.streams(),
+        overwrite: wanted.overwrite,
+        table: wanted.table.clone(),
+        fill: wanted.fill.clone(),
+        course: wanted.course,
+    };
+    Outputs::new(options, profile, &inputs)
 }
 
 fn cost_source(costs: &CostArgs, warn: Warn<'_>) -> Result<Option<CostSource<'static>>> {

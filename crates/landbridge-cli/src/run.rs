@@ -3,12 +3,11 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex};
 
-use landbridge_app::answer::{Answer, Question};
+use landbridge_app::answer::{self, Answer, Question};
 use landbridge_app::info::Info;
 use landbridge_app::landscape::Landscape;
 use landbridge_app::questions::label::Label;
-use landbridge_app::save::output::Output;
-use landbridge_app::save::save;
+use landbridge_app::save::Outputs;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Message, Setting, Warn, message};
 use landbridge_io::write::{OutputFormat, Writer};
@@ -24,12 +23,12 @@ pub(crate) fn answer(question: &dyn Question, flags: &MapFlags, out: &mut impl W
     let wanted = &flags.common.output;
     let console = Console::new(wanted.threads);
     let warn = |note| console.warn(&note);
-    question.check(flags.has_costs())?;
+    answer::check(question, flags.has_costs(), flags.common.cells.regions.is_some())?;
     let profile = question.profile();
     let Request { mut raster, settings, outputs } = Request::new(flags, &profile, console.control(), &warn)?;
     let mut landscape = Landscape::new(&mut raster, settings, &warn)?;
     // A raster that was read whole may be the largest thing in memory, so it stays only where it is needed.
-    if let Some(raster) = profile.uses_costs.then_some(raster) {
+    if let Some(raster) = (profile.uses_costs || outputs.need_values()).then_some(raster) {
         landscape.keep_values(Mutex::new(raster));
     }
     let answer = Answer::to(question, Arc::new(landscape), &warn)?;
@@ -37,6 +36,9 @@ pub(crate) fn answer(question: &dyn Question, flags: &MapFlags, out: &mut impl W
     // All that can fail comes before the outputs, so that a failed run has changed no file.
     let text = if wanted.json { format!("{}\n", answer.facts()?) } else { page(answer.summary()?, &outputs) };
     let drawing = deliver(wanted, &answer, &outputs, &warn)?;
+    if wanted.streams() {
+        outputs.stream(&answer, &mut *out, &warn)?;
+    }
     drop(console);
     print(wanted, &drawing, &text, out)
 }
@@ -62,7 +64,7 @@ pub(crate) fn info(flags: &MapFlags, out: &mut impl Write) -> Result<()> {
         raster.choose_band(1)?;
     }
     // Labelling gives the same warnings, and more.
-    let shows_regions = wanted.show || !outputs.is_empty();
+    let shows_regions = wanted.show || !wanted.outputs.is_empty();
     let info = Info::new(&raster, &settings, if shows_regions { &drop } else { &warn })?;
     let mut drawing = String::new();
     if shows_regions {
@@ -75,24 +77,32 @@ pub(crate) fn info(flags: &MapFlags, out: &mut impl Write) -> Result<()> {
 }
 
 /// A summary's lines, and then the files that were written.
-fn page(lines: Vec<Message>, outputs: &[Output]) -> String {
-    let written = outputs.iter().map(|output| message!["Wrote ", output.name()]);
+fn page(lines: Vec<Message>, outputs: &Outputs) -> String {
+    let written = outputs.paths().map(|path| message!["Wrote ", path.display()]);
     lines.into_iter().chain(written).map(|line| spelt(&line) + "\n").collect()
 }
 
 /// Writes the outputs, and gives the drawing for `--show`.
-fn deliver(wanted: &OutputArgs, answer: &Answer, outputs: &[Output], warn: Warn<'_>) -> Result<String> {
-    let is_terminal = if wanted.json { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
+fn deliver(wanted: &OutputArgs, answer: &Answer, outputs: &Outputs, warn: Warn<'_>) -> Result<String> {
+    let is_terminal =
+        if wanted.json || wanted.streams() { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
     let in_colour = is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let drawing = if wanted.show { drawing(answer, in_colour)? } else { String::new() };
-    if !outputs.is_empty() {
-        process::while_writing(|| save(answer, outputs, warn))?;
+    if outputs.paths().next().is_some() {
+        process::while_writing(|| outputs.save(answer, warn))?;
     }
     Ok(drawing)
 }
 
-/// With `--json`, standard output holds the one object and nothing else.
+/// Where standard output is for a program, what is for people goes to standard error.
 fn print(wanted: &OutputArgs, drawing: &str, text: &str, out: &mut impl Write) -> Result<()> {
-    if wanted.json { write!(io::stderr(), "{drawing}") } else { write!(out, "{drawing}") }?;
-    Ok(write!(out, "{text}")?)
+    if wanted.streams() {
+        write!(io::stderr(), "{drawing}{text}")?;
+    } else if wanted.json {
+        write!(io::stderr(), "{drawing}")?;
+        write!(out, "{text}")?;
+    } else {
+        write!(out, "{drawing}{text}")?;
+    }
+    Ok(())
 }

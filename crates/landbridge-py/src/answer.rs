@@ -2,8 +2,7 @@ use std::path::PathBuf;
 
 use landbridge::internal;
 use landbridge_app::answer;
-use landbridge_app::save::output::Output;
-use landbridge_app::save::save;
+use landbridge_app::save::{Outputs, SaveOptions};
 use landbridge_io::raster::number::Number;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::{Column, ColumnKind, Field};
@@ -77,7 +76,8 @@ impl Answer {
 
     fn save(&self, py: Python<'_>, path: PathBuf, overwrite: bool) -> PyResult<()> {
         work::run(py, |warn| {
-            save(&self.answer, &[Output::new(&path, overwrite, &self.answer.profile, &self.inputs)?], warn)
+            let options = SaveOptions { paths: vec![path], overwrite, ..SaveOptions::default() };
+            Outputs::new(options, &self.answer.profile, &self.inputs)?.save(&self.answer, warn)
         })
     }
 

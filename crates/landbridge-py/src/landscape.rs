@@ -255,7 +255,7 @@ impl Landscape {
     ) -> PyResult<Answer> {
         let settings = RouteSettings {
             route: NamedRoute::parse(route).map_err(work::raise)?,
-            min_length,
+            min_length: min_length.map(|cells| cells.to_string().parse()).transpose().map_err(work::raise)?,
             max_length: max_length.map(str::parse).transpose().map_err(work::raise)?,
         };
         match kind {

@@ -58,7 +58,7 @@ pub use support::error::{Error, Result};
 pub mod internal {
     pub use crate::bridges::cells::{cells_of_bridges, try_cells};
     pub use crate::graph::rank_with_forecast;
-    pub use crate::grid::geometry::cell_area_in;
+    pub use crate::grid::geometry::{cell_area_in, ground_distance};
     pub use crate::regions::renumber::renumber;
     pub use crate::regions::sizes::count_sizes;
     pub use crate::support::job::{Job, pieces};

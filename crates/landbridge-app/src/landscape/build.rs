@@ -1,5 +1,7 @@
 //! From a raster and its settings to a landscape: choose the cells, price them, and find the regions.
 
+use std::sync::OnceLock;
+
 use landbridge::{ClassRegions, Connectivity, Control, Grid, LabelOptions, Regions};
 use landbridge_io::error::Result;
 use landbridge_io::geo::Georeference;
@@ -40,6 +42,8 @@ impl Landscape {
             connectivity,
             control,
             costs: None,
+            resistance: OnceLock::new(),
+            nodata_value: None,
             clipped_cells: 0,
             register: None,
             masked: Masked::None,
@@ -128,7 +132,7 @@ impl Landscape {
         });
         Ok(Self {
             name: raster.name.clone(),
-            position: raster.georeference.clone(),
+            position: position(raster, settings.cell_size),
             scale,
             connectivity,
             control,
@@ -136,23 +140,26 @@ impl Landscape {
             clipped_cells,
             register,
             costs,
+            resistance: OnceLock::new(),
+            nodata_value,
             masked,
             nodata_in_row: counts.map(NodataCounts::finish),
             advisor,
             values: None,
         })
     }
+}
 
-    /// The position of rasters: for a map that has only a cell size, its lower left corner is at the origin.
-    pub fn raster_position(&self) -> Georeference {
-        let sized = |[width, height]: [f64; 2]| Transform {
-            origin: [0.0, self.grid().rows() as f64 * height],
-            across: [width, 0.0],
-            down: [0.0, -height],
-        };
-        let transform = self.position.transform.or(self.scale.cell_size.map(sized));
-        Georeference { transform, crs: self.position.crs.clone() }
-    }
+/// The position of every output: the file's, or for a map that has only a cell size, one that puts its lower left
+/// corner at the origin.
+fn position(raster: &Raster<'_>, cell_size: Option<[f64; 2]>) -> Georeference {
+    let sized = |[width, height]: [f64; 2]| Transform {
+        origin: [0.0, raster.rows as f64 * height],
+        across: [width, 0.0],
+        down: [0.0, -height],
+    };
+    let Georeference { transform, crs } = raster.georeference.clone();
+    Georeference { transform: transform.or(cell_size.map(sized)), crs }
 }
 
 /// In the map's unit squared.

@@ -11,7 +11,7 @@ mod nodata;
 pub mod settings;
 pub mod study_area;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use landbridge::{ClassRegions, Connectivity, Control, Grid, Region, Regions};
 use landbridge_io::error::{Error, Result};
@@ -19,6 +19,7 @@ use landbridge_io::geo::Georeference;
 use landbridge_io::geo::units::{GroundScale, Unit};
 use landbridge_io::message::{Message, Warn, message};
 use landbridge_io::raster::Raster;
+use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::raster::values::SampleType;
 use landbridge_io::view::figure::Position;
@@ -43,6 +44,9 @@ pub struct Landscape {
     /// For regions that are given as shapes.
     register: Option<Register>,
     costs: Option<Costs>,
+    /// The map's own values as costs, once a route has needed them.
+    resistance: OnceLock<Costs>,
+    nodata_value: Option<Number>,
     masked: Masked,
     /// Unless they are just the blocked cells.
     nodata_in_row: Option<Vec<u32>>,
@@ -141,6 +145,15 @@ impl Landscape {
     /// The costs that the user gave.
     pub fn costs(&self) -> Option<&Costs> {
         self.costs.as_ref()
+    }
+
+    /// The costs of the `cost` route: those that the user gave, or else the map's own values.
+    pub fn resistance(&self) -> Result<&Costs> {
+        if let Some(costs) = self.costs.as_ref().or(self.resistance.get()) {
+            return Ok(costs);
+        }
+        let costs = self.with_values(|map| Costs::of_values(map, self.nodata_value, &self.control))?;
+        Ok(self.resistance.get_or_init(|| costs))
     }
 
     /// Tells the landscape where to find its values again.

@@ -11,10 +11,12 @@ use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
-use crate::answer::{Findings, Profile, Question};
+use crate::answer::{Findings, Profile, Question, no_such_table};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::views::cells::with_centres;
 use crate::views::openings::with_openings;
+use crate::views::regions;
 use crate::words::counted;
 
 /// Whether the breach map of so many rows and columns needs 64 bits. No region is larger than its map.
@@ -27,7 +29,12 @@ pub struct Breach;
 impl Question for Breach {
     fn profile(&self) -> Profile {
         let layer_legend = Some("the region that opening the cell makes");
-        Profile { layer_legend, ..Profile::new("breach", &["cells"], "would join regions") }
+        Profile {
+            layer_legend,
+            opens_cells: false,
+            takes_given_regions: false,
+            ..Profile::new("breach", &["cells", "regions"], "would join regions")
+        }
     }
 
     fn ask(&self, landscape: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {
@@ -66,9 +73,16 @@ impl Findings for BreachMap {
         }])
     }
 
-    fn table<'a>(&'a self, landscape: &'a Landscape, _: &str, _: Detail) -> Result<Table<'a>> {
-        let openings = self.openings(landscape)?;
-        Ok(with_openings(Table::new("cells", openings.len()), openings, landscape))
+    fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
+        match name {
+            "cells" => {
+                let openings = self.openings(landscape)?;
+                let table = with_openings(Table::new("cells", openings.len()), openings);
+                Ok(with_centres(table, landscape, |row| openings[row].position()))
+            }
+            "regions" => regions::table(landscape, None, detail),
+            _ => Err(no_such_table(name)),
+        }
     }
 
     /// It only tells what opening each cell would do.

@@ -1,27 +1,29 @@
 //! `bridge`: the shortest of all bridges.
 
+use landbridge::internal::try_cells;
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, Warn};
 use landbridge_io::view::figure::{Marks, Position};
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
-use crate::answer::{Findings, Profile, Question};
+use crate::answer::{Findings, Profile, Question, no_such_table};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::route::RouteSettings;
 use crate::views::bridges::BridgeList;
+use crate::views::regions::describe;
 use crate::words::position;
 
 pub struct Bridge(pub RouteSettings);
 
 impl Question for Bridge {
     fn profile(&self) -> Profile {
-        Profile::of_route("bridge", &["bridges"], &self.0)
+        Profile::of_route("bridge", &["bridges", "regions"], &self.0)
     }
 
-    fn check(&self, has_costs: bool) -> Result<()> {
-        self.0.check(has_costs)
+    fn check(&self, _: bool) -> Result<()> {
+        self.0.check()
     }
 
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
@@ -38,18 +40,17 @@ pub struct OneBridge {
 }
 
 impl Findings for OneBridge {
-    fn facts(&self, _: &Landscape) -> Result<Facts> {
+    fn facts(&self, landscape: &Landscape) -> Result<Facts> {
         let route = &self.bridges.route;
-        let bridge = self.bridges.get(0).map(|bridge| {
-            Facts::new()
-                .with("from_id", bridge.from_id())
-                .with("to_id", bridge.to_id())
-                .with("length", route.json_length(bridge.length()))
-                .with("start", bridge.start())
-                .with("end", bridge.end())
-                .with("cells", bridge.cells())
-        });
-        Ok(route.facts().with_object("bridge", bridge))
+        let Some(bridge) = self.bridges.get(0) else { return Ok(route.facts().with_object("bridge", None)) };
+        let facts = Facts::new()
+            .with("from_id", landscape.id_of(bridge.from_id()))
+            .with("to_id", landscape.id_of(bridge.to_id()))
+            .with("length", route.json_length(bridge.length()))
+            .with("start", bridge.start())
+            .with("end", bridge.end())
+            .with("cells", try_cells(&bridge)?);
+        Ok(route.facts().with_object("bridge", Some(facts)))
     }
 
     fn summary(&self, landscape: &Landscape) -> Result<Vec<Message>> {
@@ -58,17 +59,22 @@ impl Findings for OneBridge {
         Ok(vec![
             format!("The shortest {} bridge measures {}:", route.name, route.describe(bridge.length()))
                 .into(),
-            format!("  from region {} at {}", bridge.from_id(), position(bridge.start())).into(),
-            format!("  to region {} at {}", bridge.to_id(), position(bridge.end())).into(),
+            format!("  from {} at {}", describe(landscape, bridge.from_id()), position(bridge.start()))
+                .into(),
+            format!("  to {} at {}", describe(landscape, bridge.to_id()), position(bridge.end())).into(),
         ])
     }
 
-    fn table<'a>(&'a self, landscape: &'a Landscape, _: &str, _: Detail) -> Result<Table<'a>> {
-        self.bridges.table(landscape)
+    fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
+        match name {
+            "bridges" => self.bridges.table(landscape, detail),
+            "regions" => self.bridges.regions_table(landscape, detail),
+            _ => Err(no_such_table(name)),
+        }
     }
 
-    fn cells(&self, _: &Landscape) -> Result<Vec<Position>> {
-        self.bridges.cells()
+    fn cells(&self, landscape: &Landscape) -> Result<Vec<Position>> {
+        self.bridges.cells(landscape)
     }
 
     fn marks(&self, landscape: &Landscape) -> Result<Marks> {

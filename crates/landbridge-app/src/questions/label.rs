@@ -17,7 +17,7 @@ pub struct Label;
 
 impl Question for Label {
     fn profile(&self) -> Profile {
-        Profile { needs_gap: false, ..Profile::new("label", &["regions"], "") }
+        Profile { needs_gap: false, opens_cells: false, ..Profile::new("label", &["regions"], "") }
     }
 
     fn ask(&self, _: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {
@@ -34,8 +34,8 @@ impl Findings for Label {
         Ok(Vec::new())
     }
 
-    fn table<'a>(&'a self, landscape: &'a Landscape, _: &str, _: Detail) -> Result<Table<'a>> {
-        regions::table(landscape)
+    fn table<'a>(&'a self, landscape: &'a Landscape, _: &str, detail: Detail) -> Result<Table<'a>> {
+        regions::table(landscape, None, detail)
     }
 
     fn cells(&self, _: &Landscape) -> Result<Vec<Position>> {

@@ -7,7 +7,7 @@ use landbridge_io::view::figure::{Marks, Position};
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
-use crate::answer::{Findings, Profile, Question};
+use crate::answer::{Findings, Profile, Question, no_such_table};
 use crate::facts::Facts;
 use crate::landscape::{Landscape, RegionSet};
 use crate::route::RouteSettings;
@@ -18,11 +18,11 @@ pub struct Nearest(pub RouteSettings);
 
 impl Question for Nearest {
     fn profile(&self) -> Profile {
-        Profile::of_route("nearest", &["bridges"], &self.0)
+        Profile::of_route("nearest", &["bridges", "regions"], &self.0)
     }
 
-    fn check(&self, has_costs: bool) -> Result<()> {
-        self.0.check(has_costs)
+    fn check(&self, _: bool) -> Result<()> {
+        self.0.check()
     }
 
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
@@ -70,12 +70,16 @@ impl Findings for Neighbours {
         ])
     }
 
-    fn table<'a>(&'a self, landscape: &'a Landscape, _: &str, _: Detail) -> Result<Table<'a>> {
-        self.bridges.table_by_region(landscape)
+    fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
+        match name {
+            "bridges" => self.bridges.table_by_region(landscape, detail),
+            "regions" => self.bridges.regions_table(landscape, detail),
+            _ => Err(no_such_table(name)),
+        }
     }
 
-    fn cells(&self, _: &Landscape) -> Result<Vec<Position>> {
-        self.bridges.cells()
+    fn cells(&self, landscape: &Landscape) -> Result<Vec<Position>> {
+        self.bridges.cells(landscape)
     }
 
     fn marks(&self, landscape: &Landscape) -> Result<Marks> {

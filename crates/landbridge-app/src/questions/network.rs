@@ -6,7 +6,7 @@ use landbridge_io::view::figure::{Marks, Position};
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
-use crate::answer::{Findings, Profile, Question};
+use crate::answer::{Findings, Profile, Question, no_such_table};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::route::RouteSettings;
@@ -17,11 +17,11 @@ pub struct Network(pub RouteSettings);
 
 impl Question for Network {
     fn profile(&self) -> Profile {
-        Profile::of_route("network", &["bridges"], &self.0)
+        Profile::of_route("network", &["bridges", "regions"], &self.0)
     }
 
-    fn check(&self, has_costs: bool) -> Result<()> {
-        self.0.check(has_costs)
+    fn check(&self, _: bool) -> Result<()> {
+        self.0.check()
     }
 
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
@@ -50,10 +50,7 @@ impl SpanningForest {
             return Vec::new();
         }
         let rows = lengths.into_iter().map(|length| {
-            [
-                self.bridges.route.describe(length),
-                grouped(self.network.group_count_within(length * (1.0 + 1e-12))),
-            ]
+            [self.bridges.route.describe(length), grouped(self.network.group_count_within(length))]
         });
         words::table(["with bridges up to", "groups left"], rows)
     }
@@ -80,12 +77,16 @@ impl Findings for SpanningForest {
         .concat())
     }
 
-    fn table<'a>(&'a self, landscape: &'a Landscape, _: &str, _: Detail) -> Result<Table<'a>> {
-        self.bridges.table(landscape)
+    fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
+        match name {
+            "bridges" => self.bridges.table(landscape, detail),
+            "regions" => self.bridges.regions_table(landscape, detail),
+            _ => Err(no_such_table(name)),
+        }
     }
 
-    fn cells(&self, _: &Landscape) -> Result<Vec<Position>> {
-        self.bridges.cells()
+    fn cells(&self, landscape: &Landscape) -> Result<Vec<Position>> {
+        self.bridges.cells(landscape)
     }
 
     fn marks(&self, landscape: &Landscape) -> Result<Marks> {

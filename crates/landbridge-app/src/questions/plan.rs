@@ -9,10 +9,12 @@ use landbridge_io::view::figure::{Marks, Position};
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
-use crate::answer::{Findings, Profile, Question};
+use crate::answer::{Findings, Profile, Question, no_such_table};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::views::cells::with_centres;
 use crate::views::openings::with_openings;
+use crate::views::{groups, regions};
 use crate::words::{self, counted, grouped};
 
 /// The summary lists so many steps, and the last.
@@ -24,7 +26,7 @@ pub struct Plan {
 
 impl Question for Plan {
     fn profile(&self) -> Profile {
-        Profile::new("plan", &["cells"], "opened")
+        Profile { takes_given_regions: false, ..Profile::new("plan", &["cells", "regions"], "opened") }
     }
 
     fn ask(&self, landscape: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {
@@ -35,8 +37,8 @@ impl Question for Plan {
 struct Steps(Vec<Opening>);
 
 impl Findings for Steps {
-    fn facts(&self, landscape: &Landscape) -> Result<Facts> {
-        let table = with_openings(Table::new("cells", self.0.len()), &self.0, landscape);
+    fn facts(&self, _: &Landscape) -> Result<Facts> {
+        let table = with_openings(Table::new("cells", self.0.len()), &self.0);
         Ok(Facts::new().with("steps", (0..table.len).map(|row| table.json_row(row)).collect::<Vec<_>>()))
     }
 
@@ -77,9 +79,19 @@ impl Findings for Steps {
         Ok(lines)
     }
 
-    fn table<'a>(&'a self, landscape: &'a Landscape, _: &str, _: Detail) -> Result<Table<'a>> {
-        let table = Table::new("cells", self.0.len()).wholes("step", |row| row + 1);
-        Ok(with_openings(table, &self.0, landscape))
+    fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
+        match name {
+            "cells" => {
+                let table = Table::new("cells", self.0.len()).wholes("step", |row| row + 1);
+                Ok(with_centres(with_openings(table, &self.0), landscape, |row| self.0[row].position()))
+            }
+            "regions" => regions::table(
+                landscape,
+                Some(groups::joined_by_cells(landscape, &self.cells(landscape)?)?),
+                detail,
+            ),
+            _ => Err(no_such_table(name)),
+        }
     }
 
     fn cells(&self, _: &Landscape) -> Result<Vec<Position>> {

@@ -1,49 +1,192 @@
 //! Writing an answer to its outputs. This is the only place that creates files.
 
-pub mod output;
+mod fill;
+mod output;
 
 use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
 
-use landbridge_io::error::Result;
-use landbridge_io::message::{Warn, message};
-use landbridge_io::write::{Context, Sink, Writer};
+use landbridge_io::error::{Error, Result};
+use landbridge_io::message::{Mention, Setting, Warn, message};
+use landbridge_io::raster::Raster;
+use landbridge_io::raster::value_set::Alphabet;
+use landbridge_io::view::layer::Layer;
+use landbridge_io::view::shape::Detail;
+use landbridge_io::write::{Context, Sink, Writer, csv, text};
 
-use crate::answer::Answer;
+use crate::answer::{Answer, Profile};
+use crate::save::fill::Fill;
 use crate::save::output::{Output, Staged};
 
-/// Writes an answer to every output. No file appears or changes until all are complete.
-pub fn save(answer: &Answer, outputs: &[Output], warn: Warn<'_>) -> Result<()> {
-    let mut staged = Vec::new();
-    for output in outputs {
-        let warn = |note| warn(message![output.name(), ": ", note]);
-        stage(answer, output, &mut staged, &warn).map_err(|error| error.in_file(output.name()))?;
-    }
-    staged.into_iter().try_for_each(Staged::commit)?;
-    outputs.iter().for_each(|output| output.remove_companions(warn));
-    Ok(())
+/// What the user says about outputs.
+#[derive(Debug, Clone, Default)]
+pub struct SaveOptions {
+    pub paths: Vec<PathBuf>,
+    /// Whether a stream gets the filled map as text, or else the table as CSV.
+    pub to_stream: bool,
+    pub overwrite: bool,
+    /// The one table to write, in place of the main one or of all.
+    pub table: Option<String>,
+    /// Rasters are the map afterwards, with this value in the answer's cells.
+    pub fill: Option<String>,
+    /// Lines follow their courses in every format.
+    pub course: bool,
 }
 
-fn stage(answer: &Answer, output: &Output, staged: &mut Vec<Staged>, warn: Warn<'_>) -> Result<()> {
-    let position = &answer.landscape.position;
-    output.check_position(position)?;
-    staged.extend(output.stage_prj(position.crs.as_ref(), warn)?);
-    staged.push(output.stage(|file| {
-        let mut out = BufWriter::with_capacity(1 << 16, file);
-        write_view(answer, output.format.writer, &mut out, warn)?;
-        Ok(out.flush()?)
-    })?);
-    Ok(())
+/// Outputs that were checked before the work.
+pub struct Outputs {
+    files: Vec<Output>,
+    options: SaveOptions,
 }
 
-/// Hands a writer the view that it takes.
-fn write_view(answer: &Answer, writer: Writer, out: &mut Sink<'_>, warn: Warn<'_>) -> Result<()> {
-    let landscape = &answer.landscape;
-    let context = Context { position: &landscape.position, control: &landscape.control, warn };
-    match writer {
-        Writer::Table(detail, write) => write(&answer.table(None, detail)?, &context, out),
-        Writer::Layer(write) => {
-            write(&answer.layer()?, &Context { position: &landscape.raster_position(), ..context }, out)
+impl Outputs {
+    /// Checks that each can be written, is none of the `inputs`, and suits the options and the question.
+    pub fn new(options: SaveOptions, profile: &Profile, inputs: &[PathBuf]) -> Result<Self> {
+        let mut files: Vec<Output> = Vec::new();
+        for path in &options.paths {
+            let output = Output::new(path, options.overwrite, inputs)?;
+            if files.iter().any(|other| other.is_same_as(&output)) {
+                return Err(Error::usage("this output is named twice").in_file(output.name()));
+            }
+            files.push(output);
         }
-        Writer::Figure(write) => write(&answer.figure()?, out),
+        let outputs = Self { files, options };
+        outputs.check_options(profile)?;
+        Ok(outputs)
+    }
+
+    fn check_options(&self, profile: &Profile) -> Result<()> {
+        let SaveOptions { to_stream, table, fill, course, .. } = &self.options;
+        profile.table_named(table.as_deref())?;
+        let has = |test: fn(&Writer) -> bool| self.files.iter().any(|file| test(&file.format.writer));
+        let has_table = has(|writer| matches!(writer, Writer::Table(..) | Writer::Tables(_)));
+        let has_shapes = has(|writer| matches!(writer, Writer::Table(Detail::Ends, _) | Writer::Tables(_)));
+        let has_layer = has(|writer| matches!(writer, Writer::Layer(_)));
+        let cause = if fill.is_some() && !profile.opens_cells {
+            message![
+                Setting::Fill,
+                " has nothing to set, since ",
+                Mention::Question(profile.name),
+                " opens no cells"
+            ]
+        } else if fill.is_some() && !has_layer && !to_stream {
+            message![Setting::Fill, " applies only to a raster or text output, such as a .tif or .txt file"]
+        } else if table.is_some() && !has_table && (!to_stream || fill.is_some()) {
+            message![Setting::Table, " applies only to a .csv, .geojson or .gpkg output"]
+        } else if *course && !has_shapes {
+            message![Setting::Course, " applies only to a .geojson output"]
+        } else {
+            return Ok(());
+        };
+        Err(Error::usage(cause))
+    }
+
+    /// Checks that each can hold what the map has, and replaces none of its files.
+    pub fn check_map(&mut self, map: &Raster<'_>) -> Result<()> {
+        for file in &mut self.files {
+            file.protect(&map.files)?;
+            file.check_position(&map.georeference)?;
+        }
+        self.options.fill.as_ref().map_or(Ok(()), |text| self.check_fill(text, map).map(drop))
+    }
+
+    fn check_fill(&self, text: &str, map: &Raster<'_>) -> Result<Fill> {
+        let lacks_symbols =
+            |file: &&Output| matches!(file.format.writer, Writer::Layer(_)) && !file.format.holds_symbols;
+        if let Some(file) =
+            self.files.iter().find(lacks_symbols).filter(|_| map.alphabet != Alphabet::Numbers)
+        {
+            return Err(Error::usage("a map of symbols is written as .txt or .npy").in_file(file.name()));
+        }
+        Fill::new(text, map)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.options.paths.iter().map(PathBuf::as_path)
+    }
+
+    /// Whether one of them tells nodata from other blocked cells.
+    pub fn marks_nodata(&self) -> bool {
+        self.files.iter().any(|file| file.format.marks_nodata)
+    }
+
+    /// Whether they are made from the map's values.
+    pub fn need_values(&self) -> bool {
+        self.options.fill.is_some()
+    }
+
+    /// Writes an answer to every file. None appears or changes until all are complete.
+    pub fn save(&self, answer: &Answer, warn: Warn<'_>) -> Result<()> {
+        let mut staged = Vec::new();
+        for file in &self.files {
+            let warn = |note| warn(message![file.name(), ": ", note]);
+            self.stage(answer, file, &mut staged, &warn).map_err(|error| error.in_file(file.name()))?;
+        }
+        staged.into_iter().try_for_each(Staged::commit)?;
+        self.files.iter().for_each(|file| file.remove_companions(warn));
+        Ok(())
+    }
+
+    /// Writes what [`SaveOptions::to_stream`] asks for.
+    pub fn stream(&self, answer: &Answer, out: impl Write, warn: Warn<'_>) -> Result<()> {
+        let context = answer.context(warn);
+        let mut out = BufWriter::new(out);
+        if self.options.fill.is_some() {
+            self.with_layer(answer, |layer| text::write(layer, &context, &mut out))?;
+        } else {
+            csv::write(&answer.table(self.options.table.as_deref(), Detail::Columns)?, &context, &mut out)?;
+        }
+        Ok(out.flush()?)
+    }
+
+    fn stage(&self, answer: &Answer, file: &Output, staged: &mut Vec<Staged>, warn: Warn<'_>) -> Result<()> {
+        let position = &answer.landscape.position;
+        file.check_position(position)?;
+        staged.extend(file.stage_prj(position.crs.as_ref(), warn)?);
+        staged.push(file.stage(|stream| {
+            let mut out = BufWriter::with_capacity(1 << 16, stream);
+            self.write_view(answer, file.format.writer, &answer.context(warn), &mut out)?;
+            Ok(out.flush()?)
+        })?);
+        Ok(())
+    }
+
+    /// Hands a writer the view that it takes.
+    fn write_view(
+        &self,
+        answer: &Answer,
+        writer: Writer,
+        context: &Context<'_>,
+        out: &mut Sink<'_>,
+    ) -> Result<()> {
+        let chosen = self.options.table.as_deref();
+        match writer {
+            Writer::Table(detail, write) => {
+                let detail =
+                    if detail == Detail::Ends && self.options.course { Detail::Courses } else { detail };
+                let table = answer.table(chosen, detail)?;
+                if table.leaves_courses {
+                    let cause = "some lines run straight where their bridges do not: to follow them, add ";
+                    (context.warn)(message![cause, Setting::Course]);
+                }
+                write(&table, context, out)
+            }
+            Writer::Tables(write) => {
+                let names =
+                    answer.profile.tables.iter().filter(|&&name| chosen.is_none_or(|chosen| chosen == name));
+                write(&mut names.map(|name| answer.table(Some(name), Detail::Courses)), context, out)
+            }
+            Writer::Layer(write) => self.with_layer(answer, |layer| write(layer, context, out)),
+            Writer::Figure(write) => write(&answer.figure()?, out),
+        }
+    }
+
+    /// Lends the answer's raster, or the filled map.
+    fn with_layer(&self, answer: &Answer, write: impl FnOnce(&Layer<'_>) -> Result<()>) -> Result<()> {
+        let Some(text) = &self.options.fill else { return write(&answer.layer()?) };
+        let cells = answer.cells()?;
+        answer
+            .landscape
+            .with_values(|map| write(&self.check_fill(text, map)?.layer(map, &cells, &answer.landscape)?))
     }
 }

@@ -10,52 +10,51 @@ use landbridge_io::geo::Georeference;
 use landbridge_io::geo::crs::Crs;
 use landbridge_io::message::{Setting, Warn, message};
 use landbridge_io::read::side_files::companions;
-use landbridge_io::view::shape::Detail;
-use landbridge_io::write::{OutputFormat, Writer};
-use same_file::is_same_file;
-
-use crate::answer::Profile;
+use landbridge_io::write::OutputFormat;
 
 /// A file to be written.
-pub struct Output {
+pub(super) struct Output {
     path: PathBuf,
     /// Told by the extension.
-    pub format: OutputFormat,
+    pub(super) format: OutputFormat,
     overwrite: bool,
     inputs: Vec<PathBuf>,
 }
 
 impl Output {
     /// Checks that `path` can be written, and is none of the `inputs`.
-    pub fn new(path: &Path, overwrite: bool, profile: &Profile, inputs: &[PathBuf]) -> Result<Self> {
+    pub(super) fn new(path: &Path, overwrite: bool, inputs: &[PathBuf]) -> Result<Self> {
         let format = OutputFormat::of(path).map_err(|error| error.in_file(path.display()))?;
-        if matches!(format.writer, Writer::Table(Detail::Ends, _)) && profile.tables[0] == "regions" {
-            let cause = "regions cannot be saved as GeoJSON: save them as .tif, or their table as .csv";
-            return Err(Error::usage(cause).in_file(path.display()));
-        }
-        let output = Self { path: path.into(), format, overwrite, inputs: inputs.into() };
-        output
-            .open(path)
-            .and_then(|probe| Ok(probe.discard()?))
-            .map_err(|error| error.in_file(output.name()))?;
+        let mut output = Self { path: path.into(), format, overwrite, inputs: Vec::new() };
+        output.protect(inputs)?;
         Ok(output)
     }
 
+    /// Checks again that it can be written, knowing of more inputs.
+    pub(super) fn protect(&mut self, inputs: &[PathBuf]) -> Result<()> {
+        self.inputs.extend_from_slice(inputs);
+        self.open(&self.path)
+            .and_then(|probe| Ok(probe.discard()?))
+            .map_err(|error| error.in_file(self.name()))
+    }
+
     /// Its path, for messages.
-    pub fn name(&self) -> String {
+    pub(super) fn name(&self) -> String {
         self.path.display().to_string()
     }
 
     /// Whether two outputs would land on one file.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        let folder =
-            |path: &Path| Path::new(".").join(path).parent().and_then(|folder| folder.canonicalize().ok());
-        is_same_file(&self.path, &other.path).unwrap_or(false)
-            || self.path.file_name() == other.path.file_name() && folder(&self.path) == folder(&other.path)
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        let place = |output: &Self| {
+            let target = link_target(&output.path);
+            let folder = Path::new(".").join(&target).parent()?.canonicalize().ok()?;
+            Some(folder.join(target.file_name()?))
+        };
+        is_same_file(&self.path, &other.path) || place(self) == place(other)
     }
 
     /// Checks that the format can hold the map's position.
-    pub fn check_position(&self, position: &Georeference) -> Result<()> {
+    pub(super) fn check_position(&self, position: &Georeference) -> Result<()> {
         (self.format.check_position)(position).map_err(|error| error.in_file(self.name()))?;
         self.stage_prj(position.crs.as_ref(), &drop).map(drop)
     }
@@ -75,7 +74,7 @@ impl Output {
             }
             return Ok(None);
         };
-        if fs::read_to_string(&path).is_ok_and(|existing| existing.trim() == wkt) {
+        if path.is_file() && fs::read_to_string(&path).is_ok_and(|existing| existing.trim() == wkt) {
             return Ok(None);
         }
         self.stage_at(&path, |file| Ok(file.write_all(wkt.as_bytes())?))
@@ -93,7 +92,7 @@ impl Output {
     }
 
     fn is_input(&self, path: &Path) -> bool {
-        self.inputs.iter().any(|input| is_same_file(input, path).unwrap_or(false))
+        self.inputs.iter().any(|input| is_same_file(input, path))
     }
 
     pub(super) fn stage(&self, write: impl FnOnce(&mut File) -> Result<()>) -> Result<Staged> {
@@ -110,29 +109,38 @@ impl Output {
 
     /// On Linux the file has no name until it is committed, so not even a killed process leaves it behind.
     fn open(&self, path: &Path) -> Result<AtomicWriteFile> {
-        let Ok(existing) = fs::metadata(path) else {
-            return AtomicWriteFile::open(path).map_err(|error| match error.kind() {
-                kind @ io::ErrorKind::NotFound => {
-                    Error::new(ErrorKind::System(kind), "its folder does not exist")
-                }
-                _ => error.into(),
-            });
-        };
-        if self.is_input(path) {
-            bail!("this is an input, and an output never replaces one");
-        }
-        if !existing.is_file() {
-            bail!("this exists, and is not a regular file");
-        }
-        if !self.overwrite {
-            return Err(Error::new(
-                ErrorKind::System(io::ErrorKind::AlreadyExists),
-                message!["the file exists: add ", Setting::Overwrite, " to replace it"],
-            ));
+        match fs::metadata(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error.into()),
+            Ok(existing) if !existing.is_file() => bail!("this exists, and is not a regular file"),
+            Ok(_) if self.is_input(path) => bail!("this is an input, and an output never replaces one"),
+            Ok(_) if self.overwrite => {}
+            Ok(_) => {
+                let cause = message!["the file exists: add ", Setting::Overwrite, " to replace it"];
+                return Err(Error::new(ErrorKind::System(io::ErrorKind::AlreadyExists), cause));
+            }
         }
         // A link stays a link, to the new content.
-        Ok(AtomicWriteFile::open(path.canonicalize()?)?)
+        AtomicWriteFile::open(link_target(path)).map_err(|error| match error.kind() {
+            kind @ io::ErrorKind::NotFound => {
+                Error::new(ErrorKind::System(kind), "its folder does not exist")
+            }
+            _ => error.into(),
+        })
     }
+}
+
+/// Where a chain of links ends, whether or not a file is there.
+fn link_target(path: &Path) -> PathBuf {
+    // Systems give up on longer chains, and a loop has been refused by then.
+    const LONGEST_CHAIN: usize = 64;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(LONGEST_CHAIN).last().unwrap_or_default()
+}
+
+/// Comparing opens both files, and opening a named pipe would wait for ever.
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
 }
 
 /// A complete file that does not yet have its name. Dropping it leaves nothing behind.

@@ -2,17 +2,22 @@
 
 use std::sync::Arc;
 
-use landbridge::internal::{push, zeroed};
+use landbridge::internal::{Job, cells_of_bridges, collect, pieces, push, try_cells, zeroed};
 use landbridge::{Bridge, Bridges};
 use landbridge_io::error::Result;
 use landbridge_io::view::date_line::DateLine;
 use landbridge_io::view::figure::{Marks, Position};
-use landbridge_io::view::shape::{Shape, ShapeKind};
+use landbridge_io::view::shape::{Detail, Shape, ShapeKind};
 use landbridge_io::view::table::{ColumnKind, Field, Table};
 
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::route::{LengthKind, MapRoute};
+use crate::views::regions::{self, id_field, name_field};
+use crate::views::{course, groups};
+
+/// Enough bridges to be worth a task.
+const BATCH: usize = 64;
 
 /// Bridges, with the route that measured them.
 pub struct BridgeList {
@@ -25,15 +30,15 @@ enum Items {
     Many(Bridges),
 }
 
-type BridgeColumn = (&'static str, ColumnKind, fn(&Bridge) -> Field);
+type BridgeColumn = (&'static str, ColumnKind, fn(&Bridge, &Landscape) -> Field);
 
 const COLUMNS: [BridgeColumn; 6] = [
-    ("to_id", ColumnKind::Id, |bridge| Field::whole(bridge.to_id())),
-    ("length", ColumnKind::Measure, |bridge| Field::measure(bridge.length())),
-    ("start_row", ColumnKind::Whole, |bridge| Field::whole(bridge.start().0)),
-    ("start_col", ColumnKind::Whole, |bridge| Field::whole(bridge.start().1)),
-    ("end_row", ColumnKind::Whole, |bridge| Field::whole(bridge.end().0)),
-    ("end_col", ColumnKind::Whole, |bridge| Field::whole(bridge.end().1)),
+    ("to_id", ColumnKind::Id, |bridge, landscape| id_field(landscape, bridge.to_id())),
+    ("length", ColumnKind::Measure, |bridge, _| Field::measure(bridge.length())),
+    ("start_row", ColumnKind::Whole, |bridge, _| Field::whole(bridge.start().0)),
+    ("start_col", ColumnKind::Whole, |bridge, _| Field::whole(bridge.start().1)),
+    ("end_row", ColumnKind::Whole, |bridge, _| Field::whole(bridge.end().0)),
+    ("end_col", ColumnKind::Whole, |bridge, _| Field::whole(bridge.end().1)),
 ];
 
 impl BridgeList {
@@ -81,73 +86,136 @@ impl BridgeList {
     }
 
     /// The cells of all the bridges, each once, in scan order.
-    pub fn cells(&self) -> Result<Vec<Position>> {
-        let mut cells = Vec::new();
-        self.iter().flat_map(|bridge| bridge.cells()).try_for_each(|cell| push(&mut cells, cell))?;
-        cells.sort_unstable();
-        cells.dedup();
-        Ok(cells)
+    pub fn cells(&self, landscape: &Landscape) -> Result<Vec<Position>> {
+        match &self.items {
+            Items::Many(bridges) => Ok(cells_of_bridges(bridges, &landscape.control)?),
+            Items::AtMostOne(bridge) => {
+                let mut cells = bridge.as_ref().map_or(Ok(Vec::new()), try_cells)?;
+                cells.sort_unstable();
+                Ok(cells)
+            }
+        }
     }
 
     /// The table `bridges`, with a row for each.
-    pub fn table<'a>(&'a self, landscape: &'a Landscape) -> Result<Table<'a>> {
-        let table = Table::new("bridges", self.len()).column("from_id", ColumnKind::Id, |row| {
-            self.get(row).map_or(Field::Empty, |bridge| Field::whole(bridge.from_id()))
-        });
-        Ok(self.with_columns(table, landscape, Some))
+    pub fn table<'a>(&'a self, landscape: &'a Landscape, detail: Detail) -> Result<Table<'a>> {
+        let from = |row| self.get(row).map_or(0, |bridge| bridge.from_id());
+        self.rows(self.len(), from, Some, landscape, detail)
     }
 
     /// The table `bridges`, with a row for each region. At most one bridge starts from each.
-    pub fn table_by_region<'a>(&'a self, landscape: &'a Landscape) -> Result<Table<'a>> {
+    pub fn table_by_region<'a>(&'a self, landscape: &'a Landscape, detail: Detail) -> Result<Table<'a>> {
         // Counted from 1, so that 0 is none.
         let mut places = zeroed::<u32>(landscape.count() as usize)?;
         self.iter().zip(1..).for_each(|(bridge, place)| places[bridge.from_id() as usize - 1] = place);
         let places = Arc::new(places);
-        let table = Table::new("bridges", places.len())
-            .column("from_id", ColumnKind::Id, |row| Field::whole(row + 1));
-        Ok(self.with_columns(table, landscape, move |row| (places[row] as usize).checked_sub(1)))
+        let index_of = move |row: usize| (places[row] as usize).checked_sub(1);
+        self.rows(landscape.count() as usize, |row| row as u32 + 1, index_of, landscape, detail)
     }
 
-    /// `index_of` gives the place in this list of a row's bridge. A row with none has empty entries.
-    fn with_columns<'a>(
+    /// The table `regions`, with the groups that the bridges make.
+    pub fn regions_table<'a>(&self, landscape: &'a Landscape, detail: Detail) -> Result<Table<'a>> {
+        regions::table(landscape, Some(groups::joined_by_bridges(landscape, self.iter())?), detail)
+    }
+
+    /// `from` gives the region that a row starts from, and `index_of` the place of its bridge in this list. A
+    /// row with no bridge has empty entries.
+    fn rows<'a>(
         &'a self,
-        mut table: Table<'a>,
-        landscape: &'a Landscape,
+        len: usize,
+        from: impl Fn(usize) -> u32 + Copy + Send + Sync + 'a,
         index_of: impl Fn(usize) -> Option<usize> + Clone + Send + Sync + 'a,
-    ) -> Table<'a> {
+        landscape: &'a Landscape,
+        detail: Detail,
+    ) -> Result<Table<'a>> {
+        let ground_lengths = self.ground_lengths(landscape)?;
+        let ground_length_in = {
+            let index_of = index_of.clone();
+            move |row| index_of(row).map(|index| ground_lengths[index])
+        };
         let bridge_in = move |row| self.get(index_of(row)?);
-        for (name, kind, entry) in COLUMNS {
+        let column = |table: Table<'a>, (name, kind, entry): BridgeColumn| {
             let bridge_in = bridge_in.clone();
-            table = table.column(name, kind, move |row| bridge_in(row).as_ref().map_or(Field::Empty, entry));
+            table.column(name, kind, move |row| {
+                bridge_in(row).map_or(Field::Empty, |bridge| entry(&bridge, landscape))
+            })
+        };
+
+        let table = Table::new("bridges", len)
+            .column("from_id", ColumnKind::Id, move |row| id_field(landscape, from(row)));
+        let mut table = COLUMNS.into_iter().fold(table, column).measures("ground_length", ground_length_in);
+        if landscape.has_names() {
+            table = table.column("from_name", ColumnKind::Text, move |row| name_field(landscape, from(row)));
+            table = column(
+                table,
+                ("to_name", ColumnKind::Text, |bridge, landscape| name_field(landscape, bridge.to_id())),
+            );
         }
+        table.leaves_courses = detail == Detail::Ends && self.any_leaves_its_line(landscape)?;
         let date_line = self.date_line(landscape);
-        table.shapes(ShapeKind::Lines, move |row| {
+        let kind = if date_line.is_some() { ShapeKind::Lines } else { ShapeKind::Line };
+        Ok(table.shapes(kind, move |row| {
             let Some(bridge) = bridge_in(row) else { return Ok(Shape::Absent) };
-            let [start, end] = [bridge.start(), bridge.end()].map(|cell| landscape.centre(cell));
-            Ok(Shape::Lines(match date_line {
-                Some(line) if line.lies_between(bridge.start().1 as f64, bridge.end().1 as f64) => {
-                    line.split(start, end)
+            let ends @ [start, end] = course::ends(&bridge);
+            let points = if detail == Detail::Courses {
+                course::turning_points(&bridge, &self.route)?
+            } else {
+                ends.into()
+            };
+            let points = collect(points.into_iter().map(|(row, col)| landscape.point(row, col)))?;
+            Ok(match date_line {
+                _ if start == end => Shape::Empty,
+                Some(line) if line.lies_between(start.1, end.1) => {
+                    Shape::Lines(line.split(points[0], points[1]))
                 }
-                _ => vec![vec![start, end]],
-            }))
-        })
+                _ => Shape::Lines(vec![points]),
+            })
+        }))
+    }
+
+    fn ground_lengths(&self, landscape: &Landscape) -> Result<Vec<f64>> {
+        let mut lengths = zeroed(self.len())?;
+        let job = Job::new(&landscape.control, "tracing bridges", self.len());
+        job.map(
+            pieces(0..self.len(), BATCH).zip(lengths.chunks_mut(BATCH)),
+            |(batch, lengths)| -> Result<()> {
+                let ruler = course::ruler(&self.route, landscape);
+                for (length, bridge) in lengths.iter_mut().zip(batch.filter_map(|index| self.get(index))) {
+                    *length = ruler(&bridge)?;
+                }
+                Ok(job.advance(lengths.len())?)
+            },
+        )?;
+        Ok(lengths)
+    }
+
+    fn any_leaves_its_line(&self, landscape: &Landscape) -> Result<bool> {
+        let job = Job::new(&landscape.control, "tracing bridges", self.len());
+        for bridge in self.iter() {
+            job.advance(1)?;
+            if course::leaves_its_line(&bridge, &self.route)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The bridges as lines in a figure.
     pub fn marks(&self, landscape: &Landscape) -> Result<Marks> {
-        let centre = |(row, col): Position| [col as f64 + 0.5, row as f64 + 0.5];
         let date_line = self.date_line(landscape);
         let mut lines = Vec::new();
         for bridge in self.iter() {
-            let [start, end] = [bridge.start(), bridge.end()].map(centre);
-            if let Some(line) = date_line.filter(|line| line.lies_between(start[0], end[0])) {
-                let turn = line.turn_cols.copysign(end[0] - start[0]);
-                lines.extend([vec![start, [end[0] - turn, end[1]]], vec![[start[0] + turn, start[1]], end]]);
-            } else if self.route.lengths == LengthKind::Ground {
-                push(&mut lines, vec![start, end])?;
-            } else {
-                let cells = bridge.cells().into_iter().map(centre);
-                push(&mut lines, [start].into_iter().chain(cells).chain([end]).collect())?;
+            let points = course::turning_points(&bridge, &self.route)?;
+            let points: Vec<_> = points.into_iter().map(|(row, col)| [col, row]).collect();
+            match (date_line, &points[..]) {
+                (Some(line), &[start, end]) if line.lies_between(start[0], end[0]) => {
+                    let turn = line.turn_cols.copysign(end[0] - start[0]);
+                    lines.extend([
+                        vec![start, [end[0] - turn, end[1]]],
+                        vec![[start[0] + turn, start[1]], end],
+                    ]);
+                }
+                _ => push(&mut lines, points)?,
             }
         }
         Ok(Marks::Lines(lines))

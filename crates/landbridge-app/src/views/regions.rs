@@ -6,10 +6,12 @@ use landbridge::{Cell, Region};
 use landbridge_io::error::Result;
 use landbridge_io::message::Message;
 use landbridge_io::raster::values::Values;
+use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::{ColumnKind, Field, Table};
 
 use crate::facts::Facts;
 use crate::landscape::{Landscape, RegionSet};
+use crate::views::outlines::with_outlines;
 use crate::words::{self, counted, percent};
 
 type Measure = (&'static str, ColumnKind, fn(&Region) -> Field);
@@ -26,11 +28,44 @@ const MEASURES: [Measure; 9] = [
     ("centroid_col", ColumnKind::Measure, |region| Field::measure(region.centroid().1)),
 ];
 
-/// The table `regions`.
-pub fn table(landscape: &Landscape) -> Result<Table<'_>> {
+/// The table `regions`, with each one's group if the answer joins any.
+pub fn table(landscape: &Landscape, groups: Option<Vec<u32>>, detail: Detail) -> Result<Table<'_>> {
+    let mut table = measures(landscape)?;
+    if let Some(groups) = groups {
+        table = table.wholes("group", move |row| groups[row]);
+    }
+    if landscape.has_names() {
+        table = table.column("name", ColumnKind::Text, |row| name_field(landscape, row as u32 + 1));
+    }
+    if detail != Detail::Columns {
+        let outlines = match &landscape.regions {
+            RegionSet::Plain(regions) => regions.outlines(),
+            RegionSet::ByClass { regions, .. } => regions.outlines(),
+        };
+        table = with_outlines(table, outlines?, landscape);
+    }
+    Ok(table)
+}
+
+/// The user's id for the engine's region `number`.
+pub fn id_field(landscape: &Landscape, number: u32) -> Field {
+    Field::whole(landscape.id_of(number))
+}
+
+pub fn name_field(landscape: &Landscape, number: u32) -> Field {
+    landscape.name_of(number).map_or(Field::Empty, |name| Field::Text(name.into()))
+}
+
+/// `region 3`, or `region 3 (Elk Ridge)`.
+pub fn describe(landscape: &Landscape, number: u32) -> String {
+    let name = landscape.name_of(number).map_or(String::new(), |name| format!(" ({name})"));
+    format!("region {}{name}", landscape.id_of(number))
+}
+
+fn measures(landscape: &Landscape) -> Result<Table<'_>> {
     let regions = Arc::new(landscape.measures()?);
-    let mut table =
-        Table::new("regions", regions.len()).column("id", ColumnKind::Id, |row| Field::whole(row + 1));
+    let mut table = Table::new("regions", regions.len())
+        .column("id", ColumnKind::Id, |row| id_field(landscape, row as u32 + 1));
     for (name, kind, measure) in MEASURES {
         let regions = regions.clone();
         table = table.column(name, kind, move |row| measure(&regions[row]));

@@ -1,13 +1,13 @@
 //! The flags of every command that takes a map.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 use landbridge::Connectivity;
 use landbridge_app::landscape::edits::Burn;
-use landbridge_io::geo::amount::Area;
+use landbridge_io::geo::amount::{self, Area};
 use landbridge_io::raster::format::Format;
 use landbridge_io::vector::shapes::ShapeSource;
 
@@ -102,12 +102,21 @@ pub(crate) struct EditArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct OutputArgs {
-    /// Write a table (.csv), a raster (.tif .npy .asc .txt), .geojson or a picture (.png); may be repeated
+    /// Write tables (.csv .gpkg .geojson), a raster (.tif .npy .asc .txt) or a picture (.png); - is standard output; may be repeated
     #[arg(short, long = "output", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(crate) outputs: Vec<PathBuf>,
     /// Replace output files that exist
     #[arg(long)]
     pub(crate) overwrite: bool,
+    /// The table to write, such as regions or bridges [default: all in a .gpkg, else the main one]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) table: Option<String>,
+    /// Write the map afterwards: its own values, with this value or symbol in the answer's cells
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    pub(crate) fill: Option<String>,
+    /// Make GeoJSON lines follow their courses
+    #[arg(long)]
+    pub(crate) course: bool,
     /// Draw the map and the answer in the terminal
     #[arg(long)]
     pub(crate) show: bool,
@@ -117,6 +126,17 @@ pub(crate) struct OutputArgs {
     /// The threads to use [default: all cores]
     #[arg(long, value_name = "N", help_heading = None)]
     pub(crate) threads: Option<NonZeroUsize>,
+}
+
+impl OutputArgs {
+    /// Whether standard output gets the answer itself, and so nothing else.
+    pub(crate) fn streams(&self) -> bool {
+        self.outputs.iter().any(|path| is_standard_stream(path))
+    }
+}
+
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
 }
 
 fn connectivity() -> impl TypedValueParser<Value = Connectivity> {
@@ -133,10 +153,6 @@ fn burn(text: &str) -> Result<Burn, &'static str> {
     }
 }
 
-fn cell_size(text: &str) -> Result<[f64; 2], &'static str> {
-    let side = |text: &str| {
-        text.trim().trim_end_matches('m').parse().ok().filter(|side: &f64| (1e-30..1e30).contains(side))
-    };
-    let (width, height) = text.split_once(',').unwrap_or((text, text));
-    side(width).zip(side(height)).map(Into::into).ok_or("give metres above 0, such as 30 or 10,40")
+fn cell_size(text: &str) -> Result<[f64; 2], String> {
+    amount::cell_size(text).map_err(|error| error.to_string())
 }

@@ -13,10 +13,10 @@ pub(crate) struct RouteArgs {
     /// What a bridge is
     #[arg(long, default_value = "path", value_parser = route())]
     route: NamedRoute,
-    /// Bridges of fewer cells do not exist (straight only)
-    #[arg(long, value_name = "N")]
-    min_length: Option<u64>,
-    /// Longer bridges do not exist: a number, or 500m or 2km for euclidean
+    /// Shorter bridges do not exist: cells, or such as 60m (straight only)
+    #[arg(long, value_name = "LENGTH")]
+    min_length: Option<Length>,
+    /// Longer bridges do not exist: a number in the route's unit, or such as 500m or 2km
     #[arg(long, value_name = "LENGTH")]
     max_length: Option<Length>,
 }

@@ -1,5 +1,6 @@
 //! An answer as a raster, painted a few rows at a time.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use bytemuck::Pod;
@@ -7,6 +8,8 @@ use landbridge::internal::{Job, pieces, zeroed};
 use landbridge::{Control, Grid};
 
 use crate::error::Result;
+use crate::raster::number::Number;
+use crate::raster::style::TextStyle;
 use crate::raster::values::{SampleType, Values, each_type};
 use crate::raster::window::WINDOW_CELLS;
 
@@ -40,18 +43,50 @@ pub struct Layer<'a> {
     pub cols: usize,
     pub sample_type: SampleType,
     /// The cells that are blocked in this grid are nodata, whatever their values.
-    pub mask: Option<&'a Grid>,
+    pub mask: Option<Cow<'a, Grid>>,
+    /// The value that stands for no value.
+    pub nodata: Option<Number>,
+    pub style: Style,
     paint: Paint<'a>,
+}
+
+/// How a map was stored, for a layer that is that map with changes.
+#[derive(Default)]
+pub struct Style {
+    /// Whether it is such a layer.
+    pub is_the_map: bool,
+    /// Whether its values are the codes of characters, in 32 bits.
+    pub has_symbols: bool,
+    /// The red, green and blue of each value from 0.
+    pub palette: Vec<[u8; 3]>,
+    pub text: Option<TextStyle>,
 }
 
 impl<'a> Layer<'a> {
     /// `paint(first_row, out)` fills whole rows.
     pub fn new<T: Pixel>(
-        (rows, cols): (usize, usize),
+        shape: (usize, usize),
         paint: impl Fn(usize, &mut [T]) -> Result<()> + Sync + 'a,
     ) -> Self {
-        let paint = Box::new(move |row, out: &mut [u8]| paint(row, bytemuck::cast_slice_mut(out)));
-        Self { rows, cols, sample_type: T::TYPE, mask: None, paint }
+        let layer = Self::of_bytes(shape, T::TYPE, move |row, out| paint(row, bytemuck::cast_slice_mut(out)));
+        Self { nodata: matches!(T::TYPE, SampleType::Float(_)).then_some(Number::Float(f64::NAN)), ..layer }
+    }
+
+    /// The same, for a type that is known only at run time.
+    pub fn of_bytes(
+        (rows, cols): (usize, usize),
+        sample_type: SampleType,
+        paint: impl Fn(usize, &mut [u8]) -> Result<()> + Sync + 'a,
+    ) -> Self {
+        Self {
+            rows,
+            cols,
+            sample_type,
+            mask: None,
+            nodata: None,
+            style: Style::default(),
+            paint: Box::new(paint),
+        }
     }
 
     /// Fills whole rows, from `first_row` on. `out` must be aligned for the layer's type.

@@ -42,3 +42,24 @@ pub enum Detail {
     /// A bridge follows its course.
     Courses,
 }
+
+/// `[least x, greatest x, least y, greatest y]`.
+pub type Bounds = [f64; 4];
+
+/// The least box that holds two others.
+pub fn union(a: Bounds, b: Bounds) -> Bounds {
+    [a[0].min(b[0]), a[1].max(b[1]), a[2].min(b[2]), a[3].max(b[3])]
+}
+
+impl Shape {
+    /// The least box that holds it, if it has a geometry.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let around = |&[x, y]: &Point| [x, x, y, y];
+        match self {
+            Self::Absent | Self::Empty => None,
+            Self::Point(point) => Some(around(point)),
+            Self::Lines(lines) => lines.iter().flatten().map(around).reduce(union),
+            Self::Polygons(polygons) => polygons.iter().flat_map(|rings| &rings[0]).map(around).reduce(union),
+        }
+    }
+}

@@ -9,7 +9,7 @@ use crate::view::shape::Detail;
 use crate::view::table::{Field, Table};
 use crate::write::{Context, OutputFormat, Writer};
 
-pub const FORMAT: OutputFormat = OutputFormat::new(
+pub(super) const FORMAT: OutputFormat = OutputFormat::new(
     &["csv"],
     Writer::Table(Detail::Columns, |table, context, out| write(table, context, out)),
 );

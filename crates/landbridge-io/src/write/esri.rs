@@ -4,11 +4,20 @@ use std::io::Write;
 
 use crate::error::{Result, bail};
 use crate::geo::Georeference;
+use crate::raster::values::SampleType;
 use crate::view::layer::Layer;
-use crate::write::{Context, OutputFormat, Sink, Writer, text};
+use crate::write::text::{Spelling, write_rows};
+use crate::write::{Context, OutputFormat, Sink, Writer};
 
-pub(super) const FORMAT: OutputFormat =
-    OutputFormat { has_prj: true, check_position, ..OutputFormat::new(&["asc"], Writer::Layer(write)) };
+pub(super) const FORMAT: OutputFormat = OutputFormat {
+    marks_nodata: true,
+    has_prj: true,
+    check_position,
+    ..OutputFormat::new(&["asc"], Writer::Layer(write))
+};
+
+/// The format's own default, which no answer holds.
+const USUAL_NODATA: &str = "-9999";
 
 fn check_position(position: &Georeference) -> Result<()> {
     if position.transform.is_some_and(|transform| !transform.is_north_up()) {
@@ -29,5 +38,11 @@ fn write(layer: &Layer<'_>, context: &Context<'_>, out: &mut Sink<'_>) -> Result
     } else {
         writeln!(out, "dx {width}\ndy {height}")
     }?;
-    text::write(layer, context, out)
+    // Few programs read NaN here.
+    let own_nodata = layer.nodata.filter(|nodata| !nodata.is_nan());
+    let nodata = own_nodata.map_or(USUAL_NODATA.into(), |nodata| nodata.to_string());
+    if layer.mask.is_some() || layer.nodata.is_some() || matches!(layer.sample_type, SampleType::Float(_)) {
+        writeln!(out, "NODATA_value {nodata}")?;
+    }
+    write_rows(layer, &Spelling { separator: " ".into(), masked: Some(&nodata), nan: &nodata }, context, out)
 }

@@ -10,7 +10,7 @@ use crate::view::shape::{Detail, Shape};
 use crate::view::table::Table;
 use crate::write::{Context, OutputFormat, Writer};
 
-pub const FORMAT: OutputFormat = OutputFormat::new(
+pub(super) const FORMAT: OutputFormat = OutputFormat::new(
     &["geojson"],
     Writer::Table(Detail::Ends, |table, context, out| write(table, context, out)),
 );

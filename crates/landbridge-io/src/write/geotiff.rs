@@ -45,7 +45,7 @@ fn write(
     let shape = (layer.rows, layer.cols);
     let mut values = Tiles::new(shape, layer.sample_type);
     let mut mask = Tiles::new(shape, SampleType::Bool);
-    let nodata = layer.mask;
+    let nodata = layer.mask.as_deref();
     let (tile_rows, tile_cols) = values.tile_shape;
     let mut cells = Vec::new();
     layer.for_each_strip(tile_rows, context.control, |rows, strip, job| {
@@ -64,7 +64,9 @@ fn write(
     })?;
 
     let is_big = end + 32 * values.extents.len() as u64 + (1 << 20) > classic_limit;
-    let mut images = vec![[values.tags(is_big), position_tags(context)].concat()];
+    let mut image_tags = [values.tags(is_big), position_tags(context)].concat();
+    add_value_tags(layer, &mut image_tags);
+    let mut images = vec![image_tags];
     images.extend(nodata.map(|_| mask.tags(is_big)));
     write_directories(images, is_big, out).map_err(|error| match error {
         tiff_writer::Error::Io(error) => error.into(),
@@ -187,6 +189,29 @@ impl Tiles {
     }
 }
 
+/// The palette, and the nodata value.
+fn add_value_tags(layer: &Layer<'_>, tags: &mut Vec<Tag>) {
+    const PALETTE: u16 = 3;
+    const GDAL_NODATA: u16 = 42113;
+    if let (SampleType::Unsigned(size @ (1 | 2)), palette @ [_, ..]) =
+        (layer.sample_type, &layer.style.palette[..])
+    {
+        // All the reds, then the greens and the blues, in 16 bits, for every value that the type has.
+        let channel = |channel: usize| {
+            (0..1 << (8 * size)).map(move |value| {
+                palette.get(value).map_or(0, |colour: &[u8; 3]| 257 * u16::from(colour[channel]))
+            })
+        };
+        tags.retain(|tag| tag.code != TAG_PHOTOMETRIC_INTERPRETATION);
+        tags.push(Tag::new(TAG_PHOTOMETRIC_INTERPRETATION, TagValue::Short(vec![PALETTE])));
+        tags.push(Tag::new(TAG_COLOR_MAP, TagValue::Short((0..3).flat_map(channel).collect())));
+    }
+    if let Some(nodata) = layer.nodata {
+        tags.push(Tag::new(GDAL_NODATA, TagValue::Ascii(nodata.to_string().to_lowercase())));
+    }
+    tags.sort_by_key(|tag| tag.code);
+}
+
 fn position_tags(Context { position, warn, .. }: &Context<'_>) -> Vec<Tag> {
     let doubles = |code, values: &[f64]| Tag::new(code, TagValue::Double(values.into()));
     let mut tags = position.transform.map_or(Vec::new(), |transform| {
@@ -253,7 +278,7 @@ mod tests {
             out.chunks_mut(4).for_each(|row| row.copy_from_slice(&[1, 0, 2, 0]));
             Ok(())
         });
-        layer.mask = Some(&mask);
+        layer.mask = Some(std::borrow::Cow::Borrowed(&mask));
         let control = landbridge::Control::new();
         let context = Context { position: &Georeference::default(), control: &control, warn: &drop };
         let mut file = std::io::Cursor::new(Vec::new());

@@ -5,10 +5,12 @@ mod canvas;
 pub mod csv;
 mod esri;
 pub mod geojson;
+mod geopackage;
 mod geotiff;
 mod npy;
 pub mod picture;
 pub mod text;
+pub mod wkb;
 
 use std::fs::File;
 use std::io::BufWriter;
@@ -27,6 +29,7 @@ use crate::view::table::Table;
 /// Every format, in the order in which messages list them.
 const FORMATS: &[OutputFormat] = &[
     csv::FORMAT,
+    geopackage::FORMAT,
     geojson::FORMAT,
     picture::FORMAT,
     geotiff::FORMAT,
@@ -45,11 +48,16 @@ pub struct Context<'a> {
 
 pub type Sink<'a> = BufWriter<&'a mut File>;
 
+/// Tables that are made one at a time.
+pub type Tables<'a, 'b> = &'b mut dyn Iterator<Item = Result<Table<'a>>>;
+
 /// The view of an answer that a format holds, with the function that writes it.
 #[derive(Clone, Copy)]
 pub enum Writer {
     /// One table, with at least so much geometry.
     Table(Detail, fn(&Table<'_>, &Context<'_>, &mut Sink<'_>) -> Result<()>),
+    /// Any number of tables, with all their geometry.
+    Tables(fn(Tables<'_, '_>, &Context<'_>, &mut Sink<'_>) -> Result<()>),
     Layer(fn(&Layer<'_>, &Context<'_>, &mut Sink<'_>) -> Result<()>),
     Figure(fn(&Figure, &mut Sink<'_>) -> Result<()>),
 }
@@ -62,6 +70,8 @@ pub struct OutputFormat {
     pub writer: Writer,
     /// Whether it tells nodata from other cells, so that a layer needs its mask.
     pub marks_nodata: bool,
+    /// Whether a layer in it may be of symbols.
+    pub holds_symbols: bool,
     /// Whether its CRS goes in a `.prj` file beside it.
     pub has_prj: bool,
     /// Refuses a position that it cannot hold.
@@ -70,7 +80,14 @@ pub struct OutputFormat {
 
 impl OutputFormat {
     const fn new(extensions: &'static [&'static str], writer: Writer) -> Self {
-        Self { extensions, writer, marks_nodata: false, has_prj: false, check_position: |_| Ok(()) }
+        Self {
+            extensions,
+            writer,
+            marks_nodata: false,
+            holds_symbols: false,
+            has_prj: false,
+            check_position: |_| Ok(()),
+        }
     }
 
     /// The format that a path's extension names.

@@ -8,7 +8,7 @@ use crate::view::figure::{Figure, Marks, Overview, Position, Tile};
 use crate::write::canvas::{Canvas, Colour, Point, mix};
 use crate::write::{OutputFormat, Writer};
 
-pub const FORMAT: OutputFormat =
+pub(super) const FORMAT: OutputFormat =
     OutputFormat::new(&["png"], Writer::Figure(|figure, out| Ok(out.write_all(&png(figure)?)?)));
 
 /// The most tiles a side that a figure's overview may have.

@@ -30,6 +30,12 @@ pub fn cell_area_in(geometry: &Geometry, row: usize) -> f64 {
     geometry.size_in(row).area
 }
 
+/// A function for the ground distance between the centres of two cells, each `(row, col)`.
+pub fn ground_distance(geometry: &Geometry) -> impl Fn((usize, usize), (usize, usize)) -> f64 + use<> {
+    let ruler = geometry.ruler();
+    move |from, to| ruler(At::new(from.0, from.1), At::new(to.0, to.1))
+}
+
 /// The measures of one cell.
 #[derive(Clone, Copy)]
 pub(crate) struct CellSize {
