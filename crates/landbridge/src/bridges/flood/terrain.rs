@@ -3,6 +3,7 @@
 //! On the `Path` route a step adds 1 if it enters a gap cell. On the `Cost` route it adds its ground length
 //! times the mean cost of its two cells, and land costs 0.
 
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use crate::bridges::options::{BridgeOptions, Costs, Route};
@@ -28,6 +29,10 @@ pub(in crate::bridges) struct Terrain {
     /// No step adds more.
     pub(in crate::bridges) greatest_step: f64,
 }
+
+/// Bridges hold a terrain, and are promised to be unwind safe. A terrain never changes, so a panic in the caller's
+/// costs leaves nothing of it half done.
+impl RefUnwindSafe for Terrain {}
 
 impl Terrain {
     /// Checks the cost of every gap cell, so that a wrong one is refused whether or not a search reaches it.
