@@ -1,5 +1,7 @@
 //! Gap cells that touch two or more regions, and what opening one gains.
 
+use std::ops::Range;
+
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::regions::neighbourhood::Neighbourhood;
@@ -43,38 +45,47 @@ impl Regions {
     pub fn openings(&self) -> Result<Vec<Opening>> {
         self.refuse_given("the list of openings")?;
         let areas = RegionAreas::new(self)?;
-        self.map_openings(|at, touched| areas.opening(at, touched))
+        let job = Job::new(self.control(), "opening cells", self.grid.rows());
+        let mut all = Vec::new();
+        job.map_in_order(
+            pieces(0..self.grid.rows(), self.strip_rows()),
+            |rows| {
+                job.advance(rows.len())?;
+                self.map_openings(rows, |at, touched| areas.opening(at, touched))
+            },
+            |strip| memory::extend(&mut all, strip.into_iter()),
+        )?;
+        Ok(all)
     }
 
-    /// Gives `describe(cell, its regions)` for every gap cell that touches two or more, in scan order.
-    pub(crate) fn map_openings<T: Send>(&self, describe: impl Fn(At, Touched) -> T + Sync) -> Result<Vec<T>> {
-        let job = Job::new(self.control(), "opening cells", self.grid.rows());
-        let strips = job.map(pieces(0..self.grid.rows(), self.strip_rows()), |rows| {
-            job.advance(rows.len())?;
-            let (mut neighbourhood, mut found) = (Neighbourhood::new(self)?, Vec::new());
-            self.control().isa.run(
-                #[inline(always)]
-                |isa| {
-                    neighbourhood.visit_shore(isa, rows, 2, |at, labels| {
-                        let col = at.col as usize;
-                        let touched =
-                            Touched::new(labels.word(col / 64).touched(col % 64, self.connectivity()));
-                        if touched.joins_regions() {
-                            memory::push(&mut found, describe(at, touched))
-                        } else {
-                            Ok(())
-                        }
-                    })
-                },
-            )?;
-            Ok(found)
-        })?;
-        memory::concat(strips)
+    /// Gives `describe(cell, its regions)` for every gap cell of `rows` that touches two or more, in scan order.
+    pub(crate) fn map_openings<T>(
+        &self,
+        rows: Range<usize>,
+        describe: impl Fn(At, Touched) -> T,
+    ) -> Result<Vec<T>> {
+        let mut neighbourhood = Neighbourhood::new(self)?;
+        let mut found = Vec::new();
+        self.control().isa.run(
+            #[inline(always)]
+            |isa| {
+                neighbourhood.visit_shore(isa, rows, 2, |at, labels| {
+                    let col = at.col as usize;
+                    let touched = Touched::new(labels.word(col / 64).touched(col % 64, self.connectivity()));
+                    if touched.joins_regions() {
+                        memory::push(&mut found, describe(at, touched))
+                    } else {
+                        Ok(())
+                    }
+                })
+            },
+        )?;
+        Ok(found)
     }
 }
 
 /// The distinct regions that a cell touches: never more than four.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Touched {
     regions: [u32; 4],
     len: usize,
@@ -92,6 +103,12 @@ impl Touched {
             }
         }
         touched
+    }
+
+    /// In rising order, so that equal sets compare equal.
+    pub(crate) fn sorted(mut self) -> Self {
+        self.regions[..self.len].sort_unstable();
+        self
     }
 
     pub(crate) fn joins_regions(self) -> bool {

@@ -1,8 +1,13 @@
 //! The greedy restoration plan, kept up to date step by step.
 //!
-//! A cell's gain depends on the regions it touches *other than the largest*, so the cell watches only
-//! those, and is ranked again when one of them takes part in a merge. The largest regions, which touch most
-//! cells and merge most often, are watched by few.
+//! The plain way is to score every gap cell again after each step. Two things make that needless.
+//!
+//! - A cell's gain is the area of the regions that it touches *other than the largest*. So the cell *watches* only
+//!   those, and is ranked again when one of them takes part in a merge, or a cell beside it is opened. The largest
+//!   regions, which touch most cells and merge most often, are watched by few.
+//! - Of the cells that touch the same set of regions, only the first in scan order can be chosen: their gains stay
+//!   equal, and once it is opened the others gain nothing. So only the first is ranked. A later one can overtake it
+//!   only by touching something new, a cell opened beside it, and then it is ranked anyway.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -12,7 +17,7 @@ use crate::grid::cell::{At, Cell};
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
 use crate::support::error::{Error, Result};
-use crate::support::job::Job;
+use crate::support::job::{Job, pieces};
 use crate::support::{memory, union_find};
 
 impl Regions {
@@ -33,12 +38,18 @@ impl Regions {
     pub fn plan(&self, steps: usize) -> Result<Vec<Opening>> {
         self.refuse_given("the plan")?;
         let mut planner = Planner::new(self)?;
-        let openings = self.map_openings(|at, touched| (at, touched))?;
-        let job = Job::new(self.control(), "ranking cells", openings.len());
-        for (step, (at, touched)) in openings.into_iter().enumerate() {
-            job.tick(step)?;
-            planner.rank(at, touched)?;
-        }
+        let job = Job::new(self.control(), "ranking cells", self.grid.rows());
+        job.map_in_order(
+            pieces(0..self.grid.rows(), self.strip_rows()),
+            |rows| {
+                job.advance(rows.len())?;
+                let mut openings = self.map_openings(rows, |at, touched| (touched.sorted(), at))?;
+                openings.sort_unstable();
+                openings.dedup_by_key(|&mut (touched, _)| touched);
+                Ok(openings)
+            },
+            |openings| openings.into_iter().try_for_each(|(touched, at)| planner.rank(at, touched)),
+        )?;
         let job = Job::new(self.control(), "planning", steps.min(self.count() as usize));
         let mut plan = Vec::new();
         while plan.len() < steps
@@ -64,6 +75,7 @@ struct Planner<'a> {
     merged: Vec<u32>,
     areas: RegionAreas,
     watchers: Vec<Vec<At>>,
+    /// The cells that have been opened, and a region that each is part of.
     opened: HashMap<At, u32>,
     ranking: BinaryHeap<(ExactArea, Reverse<At>)>,
 }

@@ -177,9 +177,7 @@ impl Strips {
         }
         memory::push(&mut self.first_rows, self.labels.runs_before.len() - 1)?;
         self.labels.append(&strip.runs, self.classes.len() as u32)?;
-        memory::reserve(&mut self.classes, strip.classes.len())?;
-        self.classes.extend(strip.classes);
-        Ok(())
+        memory::extend(&mut self.classes, strip.classes.into_iter())
     }
 
     /// Joins the regions of one class that touch across a seam, and drops those that are too small.

@@ -33,9 +33,7 @@ impl Labels {
         self.of_run.truncate(1 + earlier);
         self.of_run.extend(strip.values.iter().map(|value| value + offset));
         self.of_run.extend([0; REACH]);
-        memory::reserve(&mut self.runs_before, strip.row_ends.len())?;
-        self.runs_before.extend(strip.row_ends.iter().map(|end| earlier + end));
-        Ok(())
+        memory::extend(&mut self.runs_before, strip.row_ends.iter().map(|end| earlier + end))
     }
 
     /// Replaces each run's value by `number_of` it, which is at most `region_count`.

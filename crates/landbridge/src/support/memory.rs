@@ -49,6 +49,13 @@ pub(crate) fn reserve_entry<K: Eq + Hash, V>(map: &mut HashMap<K, V, impl BuildH
     map.try_reserve(1).map_err(|_| out_of_memory::<(K, V)>(2 * map.len()))
 }
 
+/// Appends what `items` yields.
+pub(crate) fn extend<T>(vector: &mut Vec<T>, items: impl ExactSizeIterator<Item = T>) -> Result<()> {
+    reserve(vector, items.len())?;
+    vector.extend(items);
+    Ok(())
+}
+
 /// Gathers `items`.
 pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     let mut vector = Vec::new();

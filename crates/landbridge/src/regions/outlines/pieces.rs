@@ -41,8 +41,7 @@ impl Pieces {
             if first_lower + below.len() >= 1 << 31 {
                 return invalid("the outlines are too long: the limit is 2^31 runs of cells");
             }
-            memory::reserve(&mut parents, below.len())?;
-            parents.extend(first_lower as u32..(first_lower + below.len()) as u32);
+            memory::extend(&mut parents, first_lower as u32..(first_lower + below.len()) as u32)?;
             for (upper, lower) in touching_runs(&above, &below, Connectivity::Four) {
                 if above[upper].region == below[lower].region {
                     union_find::union(
