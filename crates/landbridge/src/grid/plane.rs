@@ -1,3 +1,5 @@
+//! One bit for each cell of a map, row by row.
+
 use std::ops::Range;
 
 use crate::support::error::Result;
@@ -32,6 +34,11 @@ impl Plane {
     #[inline(always)]
     pub(crate) fn empty_row(&self) -> &[u64] {
         self.row(self.rows)
+    }
+
+    #[inline(always)]
+    pub(crate) fn rows(&self, rows: Range<usize>) -> &[u64] {
+        &self.words[rows.start * self.row_words..rows.end * self.row_words]
     }
 
     pub(crate) fn rows_mut(&mut self, rows: Range<usize>) -> &mut [u64] {

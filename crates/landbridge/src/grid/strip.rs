@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::grid::cell::Cell;
 use crate::grid::plane::Plane;
 use crate::support::error::{Result, invalid};
+use crate::support::job::pieces;
 use crate::support::simd::{Isa, fetch_ahead};
 use crate::support::{bits, memory};
 
@@ -65,6 +66,9 @@ impl<'a> Strip<'a> {
         self.isa.run(
             #[inline(always)]
             |isa| {
+                if !cols.is_empty() && self.cols < 64 {
+                    return self.fill_narrow(isa, rows, cols, values, &classify);
+                }
                 for (row, start) in rows.zip((0..).step_by(cols.len().max(1))) {
                     let (mut word, values) =
                         ((row - self.rows.start) * row_words + cols.start / 64, &values[start..]);
@@ -93,15 +97,48 @@ impl<'a> Strip<'a> {
         )
     }
 
+    /// For a grid whose rows are less than a word: as many rows as fit in one are packed at once, and dealt out.
+    #[inline(always)]
+    fn fill_narrow<T: Copy>(
+        &mut self,
+        isa: Isa,
+        rows: Range<usize>,
+        cols: Range<usize>,
+        mut values: &[T],
+        classify: &impl Fn(T) -> Cell,
+    ) -> Result<()> {
+        let width = cols.len();
+        let own = bits::through(width - 1) << cols.start;
+        let deal = |cells: u64, words: &mut [u64]| {
+            for (row, word) in words.iter_mut().enumerate() {
+                *word = *word & !own | cells >> (row * width) << cols.start & own;
+            }
+        };
+        for words in pieces(rows.start - self.rows.start..rows.end - self.rows.start, 64 / width) {
+            let [land, blocked] = pack_first(isa, values, classify);
+            values = &values[words.len() * width..];
+            deal(land, &mut self.land[words.clone()]);
+            self.make_room_for(blocked)?;
+            deal(blocked, self.blocked.get_mut(words).unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn make_room_for(&mut self, blocked: u64) -> Result<()> {
+        if blocked != 0 && self.blocked.is_empty() {
+            self.blocked = memory::zeroed(self.land.len())?;
+        }
+        Ok(())
+    }
+
     /// Replaces `len` cells of one word, from `first_bit` on.
     #[inline(always)]
     fn put(&mut self, word: usize, planes: [u64; 2], first_bit: usize, len: usize) -> Result<()> {
         let own = bits::through(len - 1) << first_bit;
         let (land, blocked) = (planes[0] << first_bit & own, planes[1] << first_bit & own);
         self.land[word] = self.land[word] & !own | land;
-        if blocked != 0 && self.blocked.is_empty() {
-            self.blocked = memory::zeroed(self.land.len())?;
-        }
+        self.make_room_for(blocked)?;
         if let Some(word) = self.blocked.get_mut(word) {
             *word = *word & !own | blocked;
         }

@@ -13,11 +13,11 @@
 //!
 //! Under connectivity 8, two runs may also meet at a corner alone. Then one starts just where the other has ended.
 
-use crate::regions::cuts::{CutStrip, StripRuns, mark_pairs};
+use crate::regions::cuts::{CutStrip, StripRuns};
 use crate::support::bits::{self, Ripple, count, prefixes, right_of};
 use crate::support::connectivity::Connectivity;
 use crate::support::error::Result;
-use crate::support::simd::Isa;
+use crate::support::simd::{Isa, mark_pairs};
 use crate::support::{memory, union_find};
 
 /// The regions of one strip, numbered from 1 in scan order.

@@ -16,7 +16,7 @@ use crate::grid::Grid;
 use crate::grid::plane::Plane;
 use crate::support::bits::LeftShift;
 use crate::support::job::pieces;
-use crate::support::simd::Isa;
+use crate::support::simd::{Isa, mark_pairs};
 
 /// Some rows of a map's land and cuts, which one thread may write.
 pub(super) struct CutStrip<'a> {
@@ -77,26 +77,6 @@ impl<'a> CutStrip<'a> {
             *cuts = land & land_on_left & !equals_left;
             *word = land & !(land_on_left & equals_left);
         }
-    }
-}
-
-/// Sets bit `n` of the row `marks` to `test(a[n], b[n])`, and to 0 past the end of the shorter slice.
-#[inline(always)]
-pub(super) fn mark_pairs<T>(isa: Isa, a: &[T], b: &[T], test: impl Fn(&T, &T) -> bool, marks: &mut [u64]) {
-    let len = a.len().min(b.len());
-    let (a_words, a_rest) = a[..len].as_chunks::<64>();
-    let (b_words, b_rest) = b[..len].as_chunks::<64>();
-    let (word_marks, rest_marks) = marks.split_at_mut(a_words.len());
-    for ((a, b), marks) in a_words.iter().zip(b_words).zip(word_marks) {
-        let mut results = [0; 64];
-        for bit in 0..64 {
-            results[bit] = u8::from(test(&a[bit], &b[bit]));
-        }
-        *marks = isa.pack(&results)[0];
-    }
-    rest_marks.fill(0);
-    if let Some(marks) = rest_marks.first_mut() {
-        *marks = a_rest.iter().zip(b_rest).rev().fold(0, |word, (a, b)| word << 1 | u64::from(test(a, b)));
     }
 }
 

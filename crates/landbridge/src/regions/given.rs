@@ -3,12 +3,12 @@
 use crate::grid::Grid;
 use crate::grid::plane::Plane;
 use crate::regions::Regions;
-use crate::regions::cuts::{CutStrip, StripRuns, mark_pairs};
+use crate::regions::cuts::{CutStrip, StripRuns};
 use crate::regions::labels::Labels;
 use crate::regions::options::LabelOptions;
 use crate::support::error::{Error, Result, invalid};
 use crate::support::job::Job;
-use crate::support::simd::Isa;
+use crate::support::simd::{Isa, mark_pairs};
 use crate::support::{bits, memory};
 
 impl Regions {
@@ -64,8 +64,7 @@ impl Regions {
                 Ok::<_, E>((runs, strip_ids))
             },
             |(runs, strip_ids)| {
-                memory::reserve(&mut ids, strip_ids.len())?;
-                ids.extend(strip_ids);
+                memory::extend(&mut ids, strip_ids.into_iter())?;
                 Ok(labels.append(&runs, 0)?)
             },
         )?;

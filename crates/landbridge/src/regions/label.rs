@@ -1,11 +1,16 @@
-//! Finding the region of each run: parts of the map are labelled apart, then stitched at their seams.
+//! Finding the region of each run, on all threads.
+//!
+//! The runs of each lane are counted first, which gives every run its place in one list. The map is then cut into a
+//! [`Part`] for each thread, which labels its stretch of the list as if the rest were not there. Last, the parts are
+//! stitched: their regions are numbered one part after another, those that touch across a seam are joined, and the
+//! numbers are closed up. A joined region takes the place of its earliest piece, which keeps the scan order.
 
 use std::ops::Range;
 
 use crate::grid::Grid;
 use crate::regions::labels::{Labels, SLICE_RUNS};
 use crate::regions::lanes::Lanes;
-use crate::support::bits::{Ripple, count, prefixes};
+use crate::regions::part::Part;
 use crate::support::connectivity::Connectivity;
 use crate::support::control::Control;
 use crate::support::error::{Error, Result};
@@ -18,6 +23,9 @@ const PART_CELLS: usize = 1 << 31;
 
 impl Labels {
     pub(super) fn find(grid: &Grid, connectivity: Connectivity, control: &Control) -> Result<Self> {
+        if grid.cols() == 1 {
+            return Self::find_in_column(grid, connectivity, control);
+        }
         let lanes = Lanes::new(&grid.land, None, connectivity);
         let lane_count = lanes.covering(grid.rows());
         let strip = lanes.covering(control.strip_rows(grid.cols()));
@@ -48,6 +56,7 @@ impl Labels {
         Ok(labels)
     }
 
+    /// Lends each part its own runs.
     fn split(&mut self, parts: &[Range<usize>]) -> Vec<Part<'_>> {
         let mut rest = &mut self.of_run[1..];
         let split_one = |lanes: &Range<usize>| {
@@ -68,6 +77,7 @@ impl Labels {
         counts: &[u32],
         job: &Job<'_>,
     ) -> Result<u32> {
+        // Region `n` of a part is member `offsets[part] + n` of the union-find.
         let mut offsets = vec![0u32];
         for (part, &count) in counts.iter().enumerate() {
             offsets.push(offsets[part].checked_add(count).ok_or(Error::TooManyRegions)?);
@@ -100,6 +110,7 @@ impl Labels {
     }
 }
 
+/// For each lane, and once more for the end, how many runs come before it.
 fn count_runs(
     lanes: Lanes<'_>,
     lane_count: usize,
@@ -124,118 +135,4 @@ fn count_runs(
         runs_before[lane + 1] += runs_before[lane];
     }
     Ok(runs_before)
-}
-
-/// Consecutive lanes that one thread labels. Its runs are counted from 0.
-struct Part<'a> {
-    lanes: Range<usize>,
-    runs_before: &'a [usize],
-    /// First each run's parent in a union-find, then its region's number within the part.
-    runs: &'a mut [u32],
-}
-
-impl Part<'_> {
-    #[inline(always)]
-    fn runs_in(&self, lanes: Range<usize>) -> Range<usize> {
-        let earlier = self.runs_before[self.lanes.start];
-        self.runs_before[lanes.start] - earlier..self.runs_before[lanes.end] - earlier
-    }
-
-    /// Puts touching runs into one set.
-    #[inline(always)]
-    fn link(&mut self, lanes: Lanes<'_>, strip: usize, job: &Job<'_>) -> Result<()> {
-        let mut merges: Vec<[u32; 2]> = Vec::new();
-        for strip in pieces(self.lanes.clone(), strip) {
-            job.advance(strip.len())?;
-            for lane in strip {
-                let own = self.runs_in(lane..lane + 1);
-                for (parent, run) in self.runs[own.clone()].iter_mut().zip(own.start as u32..) {
-                    *parent = run;
-                }
-                if lane == self.lanes.start {
-                    continue;
-                }
-                let above = self.runs_in(lane - 1..lane);
-                if merges.len() <= above.len() {
-                    merges = memory::zeroed(2 * above.len() + 1)?;
-                }
-                let (parents, pending, mut pending_count) = (&mut *self.runs, &mut merges[..], 0);
-                lanes.contacts(
-                    lane,
-                    [above.start, own.start],
-                    #[inline(always)]
-                    |is_first, upper, lower| {
-                        let parent = parents[upper - 1];
-                        if is_first {
-                            parents[lower - 1] = parent;
-                        } else {
-                            // Whether a merge is needed cannot be predicted, so it is noted without a branch.
-                            pending[pending_count] = [parent, parents[lower - 1]];
-                            pending_count += usize::from(parent != parents[lower - 1]);
-                        }
-                    },
-                );
-                for &[a, b] in &pending[..pending_count] {
-                    union_find::union(parents, a, b);
-                }
-                if pending_count * 6 > own.len() {
-                    // Hands the next lane fresh roots, so that it does not find the same merges again.
-                    for run in own {
-                        parents[run] = parents[parents[run] as usize];
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Numbers the sets in the scan order of their first cells, and gives their count.
-    #[inline(always)]
-    fn number(&mut self, lanes: Lanes<'_>, strip: usize, job: &Job<'_>) -> Result<u32> {
-        let (mut count, mut order) = (0, Vec::new());
-        for strip in pieces(self.lanes.clone(), strip) {
-            job.advance(strip.len())?;
-            if !lanes.is_paired() {
-                let runs = self.runs_in(strip);
-                count = union_find::number(self.runs, runs, count);
-                continue;
-            }
-            for lane in strip {
-                let (runs, earlier) = (self.runs_in(lane..lane + 1), count);
-                count = union_find::number(self.runs, runs.clone(), count);
-                if count - earlier > 1 {
-                    order.clear();
-                    order.resize((count - earlier) as usize + 1, 0);
-                    put_top_row_first(lanes, lane, &mut self.runs[runs], earlier, &mut order);
-                }
-            }
-        }
-        Ok(count)
-    }
-}
-
-/// The regions that begin in a lane of two rows, those above `earlier`, were numbered by their leftmost
-/// columns. Scan order puts those with a cell in the top row first. `order` is zeroed, with a slot for each
-/// of them after one that all older regions share.
-#[inline(always)]
-fn put_top_row_first(lanes: Lanes<'_>, lane: usize, labels: &mut [u32], earlier: u32, order: &mut [u32]) {
-    let mut last = earlier;
-    let mut assign = |slot: &mut u32| {
-        last += u32::from(*slot == 0);
-        *slot = std::hint::select_unpredictable(*slot == 0, last, *slot);
-    };
-    order[0] = u32::MAX;
-    let (mut run, mut ripple) = (0, Ripple::default());
-    for word in lanes.words(lane) {
-        for prefix in prefixes(ripple.first_after(word.starts, word.top)) {
-            let label = labels[run + count(word.starts & prefix) - 1];
-            assign(&mut order[label.saturating_sub(earlier) as usize]);
-        }
-        run += count(word.starts);
-    }
-    order.iter_mut().for_each(assign);
-    for label in labels {
-        let renumbered = order[label.saturating_sub(earlier) as usize];
-        *label = std::hint::select_unpredictable(*label > earlier, renumbered, *label);
-    }
 }

@@ -40,18 +40,13 @@ impl<'a> Lanes<'a> {
         Self { land, paired: usize::from(connectivity == Connectivity::Eight && cuts.is_none()), cuts }
     }
 
-    /// [`Isa::run`], with `kernel` compiled for each kind of lane too.
+    /// [`Isa::run`], with `kernel` compiled for lanes of one row and of two.
     #[inline(always)]
     pub(crate) fn run<R>(self, isa: Isa, kernel: impl FnOnce(Isa, Self) -> R) -> R {
         if self.is_paired() {
             isa.run(
                 #[inline(always)]
                 |isa| kernel(isa, Self { paired: 1, cuts: None, ..self }),
-            )
-        } else if self.cuts.is_none() {
-            isa.run(
-                #[inline(always)]
-                |isa| kernel(isa, Self { paired: 0, cuts: None, ..self }),
             )
         } else {
             isa.run(
@@ -106,6 +101,9 @@ impl<'a> Lanes<'a> {
     /// Calls `visit(is_first, upper, lower)` once for each run of `lane` and each run of the lane above
     /// that it touches. `is_first` marks a lower run's leftmost contact. `before` holds the numbers of the
     /// runs just before each of the two lanes.
+    ///
+    /// Two runs begin to touch where the later of them starts, or after, so searching on from each start finds
+    /// every contact. A search from a run that touches nothing only finds what the next run's finds too.
     ///
     /// ```text
     /// upper     ###.##..####

@@ -1,17 +1,20 @@
 //! The connected pieces of land: finding, measuring and painting them.
 
+mod breaks;
 mod class_strip;
 pub(crate) mod classes;
 mod cuts;
 mod given;
 mod label;
 mod labels;
-mod lanes;
+pub(crate) mod lanes;
 pub(crate) mod locator;
+mod narrow;
 pub(crate) mod neighbourhood;
 pub(crate) mod options;
 pub(crate) mod outlines;
 pub(crate) mod paint;
+mod part;
 mod prune;
 pub(crate) mod renumber;
 mod runs;
@@ -107,7 +110,7 @@ impl Regions {
     }
 
     #[inline(always)]
-    fn lanes(&self) -> Lanes<'_> {
+    pub(crate) fn lanes(&self) -> Lanes<'_> {
         Lanes::new(&self.grid.land, self.cuts.as_ref(), self.connectivity())
     }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
+use crate::grid::Grid;
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::support::bits::{self, left_of, right_of};
@@ -43,12 +44,19 @@ impl<T: Copy + Zeroable> Rows<T> {
     /// The surroundings of the 64 cells of one word of the middle row.
     #[inline(always)]
     pub(crate) fn word(&self, index: usize) -> Surroundings<'_, T> {
-        let around = |row: usize| {
-            self.values[self.starts[row] + MARGIN - 1 + 64 * index..]
-                .first_chunk()
-                .expect("rows have margins")
-        };
-        Surroundings { above: around(0), level: around(1), below: around(2) }
+        self.words()(index)
+    }
+
+    /// [`word`](Self::word), for a loop over many.
+    #[inline(always)]
+    pub(crate) fn words<'a>(&'a self) -> impl Fn(usize) -> Surroundings<'a, T> {
+        let row = |row: usize| &self.values[self.starts[row] + MARGIN - 1..][..self.len + 2];
+        let [above, level, below] = [row(0), row(1), row(2)];
+        #[inline(always)]
+        move |index| {
+            let around = |row: &'a [T]| row[64 * index..].first_chunk().expect("rows have margins");
+            Surroundings { above: around(above), level: around(level), below: around(below) }
+        }
     }
 }
 
@@ -68,7 +76,7 @@ impl<'a> Neighbourhood<'a> {
     fn roll_in(&mut self, isa: Isa, row: usize) {
         let painted = self.labels.roll();
         if row < self.regions.grid.rows() {
-            self.regions.paint_labels(isa, row, std::iter::repeat(true), painted.as_chunks_mut().0)
+            self.regions.paint_labels(isa, self.regions.lanes(), row, painted.as_chunks_mut().0)
         } else {
             painted.fill(0)
         }
@@ -114,17 +122,22 @@ pub(crate) struct LandSides<'a> {
 impl Regions {
     #[inline(always)]
     pub(crate) fn land_sides(&self, row: usize) -> LandSides<'_> {
-        let land = &self.grid.land;
-        LandSides {
-            above: land.row(row.wrapping_sub(1)),
-            level: land.row(row),
-            below: land.row(row + 1),
-            connectivity: self.connectivity(),
-        }
+        LandSides::new(&self.grid, row, self.connectivity())
     }
 }
 
-impl LandSides<'_> {
+impl<'a> LandSides<'a> {
+    #[inline(always)]
+    pub(crate) fn new(grid: &'a Grid, row: usize, connectivity: Connectivity) -> Self {
+        let land = &grid.land;
+        Self {
+            above: land.row(row.wrapping_sub(1)),
+            level: land.row(row),
+            below: land.row(row + 1),
+            connectivity,
+        }
+    }
+
     /// [`Surroundings::touched`] in bits: which cells of a word have land on each of their four sides.
     #[inline(always)]
     pub(crate) fn of_word(self, index: usize) -> [u64; 4] {

@@ -1,3 +1,5 @@
+//! The choices that are made when a map is labelled.
+
 use crate::grid::Grid;
 use crate::grid::geometry::Geometry;
 use crate::support::connectivity::Connectivity;

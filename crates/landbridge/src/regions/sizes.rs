@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use crate::regions::Regions;
+use crate::regions::breaks::Breaks;
 use crate::regions::lanes::Lanes;
-use crate::regions::sole::are_one_region;
 use crate::support::bits::{count, prefixes};
 use crate::support::error::Result;
 use crate::support::job::{Job, pieces};
 use crate::support::memory;
+use crate::support::simd::Isa;
 
 /// The sizes, indexed by region, in a vector that the caller may keep.
 pub fn count_sizes(regions: &Regions) -> Result<Vec<u64>> {
@@ -45,8 +46,8 @@ impl Regions {
                 self.lanes().run(
                     self.control().isa,
                     #[inline(always)]
-                    |_, lanes| self.tally(lanes, own, &mut tally),
-                );
+                    |isa, lanes| self.tally(isa, lanes, own, &mut tally),
+                )?;
             }
             Ok(tally)
         })?;
@@ -63,27 +64,28 @@ impl Regions {
 
     /// Each run start closes the run before it, which has all the land seen since the previous start.
     #[inline(always)]
-    fn tally(&self, lanes: Lanes<'_>, own: Range<usize>, sizes: &mut [u64]) {
+    fn tally(&self, isa: Isa, lanes: Lanes<'_>, own: Range<usize>, sizes: &mut [u64]) -> Result<()> {
+        let breaks = Breaks::new(isa, &self.labels, own.clone())?;
         let labels = &self.labels.of_run[..];
         let mut run = self.labels.runs_before[own.start];
         let (mut seen, mut given) = (0, 0);
         for lane in own {
             for word in lanes.words(lane) {
+                let followers = count(word.starts);
                 // A run that is followed by its own region need not be closed.
-                let is_unbroken = are_one_region(&labels[run..=run + count(word.starts)]);
-                if is_unbroken {
-                    run += count(word.starts);
+                if !breaks.is_unbroken(run, followers) {
+                    for (prefix, &region) in prefixes(word.starts).zip(&labels[run..][..64]) {
+                        let before_start =
+                            seen + count(word.top & prefix >> 1) + count(word.bottom & prefix >> 1);
+                        sizes[region as usize] += (before_start - given) as u64;
+                        given = before_start;
+                    }
                 }
-                for prefix in prefixes(if is_unbroken { 0 } else { word.starts }) {
-                    let before_start =
-                        seen + count(word.top & prefix >> 1) + count(word.bottom & prefix >> 1);
-                    sizes[labels[run] as usize] += (before_start - given) as u64;
-                    given = before_start;
-                    run += 1;
-                }
+                run += followers;
                 seen += count(word.top) + count(word.bottom);
             }
         }
         sizes[labels[run] as usize] += (seen - given) as u64;
+        Ok(())
     }
 }

@@ -68,6 +68,13 @@ pub(crate) fn right_of(row: &[u64], index: usize) -> u64 {
     row[index] >> 1 | row.get(index + 1).map_or(0, |word| word << 63)
 }
 
+/// The 64 bits of a row from `col` on. The row must have a word after that column's.
+#[inline(always)]
+pub(crate) fn word_from(row: &[u64], col: usize) -> u64 {
+    let pair = &row[col / 64..][..2];
+    ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (col % 64)) as u64
+}
+
 /// The position of the rightmost set bit; 0 if there is none.
 #[inline(always)]
 pub(crate) fn last_one(word: u64) -> usize {
@@ -156,6 +163,12 @@ impl Ripple {
     }
 }
 
+/// The word that a drawing of `#` and `.` shows.
+#[cfg(test)]
+pub(crate) fn drawn(picture: &str) -> u64 {
+    picture.bytes().rev().fold(0, |word, cell| word << 1 | u64::from(cell == b'#'))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -168,8 +181,7 @@ mod tests {
     ) {
         for offset in 0..=128 - expected.len() {
             let words = |picture: &str| {
-                let bits =
-                    picture.bytes().rev().fold(0u128, |bits, cell| bits << 1 | u128::from(cell == b'#'));
+                let bits = u128::from(drawn(picture));
                 [(bits << offset) as u64, (bits << offset >> 64) as u64]
             };
             assert_eq!(op(inputs.map(words)), words(expected), "offset {offset}");

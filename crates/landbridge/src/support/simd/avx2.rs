@@ -73,18 +73,23 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    pub(super) fn spread(self, values: &[u32; REACH], starts: u64, land: u64, out: &mut [u32; 64]) {
-        for (group, out) in out.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+    pub(super) fn spread<const N: usize>(
+        self,
+        values: [&[u32; REACH]; N],
+        starts: u64,
+        land: u64,
+        out: [&mut [u32; 64]; N],
+    ) {
+        for group in 0..8 {
             let run = bits::count(starts & bits::through(8 * group));
-            let (starts, land) = ((starts >> (8 * group)) as u8, (land >> (8 * group)) as u8);
-            // SAFETY: `self` proves AVX2. `run`, that of the group's first cell, is at most 57, and
-            // the eight values from there are within `REACH`.
-            *out = unsafe {
-                let nearby = _mm256_loadu_si256(values.as_ptr().add(run).cast());
-                let painted =
-                    _mm256_permutevar8x32_epi32(nearby, cast(ONES_AFTER_FIRST.0[usize::from(starts)]));
-                cast(_mm256_and_si256(painted, cast(LANE_MASKS.0[usize::from(land)])))
-            };
+            let steps = cast(ONES_AFTER_FIRST.0[usize::from((starts >> (8 * group)) as u8)]);
+            let mask = cast(LANE_MASKS.0[usize::from((land >> (8 * group)) as u8)]);
+            for plane in 0..N {
+                let nearby = eight(values[plane], run);
+                // SAFETY: `self` proves AVX2, and no pointer is involved.
+                let painted = unsafe { _mm256_and_si256(_mm256_permutevar8x32_epi32(nearby, steps), mask) };
+                out[plane].as_chunks_mut::<8>().0[group] = cast(painted);
+            }
         }
     }
 
@@ -161,6 +166,6 @@ pub(super) fn prefetch(address: *const i8) {
 }
 
 #[inline(always)]
-fn eight(values: &[u32; 66], first: usize) -> __m256i {
+fn eight<const LEN: usize>(values: &[u32; LEN], first: usize) -> __m256i {
     bytemuck::pod_read_unaligned(bytemuck::cast_slice(&values[first..first + 8]))
 }

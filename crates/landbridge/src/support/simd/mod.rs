@@ -34,6 +34,26 @@ pub fn vectorised<R>(kernel: impl FnOnce() -> R) -> R {
     )
 }
 
+/// Sets bit `n` of the row `marks` to `test(a[n], b[n])`, and to 0 past the end of the shorter slice.
+#[inline(always)]
+pub(crate) fn mark_pairs<T>(isa: Isa, a: &[T], b: &[T], test: impl Fn(&T, &T) -> bool, marks: &mut [u64]) {
+    let len = a.len().min(b.len());
+    let (a_words, a_rest) = a[..len].as_chunks::<64>();
+    let (b_words, b_rest) = b[..len].as_chunks::<64>();
+    let (word_marks, rest_marks) = marks.split_at_mut(a_words.len());
+    for ((a, b), marks) in a_words.iter().zip(b_words).zip(word_marks) {
+        let mut results = [0; 64];
+        for bit in 0..64 {
+            results[bit] = u8::from(test(&a[bit], &b[bit]));
+        }
+        *marks = isa.pack(&results)[0];
+    }
+    rest_marks.fill(0);
+    if let Some(marks) = rest_marks.first_mut() {
+        *marks = a_rest.iter().zip(b_rest).rev().fold(0, |word, (a, b)| word << 1 | u64::from(test(a, b)));
+    }
+}
+
 /// An instruction set that this processor has. The default is the best one.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Isa {
@@ -77,21 +97,24 @@ impl Isa {
         }
     }
 
-    /// Gives each land cell the value of its run, and the other cells 0. `values[0]` belongs to the run
-    /// that was last started before this word.
-    ///
-    /// ```text
-    /// values  7 3 9
-    /// starts  ...#..#.
-    /// land    ##.##.##
-    /// out     77033099
-    /// ```
+    /// In each of `N` planes, gives each land cell the value of its run, and the other cells 0. A plane's first
+    /// value belongs to the run that was last started before this word.
     #[inline(always)]
-    pub(crate) fn spread(self, values: &[u32; REACH], starts: u64, land: u64, out: &mut [u32; 64]) {
+    pub(crate) fn spread<const N: usize>(
+        self,
+        values: [&[u32; REACH]; N],
+        starts: u64,
+        land: u64,
+        mut out: [&mut [u32; 64]; N],
+    ) {
         match self {
-            _ if land == 0 => out.fill(0),
-            _ if land == u64::MAX && starts == 0 => out.fill(values[0]),
-            Self::Portable => portable::spread(values, starts, land, out),
+            _ if land == 0 => (0..N).for_each(|plane| out[plane].fill(0)),
+            _ if land == u64::MAX && starts == 0 => {
+                (0..N).for_each(|plane| out[plane].fill(values[plane][0]))
+            }
+            Self::Portable => {
+                (0..N).for_each(|plane| portable::spread(values[plane], starts, land, out[plane]))
+            }
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(avx2) => avx2.spread(values, starts, land, out),
         }
@@ -154,7 +177,7 @@ mod tests {
                 std::array::from_fn(|i| if land >> i & 1 == 1 { values[run_at(i)] } else { 0 });
             for isa in [Isa::Portable, Isa::default()] {
                 let mut out = [1; 64];
-                isa.spread(&values, starts, land, &mut out);
+                isa.spread([&values], starts, land, [&mut out]);
                 assert_eq!((isa.pack(&cells), out), (packed, spread), "{isa:?}");
             }
         }
