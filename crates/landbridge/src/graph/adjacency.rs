@@ -1,9 +1,9 @@
 //! The links at each node of a graph, without those that can never matter.
 //!
-//! A link is useless if two other nodes each offer a way around it, of two shorter links and no longer in
-//! all. Whichever node or link is removed, one of those ways is left. Its own links may be useless too, but
-//! they are shorter, so replacing them in turn comes to an end. On a map this leaves about four links a node,
-//! however far they reach.
+//! A *way around* a link is two shorter links through one other node, no longer in all. A link with one is not
+//! needed for any shortest path. A link with two, through different nodes, is not needed after any removal
+//! either, since one of them is left. A way's own links may be dropped too, but they are shorter, so replacing
+//! them in turn comes to an end. On a map this leaves three or four links a node, however far they reach.
 
 use bytemuck::Zeroable;
 
@@ -17,8 +17,8 @@ use crate::support::memory;
 pub(super) struct Link {
     pub(super) ends: [u32; 2],
     pub(super) length: f64,
-    /// Its index in the caller's list.
-    pub(super) origin: u32,
+    /// What its arcs call it.
+    pub(super) id: u32,
 }
 
 /// A link as one of its ends sees it.
@@ -30,20 +30,19 @@ pub(super) struct Arc {
 }
 
 pub(super) struct Adjacency {
-    pub(super) links: Vec<Link>,
     /// Node `n` has `arcs[starts[n]..starts[n + 1]]`, shortest first.
     arcs: Vec<Arc>,
     starts: Vec<usize>,
 }
 
 impl Adjacency {
-    pub(super) fn new(node_count: usize, links: Vec<Link>) -> Result<Self> {
+    pub(super) fn new(node_count: usize, links: &[Link]) -> Result<Self> {
         let mut starts = memory::zeroed::<usize>(node_count + 1)?;
         links.iter().flat_map(|link| link.ends).for_each(|node| starts[node as usize] += 1);
         (0..node_count).for_each(|node| starts[node + 1] += starts[node]);
         // Each cursor moves back from the end of its node's arcs to their start.
         let mut arcs = memory::zeroed::<Arc>(2 * links.len())?;
-        for (link, &Link { ends: [a, b], length, .. }) in (0..).zip(&links) {
+        for &Link { ends: [a, b], length, id: link } in links {
             for (tail, head) in [(a, b), (b, a)] {
                 starts[tail as usize] -= 1;
                 arcs[starts[tail as usize]] = Arc { length, head, link };
@@ -52,11 +51,15 @@ impl Adjacency {
         for range in starts.windows(2) {
             arcs[range[0]..range[1]].sort_unstable_by_key(|arc| (arc.length.to_bits(), arc.link));
         }
-        Ok(Self { links, arcs, starts })
+        Ok(Self { arcs, starts })
     }
 
     pub(super) fn node_count(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    pub(super) fn link_count(&self) -> usize {
+        self.arcs.len() / 2
     }
 
     #[inline(always)]
@@ -64,7 +67,8 @@ impl Adjacency {
         &self.arcs[self.starts[node as usize]..self.starts[node as usize + 1]]
     }
 
-    pub(super) fn without_useless_links(&self, control: &Control) -> Result<Self> {
+    /// The links that are needed while at most so many nodes or links are removed: 0 or 1.
+    pub(super) fn needed_links(&self, removals: usize, control: &Control) -> Result<Vec<Link>> {
         let job = Job::new(control, "sifting links", self.node_count());
         let kept = job.map_with(pieces(0..self.node_count(), 1024), Vec::new, |lengths_to, nodes| {
             job.advance(nodes.len())?;
@@ -72,16 +76,22 @@ impl Adjacency {
             lengths_to.resize(self.node_count(), f64::INFINITY);
             let mut kept = Vec::new();
             for node in nodes {
-                self.keep_useful(node as u32, lengths_to, &mut kept)?;
+                self.keep_needed(node as u32, removals, lengths_to, &mut kept)?;
             }
             Ok(kept)
         })?;
-        Self::new(self.node_count(), memory::concat(kept)?)
+        memory::concat(kept)
     }
 
     /// Judges the links whose other end has fewer arcs than `node`, since those are the arcs that are scanned.
     /// `lengths_to` is infinite everywhere, before and after.
-    fn keep_useful(&self, node: u32, lengths_to: &mut [f64], kept: &mut Vec<Link>) -> Result<()> {
+    fn keep_needed(
+        &self,
+        node: u32,
+        removals: usize,
+        lengths_to: &mut [f64],
+        kept: &mut Vec<Link>,
+    ) -> Result<()> {
         let arcs = self.arcs(node);
         arcs.iter().rev().for_each(|arc| lengths_to[arc.head as usize] = arc.length);
         for arc in arcs.iter().filter(|arc| (self.arcs(arc.head).len(), arc.head) < (arcs.len(), node)) {
@@ -90,10 +100,11 @@ impl Adjacency {
                 let first_leg = lengths_to[leg.head as usize];
                 first_leg < arc.length && first_leg + leg.length <= arc.length
             });
-            let is_useless =
-                ways_around.next().is_some_and(|first| ways_around.any(|way| way.head != first.head));
-            if !is_useless {
-                memory::push(kept, self.links[arc.link as usize])?;
+            let is_needless = ways_around
+                .next()
+                .is_some_and(|first| removals == 0 || ways_around.any(|way| way.head != first.head));
+            if !is_needless {
+                memory::push(kept, Link { ends: [node, arc.head], length: arc.length, id: arc.link })?;
             }
         }
         arcs.iter().for_each(|arc| lengths_to[arc.head as usize] = f64::INFINITY);

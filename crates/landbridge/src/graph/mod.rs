@@ -5,6 +5,7 @@
 //! each node and link is worth to them, and `ranker` adds up all the sources.
 
 mod adjacency;
+mod frontier;
 pub(crate) mod importance;
 pub(crate) mod options;
 mod ranker;

@@ -18,8 +18,11 @@ const SOURCES_PER_TASK: usize = 32;
 /// A checked graph, ready to be ranked.
 pub(super) struct Ranker<'a> {
     control: &'a Control,
+    /// The links that can matter, and those of them that are needed while nothing is removed.
     graph: Adjacency,
-    /// The links that were given, of which the graph keeps those that can matter.
+    backbone: Adjacency,
+    /// The index of each of the graph's links among the `link_count` that were given.
+    origins: Vec<u32>,
     link_count: usize,
     /// In units of `weight_unit`, a power of 2 that brings their sum between 1 and 2.
     weights: Vec<f64>,
@@ -47,10 +50,21 @@ impl<'a> Ranker<'a> {
     ) -> Result<Self> {
         let weight_sum = checked_sum(weights)?;
         let link_count = links.len();
-        let mut graph = Adjacency::new(weights.len(), checked_links(weights.len(), links, options)?)?;
-        if options.index == Index::Pc {
-            graph = graph.without_useless_links(control)?;
+        let adjacency = |links: &[Link]| Adjacency::new(weights.len(), links);
+        let mut links = checked_links(weights.len(), links, options)?;
+        // Where all links are of one length, none has a way around.
+        let may_drop_links = options.index == Index::Pc;
+        if may_drop_links {
+            links = adjacency(&links)?.needed_links(1, control)?;
         }
+        let origins = memory::collect(links.iter().map(|link| link.id))?;
+        links.iter_mut().zip(0..).for_each(|(link, id)| link.id = id);
+        let graph = adjacency(&links)?;
+        if may_drop_links {
+            links = graph.needed_links(0, control)?;
+        }
+        let backbone = adjacency(&links)?;
+
         // All the pairs whose reach is below this add up to less than the rounding of the lightest node's own
         // part, so leaving them out changes no node's importance.
         let lightest = weights.iter().copied().filter(|&weight| weight > 0.0).fold(weight_sum, f64::min);
@@ -61,6 +75,8 @@ impl<'a> Ranker<'a> {
         Ok(Self {
             control,
             graph,
+            backbone,
+            origins,
             link_count,
             weights,
             weight_unit,
@@ -74,9 +90,9 @@ impl<'a> Ranker<'a> {
         let node_count = self.weights.len();
         let sample = (0..node_count).step_by(node_count.div_ceil(16).max(1));
         let nodes_per_source = node_count as f64 / sample.len().max(1) as f64;
-        let mut tree = Tree::new(&self.graph)?;
+        let mut tree = Tree::new(&self.backbone)?;
         let reached = sample.map(|source| {
-            tree.grow(&self.graph, source as u32, self.horizon);
+            tree.grow(&self.backbone, source as u32, self.horizon);
             tree.branches.len()
         });
         Ok(reached.sum::<usize>() as f64 * nodes_per_source)
@@ -84,7 +100,7 @@ impl<'a> Ranker<'a> {
 
     pub(super) fn rank(&self) -> Result<Importance> {
         let node_count = self.weights.len();
-        let losses = Totals::new(node_count + self.graph.links.len())?;
+        let losses = Totals::new(node_count + self.graph.link_count())?;
         let job = Job::new(self.control, "ranking", node_count);
         let tasks = pieces(0..node_count, SOURCES_PER_TASK);
         let outflows = job.map_with(
@@ -106,27 +122,27 @@ impl<'a> Ranker<'a> {
 
     fn scratch(&self) -> Result<Scratch> {
         Ok(Scratch {
-            tree: Tree::new(&self.graph)?,
+            tree: Tree::new(&self.backbone)?,
             worth: Worth::new(self.reach, self.weights.len())?,
             remover: Remover::new(&self.graph)?,
-            losses: Subtotals::new(self.weights.len() + self.graph.links.len())?,
+            losses: Subtotals::new(self.weights.len() + self.graph.link_count())?,
         })
     }
 
-    /// Adds what the pairs that start at `source` lose by each removal. Gives its *outflow*: what those pairs
-    /// add to the numerator, but for the source with itself.
+    /// Adds what the pairs of `source` and a later node lose, both ways, by each removal. Gives its *outflow*:
+    /// what the pairs from it to all other nodes add to the numerator.
     fn search_from(&self, source: usize, scratch: &mut Scratch) -> Result<f64> {
         let Scratch { tree, worth, remover, losses } = scratch;
         let weight = self.weights[source];
         if weight == 0.0 {
             return Ok(0.0);
         }
-        tree.grow(&self.graph, source as u32, self.horizon);
+        tree.grow(&self.backbone, source as u32, self.horizon);
         let others = worth.weigh(tree, &self.weights);
         remover.remove_each(&self.graph, tree, worth, |position, lost| {
             let branch = &tree.branches[position];
-            losses.add(branch.node as usize, weight * lost.node);
-            losses.add(self.weights.len() + branch.link as usize, weight * lost.link);
+            losses.add(branch.node as usize, 2.0 * weight * lost.node);
+            losses.add(self.weights.len() + branch.link as usize, 2.0 * weight * lost.link);
         })?;
         Ok(weight * others)
     }
@@ -143,8 +159,8 @@ impl<'a> Ranker<'a> {
                 connector: per_cent(loss),
             }))?;
         let mut links = memory::zeroed(self.link_count)?;
-        for (link, &loss) in self.graph.links.iter().zip(link_losses) {
-            links[link.origin as usize] = per_cent(loss);
+        for (&origin, &loss) in self.origins.iter().zip(link_losses) {
+            links[origin as usize] = per_cent(loss);
         }
         Ok(Importance { numerator: numerator * self.weight_unit * self.weight_unit, nodes, links })
     }
@@ -174,7 +190,7 @@ fn checked_links(
         return Err(Error::TooManyLinks);
     }
     let mut checked = memory::with_capacity(links.len())?;
-    for (origin, (from, to, length)) in (0..).zip(links) {
+    for (id, (from, to, length)) in (0..).zip(links) {
         if from == to || from.min(to) == 0 || from.max(to) as usize > node_count {
             return invalid(format!(
                 "a link must join two of the nodes 1 to {node_count}, not {from} and {to}"
@@ -190,7 +206,7 @@ fn checked_links(
             Index::Iic if length <= options.dispersal * (1.0 + 1e-12) => 1.0,
             Index::Iic => continue,
         };
-        checked.push(Link { ends: [from - 1, to - 1], length, origin });
+        checked.push(Link { ends: [from - 1, to - 1], length, id });
     }
     Ok(checked)
 }

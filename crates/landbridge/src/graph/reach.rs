@@ -45,7 +45,7 @@ impl Reach {
     #[inline(always)]
     pub(super) fn detour(self, length: f64) -> Detour {
         match self {
-            Self::Exponential { decay, .. } => Detour { length, lost_share: -(-decay * length).exp_m1() },
+            Self::Exponential { decay, .. } => Detour { length, lost_share: 1.0 - (-decay * length).exp() },
             Self::Harmonic => Detour { length, lost_share: 0.0 },
         }
     }
@@ -87,14 +87,18 @@ impl Worth {
         Ok(Self { reach, sums: memory::with_capacity(node_count)?, short_losses })
     }
 
-    /// Weighs another tree, and gives the worth of all its nodes but the source.
+    /// Weighs another tree, and gives the worth of all its nodes but the source. Only the nodes that are numbered
+    /// after the source keep theirs, so that a pair's losses are found once, not from both of its ends.
     pub(super) fn weigh(&mut self, tree: &Tree, weights: &[f64]) -> f64 {
+        let source = tree.branches[0].node;
+        let mut others = 0.0;
         self.sums.clear();
         self.sums.extend(tree.branches.iter().map(|branch| {
-            let own = weights[branch.node as usize] * self.reach.at(branch.distance);
+            let worth = weights[branch.node as usize] * self.reach.at(branch.distance);
+            others += worth * f64::from(branch.node != source);
+            let own = worth * f64::from(branch.node > source);
             Sums { own, subtree: own, farthest: branch.distance }
         }));
-        self.sums[0].subtree = 0.0;
         for (position, branch) in tree.branches.iter().enumerate().skip(1).rev() {
             let child = self.sums[position];
             let parent = &mut self.sums[branch.parent as usize];
@@ -104,7 +108,13 @@ impl Worth {
         if let Reach::Harmonic = self.reach {
             self.sum_short_losses(tree);
         }
-        self.sums[0].subtree
+        others
+    }
+
+    /// Whether a subtree has anything to lose.
+    #[inline(always)]
+    pub(super) fn has_any(&self, root: usize) -> bool {
+        self.sums[root].subtree > 0.0
     }
 
     fn sum_short_losses(&mut self, tree: &Tree) {

@@ -19,15 +19,14 @@
 //!    \_____________4_______/       From b, a has a slack of 2, and so a detour of 3.
 //! ```
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use bytemuck::Zeroable;
 
 use crate::graph::adjacency::Adjacency;
+use crate::graph::frontier::Frontier;
 use crate::graph::reach::Worth;
-use crate::graph::tree::{OUTSIDE, Tree, entry, parts};
+use crate::graph::tree::{OUTSIDE, Tree};
 use crate::support::bit_set::BitSet;
 use crate::support::error::Result;
 use crate::support::memory;
@@ -69,7 +68,7 @@ impl Remover {
         })
     }
 
-    /// Calls `report(position, its losses)` for every branch but the source.
+    /// Calls `report(position, its losses)` for every branch but the source that has anything to lose.
     pub(super) fn remove_each(
         &mut self,
         graph: &Adjacency,
@@ -77,15 +76,20 @@ impl Remover {
         worth: &Worth,
         mut report: impl FnMut(usize, Losses),
     ) -> Result<()> {
-        self.list_ends[tree.branches.len()] = 0;
-        for position in (1..tree.branches.len()).rev() {
-            self.list_crossings(graph, tree, position)?;
-            let losses = if tree.subtree(position).len() == 1 {
-                self.remove_leaf(tree, worth, position)
-            } else {
-                self.remove(tree, worth, position)
-            };
-            report(position, losses);
+        for child in tree.children(0).filter(|&child| worth.has_any(child)) {
+            self.list_ends[tree.subtree(child).end] = 0;
+            for position in tree.subtree(child).rev() {
+                self.list_crossings(graph, tree, position)?;
+                if !worth.has_any(position) {
+                    continue;
+                }
+                let losses = if tree.subtree(position).len() == 1 {
+                    self.remove_leaf(tree, worth, position)
+                } else {
+                    self.remove(tree, worth, position)
+                };
+                report(position, losses);
+            }
         }
         Ok(())
     }
@@ -148,7 +152,7 @@ impl Remover {
     fn remove(&mut self, tree: &Tree, worth: &Worth, removed: usize) -> Losses {
         let descendants = removed + 1..tree.subtree(removed).end;
         for crossing in &self.crossings[self.list(removed)] {
-            self.frontier.offer(crossing.inside, crossing.slack_in);
+            self.frontier.offer_if(true, crossing.inside, crossing.slack_in);
         }
         let mut unsettled_children = tree.children(removed).count();
         let mut node_loss = 0.0;
@@ -169,18 +173,17 @@ impl Remover {
 
             let branch = &tree.branches[position];
             let step_up = 2.0 * (branch.distance - tree.branches[branch.parent as usize].distance);
-            self.frontier.offer(branch.parent, detour + step_up);
+            self.frontier.offer_if(true, branch.parent, detour + step_up);
             unsettled_children -= usize::from(branch.parent as usize == removed);
             if unsettled_children > 0 {
                 for crossing in &self.crossings[self.list(position)] {
                     let next = crossing.outside as usize;
-                    if descendants.contains(&next) && !self.settled.contains(next) {
-                        self.frontier.offer(crossing.outside, detour + crossing.slack_out);
-                    }
+                    let is_open = (next > removed) & (next < descendants.end) & !self.settled.contains(next);
+                    self.frontier.offer_if(is_open, crossing.outside, detour + crossing.slack_out);
                 }
             }
         }
-        let own_detour = self.frontier.detours[removed];
+        let own_detour = self.frontier.detour(removed);
         let link =
             link_loss.unwrap_or_else(|| node_loss + self.unsettled_loss(tree, worth, removed, own_detour));
         if unsettled_children > 0 {
@@ -208,45 +211,6 @@ impl Remover {
             rest.start = tree.subtree(inner).end;
         }
         at_least_0(loss)
-    }
-}
-
-/// The least detour yet offered to each position, and a queue of those offers.
-struct Frontier {
-    detours: Vec<f64>,
-    offered: Vec<u32>,
-    queue: BinaryHeap<Reverse<u128>>,
-}
-
-impl Frontier {
-    fn new(graph: &Adjacency) -> Result<Self> {
-        Ok(Self {
-            detours: memory::collect(std::iter::repeat_n(f64::INFINITY, graph.node_count()))?,
-            offered: memory::with_capacity(2 * graph.links.len())?,
-            queue: memory::with_capacity(2 * graph.links.len())?.into(),
-        })
-    }
-
-    #[inline(always)]
-    fn offer(&mut self, position: u32, detour: f64) {
-        if detour < self.detours[position as usize] {
-            self.detours[position as usize] = detour;
-            self.offered.push(position);
-            self.queue.push(entry(detour, position));
-        }
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<(f64, usize)> {
-        self.queue.pop().map(parts).map(|(detour, position)| (detour, position as usize))
-    }
-
-    #[inline(always)]
-    fn clear(&mut self) {
-        self.queue.clear();
-        for position in self.offered.drain(..) {
-            self.detours[position as usize] = f64::INFINITY;
-        }
     }
 }
 

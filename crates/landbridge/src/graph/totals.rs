@@ -21,7 +21,7 @@ impl Totals {
     /// Adds a task's sums, and leaves them at 0.
     pub(super) fn take(&self, subtotals: &mut Subtotals) {
         let mut totals = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        for index in subtotals.used.drain(..) {
+        for &index in &subtotals.used[..std::mem::take(&mut subtotals.used_count)] {
             totals[index] += (std::mem::take(&mut subtotals.sums[index]) * ONE) as u128;
         }
     }
@@ -35,20 +35,20 @@ impl Totals {
 /// One task's sums.
 pub(super) struct Subtotals {
     sums: Vec<f64>,
-    /// Those that are not 0.
+    /// The first `used_count` are the indices of the sums that are not 0.
     used: Vec<usize>,
+    used_count: usize,
 }
 
 impl Subtotals {
     pub(super) fn new(len: usize) -> Result<Self> {
-        Ok(Self { sums: memory::zeroed(len)?, used: memory::with_capacity(len)? })
+        Ok(Self { sums: memory::zeroed(len)?, used: memory::zeroed(len + 1)?, used_count: 0 })
     }
 
     #[inline(always)]
     pub(super) fn add(&mut self, index: usize, value: f64) {
-        if (self.sums[index] == 0.0) & (value > 0.0) {
-            self.used.push(index);
-        }
+        self.used[self.used_count] = index;
+        self.used_count += usize::from((self.sums[index] == 0.0) & (value > 0.0));
         self.sums[index] += value;
     }
 }

@@ -42,7 +42,7 @@ pub(super) struct Tree {
     pub(super) positions: Vec<u32>,
     pub(super) distances: Vec<f64>,
     visits: Vec<Visit>,
-    /// The nodes, nearest first.
+    /// The nodes, each after its parent.
     settled: Vec<u32>,
     /// The bits of distances sort as the distances do, since none is negative.
     queue: BinaryHeap<Reverse<u128>>,
@@ -57,7 +57,7 @@ impl Tree {
             distances: memory::collect(std::iter::repeat_n(f64::INFINITY, node_count))?,
             visits: memory::zeroed(node_count)?,
             settled: memory::with_capacity(node_count)?,
-            queue: memory::with_capacity(graph.links.len() + 1)?.into(),
+            queue: memory::with_capacity(graph.link_count() + 1)?.into(),
         })
     }
 
@@ -105,7 +105,12 @@ impl Tree {
                 if arrival < self.distances[arc.head as usize] && arrival <= horizon {
                     self.distances[arc.head as usize] = arrival;
                     self.visits[arc.head as usize] = Visit { parent: node, link: arc.link, count: 1 };
-                    self.queue.push(entry(arrival, arc.head));
+                    // A dead end has no other way in, and leads nowhere.
+                    if graph.arcs(arc.head).len() == 1 {
+                        self.settled.push(arc.head);
+                    } else {
+                        self.queue.push(entry(arrival, arc.head));
+                    }
                 }
             }
         }
