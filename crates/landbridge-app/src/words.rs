@@ -69,6 +69,16 @@ pub fn position((row, col): (usize, usize)) -> String {
     format!("row {row}, column {col}")
 }
 
+/// The indices and values of the `count` greatest values, greatest first; of equals, the earliest.
+pub fn greatest(values: impl Iterator<Item = f64>, count: usize) -> Vec<(usize, f64)> {
+    let mut top: Vec<(usize, f64)> = Vec::new();
+    for (index, value) in values.enumerate() {
+        top.insert(top.partition_point(|&(_, other)| other >= value), (index, value));
+        top.truncate(count);
+    }
+    top
+}
+
 /// Indented lines, with each column aligned to the right.
 pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Vec<Message> {
     let rows: Vec<_> = [header.map(String::from)].into_iter().chain(rows).collect();

@@ -18,10 +18,13 @@ use std::io::{self, Write};
 use clap::Parser;
 use landbridge_app::questions::breach::Breach;
 use landbridge_app::questions::bridge::Bridge;
+use landbridge_app::questions::corridors::Corridors;
 use landbridge_app::questions::label::Label;
+use landbridge_app::questions::links::Links;
 use landbridge_app::questions::nearest::Nearest;
 use landbridge_app::questions::network::Network;
 use landbridge_app::questions::plan::Plan;
+use landbridge_app::questions::rank::Rank;
 use landbridge_io::error::{ErrorKind, Result};
 
 use crate::args::{Cli, Command};
@@ -62,6 +65,15 @@ fn execute(command: Command, out: &mut impl Write) -> Result<()> {
         }
         Command::Network { route, costs, common } => {
             answer(&Network(route.settings()), &MapFlags { costs, ..common.into() }, out)
+        }
+        Command::Links { route, costs, common } => {
+            answer(&Links(route.settings()), &MapFlags { costs, ..common.into() }, out)
+        }
+        Command::Rank { rank, costs, common } => {
+            answer(&Rank::from(rank), &MapFlags { costs, ..common.into() }, out)
+        }
+        Command::Corridors { corridors, costs, common } => {
+            answer(&Corridors::from(corridors), &MapFlags { costs, ..common.into() }, out)
         }
         Command::Breach { common } => answer(&Breach, &common.into(), out),
         Command::Plan { common, steps } => answer(&Plan { steps }, &common.into(), out),

@@ -17,7 +17,7 @@ use landbridge::{ClassRegions, Connectivity, Control, Grid, Region, Regions};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::Georeference;
 use landbridge_io::geo::units::{GroundScale, Unit};
-use landbridge_io::message::{Message, Warn, message};
+use landbridge_io::message::{Message, Setting, Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
@@ -174,8 +174,11 @@ impl Landscape {
         outcome.unwrap_or_else(|| Err(Error::usage("the map's values are not at hand").in_file(&self.name)))
     }
 
-    /// An error of the engine, with what only the files can tell about a cost that it refused.
+    /// An error of the engine, with the option to try, or what only the files can tell about a refused cost.
     pub fn explain(&self, error: landbridge::Error) -> Error {
+        if error == landbridge::Error::TooManyLinks {
+            return Error::data(message![error, "; leave out the long ones with ", Setting::MaxLength]);
+        }
         let (landbridge::Error::BadCost { row, col, .. }, Some(costs)) = (&error, &self.costs) else {
             return error.into();
         };

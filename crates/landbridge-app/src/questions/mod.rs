@@ -2,7 +2,10 @@
 
 pub mod breach;
 pub mod bridge;
+pub mod corridors;
 pub mod label;
+pub mod links;
 pub mod nearest;
 pub mod network;
 pub mod plan;
+pub mod rank;

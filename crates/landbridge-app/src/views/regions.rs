@@ -58,8 +58,13 @@ pub fn name_field(landscape: &Landscape, number: u32) -> Field {
 
 /// `region 3`, or `region 3 (Elk Ridge)`.
 pub fn describe(landscape: &Landscape, number: u32) -> String {
+    format!("region {}", short_name(landscape, number))
+}
+
+/// `3`, or `3 (Elk Ridge)`.
+pub fn short_name(landscape: &Landscape, number: u32) -> String {
     let name = landscape.name_of(number).map_or(String::new(), |name| format!(" ({name})"));
-    format!("region {}{name}", landscape.id_of(number))
+    format!("{}{name}", landscape.id_of(number))
 }
 
 fn measures(landscape: &Landscape) -> Result<Table<'_>> {

@@ -1,11 +1,13 @@
 //! The flags. Their doc comments are the help text.
 
 pub(crate) mod common;
+mod connectivity;
 pub(crate) mod route;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::args::common::{ByClass, Common};
+use crate::args::connectivity::{CorridorArgs, RankArgs};
 use crate::args::route::{CostArgs, RouteArgs};
 
 const EXAMPLES: &str = "\
@@ -13,6 +15,7 @@ Examples:
   landbridge info cover.tif
   landbridge label cover.tif --land 41..43 -c 8 -o patches.csv
   landbridge network cover.tif --land 41..43 --min-area 5ha --route euclidean -o links.geojson
+  landbridge rank cover.tif --land 41..43 -c 8 --dispersal 500m -o importance.gpkg
   landbridge network cave.txt --land . --show
 
 Every cell is land, gap (which a bridge may cross) or blocked. Rows and columns count from 0.
@@ -66,6 +69,33 @@ pub(crate) enum Command {
     Network {
         #[command(flatten)]
         route: RouteArgs,
+        #[command(flatten)]
+        costs: CostArgs,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Find the shortest bridge of every pair of regions
+    Links {
+        #[command(flatten)]
+        route: RouteArgs,
+        #[command(flatten)]
+        costs: CostArgs,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Find how much each region and each link matters to connectivity, by PC or IIC
+    Rank {
+        #[command(flatten)]
+        rank: RankArgs,
+        #[command(flatten)]
+        costs: CostArgs,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Find the band of nearly shortest ways around each bridge, and its narrowest place
+    Corridors {
+        #[command(flatten)]
+        corridors: CorridorArgs,
         #[command(flatten)]
         costs: CostArgs,
         #[command(flatten)]

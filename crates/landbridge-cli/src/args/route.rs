@@ -38,7 +38,7 @@ pub(crate) struct CostArgs {
     pub(crate) cost_map: Option<PathBuf>,
 }
 
-fn route() -> impl TypedValueParser<Value = NamedRoute> {
+pub(super) fn route() -> impl TypedValueParser<Value = NamedRoute> {
     PossibleValuesParser::new(ROUTES.iter().map(|route| PossibleValue::new(route.name).help(route.help)))
         .try_map(|name| NamedRoute::parse(&name))
 }

@@ -7,13 +7,14 @@
 //! corridor, so this search need enter no other cell.
 
 use crate::bridges::bridge::Span;
-use crate::bridges::corridors::Corridor;
 use crate::bridges::corridors::neck::neck;
 use crate::bridges::corridors::options::CorridorOptions;
+use crate::bridges::corridors::{Corridor, area};
 use crate::bridges::flood::coasts::Coasts;
 use crate::bridges::flood::search::Search;
 use crate::bridges::flood::terrain::Terrain;
 use crate::grid::cell::At;
+use crate::grid::geometry::Geometry;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
 use crate::support::error::{Error, Result};
@@ -40,13 +41,11 @@ pub(super) fn corridors(
     spans: &[Span],
     options: &CorridorOptions,
 ) -> Result<Vec<Corridor>> {
-    let geometry = &regions.options.geometry;
-    let area_rows = if geometry.uniform_size().is_some() { 1 } else { regions.grid.rows() };
     let finder = Finder {
         terrain,
         coasts: Coasts::new(regions)?,
         locator: Locator::new(regions)?,
-        cell_areas: memory::collect((0..area_rows).map(|row| geometry.size_in(row).area))?,
+        geometry: &regions.options.geometry,
         job: Job::new(regions.control(), "finding corridors", spans.len()),
     };
     let contacts = regions.contacts()?;
@@ -80,8 +79,7 @@ struct Finder<'a> {
     terrain: &'a Terrain,
     coasts: Coasts,
     locator: Locator<'a>,
-    /// For each row; on a plane one row stands for all.
-    cell_areas: Vec<f64>,
+    geometry: &'a Geometry,
     job: Job<'a>,
 }
 
@@ -140,16 +138,9 @@ impl Finder<'_> {
         };
         Ok(Corridor {
             neck: neck(&cells, steps, touches, &self.job)?,
-            area: self.area(&cells),
+            area: area(self.geometry, &cells, |at| at.row),
             cells,
             detours,
         })
-    }
-
-    fn area(&self, cells: &[At]) -> f64 {
-        match self.cell_areas[..] {
-            [area] => area * cells.len() as f64,
-            _ => cells.iter().map(|at| self.cell_areas[at.row as usize]).sum(),
-        }
     }
 }

@@ -9,6 +9,7 @@ use crate::bridges::corridors::options::{Between, CorridorOptions};
 use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::options::{BridgeOptions, Route};
 use crate::grid::cell::At;
+use crate::grid::geometry::Geometry;
 use crate::regions::Regions;
 use crate::support::error::{Result, invalid};
 use crate::support::memory;
@@ -55,6 +56,7 @@ pub struct Corridors {
     corridors: Vec<Corridor>,
     /// Each cell once, in scan order.
     least_detours: Vec<(At, f64)>,
+    area: f64,
 }
 
 impl Corridors {
@@ -71,6 +73,11 @@ impl Corridors {
     /// The `(row, col)` of each cell that is in a corridor, in scan order, with its least detour in any.
     pub fn least_detours(&self) -> impl ExactSizeIterator<Item = ((usize, usize), f64)> + Clone + '_ {
         self.least_detours.iter().map(|&(at, detour)| (at.pair(), detour))
+    }
+
+    /// The area of those cells on the ground.
+    pub fn area(&self) -> f64 {
+        self.area
     }
 }
 
@@ -102,8 +109,19 @@ impl Regions {
             Between::Links => self.links(bridges)?.bridges().clone(),
         };
         let corridors = detours::corridors(self, &Terrain::new(self, bridges)?, chosen.spans(), options)?;
-        Ok(Corridors { bridges: chosen, least_detours: least_detours(&corridors)?, corridors })
+        let least_detours = least_detours(&corridors)?;
+        let area = area(&self.options.geometry, &least_detours, |(at, _)| at.row);
+        Ok(Corridors { bridges: chosen, corridors, least_detours, area })
     }
+}
+
+/// The area of cells that are in scan order.
+fn area<T>(geometry: &Geometry, cells: &[T], row_of: impl Fn(&T) -> u32) -> f64 {
+    if let Some(size) = geometry.uniform_size() {
+        return size.area * cells.len() as f64;
+    }
+    let rows = cells.chunk_by(|a, b| row_of(a) == row_of(b));
+    rows.fold(0.0, |area, row| area + geometry.size_in(row_of(&row[0]) as usize).area * row.len() as f64)
 }
 
 fn least_detours(corridors: &[Corridor]) -> Result<Vec<(At, f64)>> {

@@ -1,0 +1,184 @@
+//! The keys, tables, raster and summary of corridors.
+
+use std::sync::Arc;
+
+use landbridge::Outlines;
+use landbridge::internal::{collect, push};
+use landbridge_io::error::Result;
+use landbridge_io::message::Message;
+use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::layer::Layer;
+use landbridge_io::view::shape::Detail;
+use landbridge_io::view::table::{ColumnKind, Field, Table};
+
+use crate::answer::{Findings, no_such_table};
+use crate::facts::Facts;
+use crate::landscape::Landscape;
+use crate::views::bridges::BridgeList;
+use crate::views::cells::with_centres;
+use crate::views::outlines::with_outlines;
+use crate::views::regions::{id_field, name_field, short_name};
+use crate::words::{self, counted, greatest};
+
+/// The summary lists so many necks.
+const LISTED: usize = 5;
+
+pub(super) struct Found {
+    pub(super) found: landbridge::Corridors,
+    pub(super) bridges: BridgeList,
+    pub(super) slack_in_words: String,
+}
+
+impl Found {
+    /// The numbers of the two regions of a corridor.
+    fn ends(&self, index: usize) -> [u32; 2] {
+        self.bridges.get(index).map_or([0; 2], |bridge| [bridge.from_id(), bridge.to_id()])
+    }
+
+    /// Appends two columns about the regions of each row's corridor.
+    fn with_ends<'a>(
+        &'a self,
+        mut table: Table<'a>,
+        (names, kind, field): EndColumns,
+        landscape: &'a Landscape,
+        corridor_of: impl Fn(usize) -> usize + Clone + Send + Sync + 'a,
+    ) -> Table<'a> {
+        if kind == ColumnKind::Text && !landscape.has_names() {
+            return table;
+        }
+        for (end, name) in names.into_iter().enumerate() {
+            let corridor_of = corridor_of.clone();
+            table = table.column(name, kind, move |row| field(landscape, self.ends(corridor_of(row))[end]));
+        }
+        table
+    }
+
+    fn corridors_table<'a>(&'a self, landscape: &'a Landscape, detail: Detail) -> Result<Table<'a>> {
+        let corridors = self.found.corridors();
+        let table = self
+            .with_ends(Table::new("corridors", corridors.len()), IDS, landscape, |row| row)
+            .measures("length", |row| self.bridges.get(row).map(|bridge| bridge.length()))
+            .wholes("cells", |row| corridors[row].cells().len())
+            .measures("area", |row| corridors[row].area())
+            .wholes("neck_cells", |row| corridors[row].neck().len());
+        let table = self.with_ends(table, NAMES, landscape, |row| row);
+        if detail == Detail::Columns {
+            return Ok(table);
+        }
+        let outlines = Outlines::of_cells(corridors.iter().map(|corridor| corridor.cells()))?;
+        Ok(with_outlines(table, outlines, landscape))
+    }
+
+    /// Each cell of each neck, with the index of its corridor.
+    fn necks(&self) -> Result<Vec<(usize, Position)>> {
+        let mut necks = Vec::new();
+        for (index, corridor) in self.found.corridors().iter().enumerate() {
+            corridor.neck().try_for_each(|cell| push(&mut necks, (index, cell)))?;
+        }
+        Ok(necks)
+    }
+
+    fn necks_table<'a>(&'a self, landscape: &'a Landscape) -> Result<Table<'a>> {
+        let necks = Arc::new(self.necks()?);
+        let table = Table::new("necks", necks.len());
+        let corridor_of = {
+            let necks = necks.clone();
+            move |row: usize| necks[row].0
+        };
+        let cell_of = move |row: usize| necks[row].1;
+        let [row_of, col_of] = [cell_of.clone(), cell_of.clone()];
+        let table = self
+            .with_ends(table, IDS, landscape, corridor_of.clone())
+            .wholes("row", move |row| row_of(row).0)
+            .wholes("col", move |row| col_of(row).1);
+        Ok(self.with_ends(with_centres(table, landscape, cell_of), NAMES, landscape, corridor_of))
+    }
+
+    fn narrowest(&self, landscape: &Landscape) -> Vec<Message> {
+        let corridors = self.found.corridors();
+        // Regions that touch have no neck, and come last.
+        let narrowness = corridors.iter().map(|corridor| match corridor.neck().len() {
+            0 => 0.0,
+            cells => 1.0 / cells as f64,
+        });
+        let rows = greatest(narrowness, LISTED).into_iter().filter_map(|(index, _)| {
+            let neck = corridors[index].neck();
+            let (row, col) = neck.clone().nth(neck.len() / 2)?;
+            let [from, to] = self.ends(index).map(|number| short_name(landscape, number));
+            let length = self.bridges.route.describe(self.bridges.get(index)?.length());
+            Some([from, to, length, counted(neck.len(), "cell"), row.to_string(), col.to_string()])
+        });
+        let mut lines = vec!["The narrowest necks, where the fewest cells would cut a corridor:".into()];
+        lines.extend(words::table(["from", "to", "length", "neck", "row", "column"], rows));
+        lines
+    }
+}
+
+/// The names of two columns, what they hold, and how to find that for a region.
+type EndColumns = ([&'static str; 2], ColumnKind, fn(&Landscape, u32) -> Field);
+
+const IDS: EndColumns = (["from_id", "to_id"], ColumnKind::Id, id_field);
+const NAMES: EndColumns = (["from_name", "to_name"], ColumnKind::Text, name_field);
+
+impl Findings for Found {
+    fn facts(&self, _: &Landscape) -> Result<Facts> {
+        let facts = self.bridges.route.facts().with("bridge_count", self.bridges.len());
+        Ok(facts.with("corridor_cells", self.found.least_detours().len()))
+    }
+
+    fn summary(&self, landscape: &Landscape) -> Result<Vec<Message>> {
+        let route = &self.bridges.route;
+        let cells = self.found.least_detours();
+        if self.bridges.is_empty() {
+            return Ok(vec![route.no_bridge(landscape).into()]);
+        }
+        if cells.len() == 0 {
+            return Ok(vec!["No corridor has any cells: the two regions of every bridge touch.".into()]);
+        }
+        let line = format!(
+            "With a slack of {}, {} {} {}.",
+            self.slack_in_words,
+            counted(self.bridges.len(), &format!("{} corridor", route.name)),
+            if self.bridges.len() == 1 { "covers" } else { "cover" },
+            words::cells_and_area(cells.len() as u64, self.found.area(), landscape.unit()),
+        );
+        Ok([vec![line.into()], self.narrowest(landscape)].concat())
+    }
+
+    fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
+        match name {
+            "corridors" => self.corridors_table(landscape, detail),
+            "necks" => self.necks_table(landscape),
+            "bridges" => self.bridges.table(landscape, detail),
+            "regions" => self.bridges.regions_table(landscape, detail),
+            _ => Err(no_such_table(name)),
+        }
+    }
+
+    fn cells(&self, _: &Landscape) -> Result<Vec<Position>> {
+        Ok(collect(self.found.least_detours().map(|(cell, _)| cell))?)
+    }
+
+    /// The least detour of each cell that is in a corridor, and nodata elsewhere.
+    fn layer<'a>(&'a self, landscape: &'a Landscape) -> Result<Layer<'a>> {
+        let detours = collect(self.found.least_detours())?;
+        let cols = landscape.grid().cols();
+        Ok(Layer::new(landscape.shape(), move |first_row, out: &mut [f32]| {
+            out.fill(f32::NAN);
+            let end_row = first_row + out.len() / cols;
+            let from_first_row = &detours[detours.partition_point(|&((row, _), _)| row < first_row)..];
+            for &((row, col), detour) in from_first_row.iter().take_while(|&&((row, _), _)| row < end_row) {
+                out[(row - first_row) * cols + col] = detour as f32;
+            }
+            Ok(())
+        }))
+    }
+
+    fn marks(&self, _: &Landscape) -> Result<Marks> {
+        Ok(Marks::Dots(collect(self.necks()?.into_iter().map(|(_, cell)| cell))?))
+    }
+
+    fn bridges(&self) -> Option<&BridgeList> {
+        Some(&self.bridges)
+    }
+}

@@ -1,0 +1,123 @@
+//! The keys, tables and raster of a ranking.
+
+use landbridge::internal::{collect, zeroed};
+use landbridge::{NodeImportance, RankOptions, Ranking};
+use landbridge_io::error::Result;
+use landbridge_io::message::Message;
+use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::layer::Layer;
+use landbridge_io::view::shape::Detail;
+use landbridge_io::view::table::Table;
+
+use crate::answer::{Findings, no_such_table};
+use crate::facts::Facts;
+use crate::landscape::Landscape;
+use crate::questions::rank::Index;
+use crate::views::bridges::BridgeList;
+use crate::views::regions;
+
+/// In the order of an index's columns.
+pub(super) const PARTS: [fn(&NodeImportance) -> f64; 4] =
+    [NodeImportance::total, NodeImportance::intra, NodeImportance::flux, NodeImportance::connector];
+
+pub(super) struct Ranked {
+    pub(super) ranking: Ranking,
+    pub(super) bridges: BridgeList,
+    /// Those that the links up to the dispersal length make.
+    pub(super) groups: Vec<u32>,
+    pub(super) options: RankOptions,
+    pub(super) index: Index,
+    pub(super) dispersal: f64,
+    /// IIC has neither.
+    pub(super) probability: Option<f64>,
+    pub(super) cutoff: Option<f64>,
+    /// If they are not the areas.
+    pub(super) weights: Option<Vec<f64>>,
+}
+
+impl Ranked {
+    pub(super) fn group_count(&self) -> u32 {
+        self.groups.iter().copied().max().unwrap_or(0)
+    }
+
+    /// The index itself, which has a meaning only where the weights are areas.
+    pub(super) fn value(&self, landscape: &Landscape) -> Result<Option<f64>> {
+        let map_area = landscape.map_area()?;
+        let has_meaning = self.weights.is_none() && map_area > 0.0;
+        Ok(has_meaning.then(|| self.ranking.importance().numerator() / map_area / map_area))
+    }
+
+    fn regions_table<'a>(&'a self, landscape: &'a Landscape, detail: Detail) -> Result<Table<'a>> {
+        let nodes = self.ranking.importance().nodes();
+        let mut table = regions::table(landscape, Some(collect(self.groups.iter().copied())?), detail)?;
+        for (name, part) in self.index.columns.into_iter().zip(PARTS) {
+            table = table.measures(name, move |row| part(&nodes[row]));
+        }
+        Ok(table)
+    }
+
+    fn bridges_table<'a>(&'a self, landscape: &'a Landscape, detail: Detail) -> Result<Table<'a>> {
+        let probability = |row| {
+            let bridge = self.bridges.get(row).filter(|_| self.index == Index::PC);
+            bridge.map(|bridge| self.options.probability_of(bridge.length()))
+        };
+        let table = self.bridges.table(landscape, detail)?.measures("probability", probability);
+        Ok(table.measures(self.index.columns[0], |row| self.ranking.importance().links()[row]))
+    }
+}
+
+impl Findings for Ranked {
+    fn facts(&self, landscape: &Landscape) -> Result<Facts> {
+        let importance = self.ranking.importance();
+        let facts = self.bridges.route.facts();
+        Ok(facts
+            .with("index", self.index.name)
+            .with("dispersal", self.dispersal)
+            .with("probability", self.probability)
+            .with("max_length", self.ranking.max_length())
+            .with("cutoff", self.cutoff)
+            .with("bridge_count", self.bridges.len())
+            .with("group_count", self.group_count())
+            .with("numerator", importance.numerator())
+            .with("equivalent_area", importance.equivalent_area())
+            .with("value", self.value(landscape)?))
+    }
+
+    fn summary(&self, landscape: &Landscape) -> Result<Vec<Message>> {
+        self.report(landscape)
+    }
+
+    fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
+        match name {
+            "regions" => self.regions_table(landscape, detail),
+            "bridges" => self.bridges_table(landscape, detail),
+            _ => Err(no_such_table(name)),
+        }
+    }
+
+    fn cells(&self, _: &Landscape) -> Result<Vec<Position>> {
+        Ok(Vec::new())
+    }
+
+    /// Each region's importance, and nodata between them.
+    fn layer<'a>(&'a self, landscape: &'a Landscape) -> Result<Layer<'a>> {
+        let nodes = self.ranking.importance().nodes();
+        let mut totals = zeroed::<f32>(1 + nodes.len())?;
+        totals[0] = f32::NAN;
+        totals[1..].iter_mut().zip(nodes).for_each(|(total, node)| *total = node.total() as f32);
+        Ok(Layer::new(landscape.shape(), move |first_row, out: &mut [f32]| {
+            // The regions' numbers are painted in place, and each is then exchanged for its value.
+            landscape.fill_labels(first_row, bytemuck::cast_slice_mut(out))?;
+            out.iter_mut().for_each(|cell| *cell = totals[cell.to_bits() as usize]);
+            Ok(())
+        }))
+    }
+
+    fn marks(&self, landscape: &Landscape) -> Result<Marks> {
+        self.bridges.marks(landscape)
+    }
+
+    fn bridges(&self) -> Option<&BridgeList> {
+        Some(&self.bridges)
+    }
+}

@@ -1,0 +1,134 @@
+//! A ranking in the words of a report.
+
+use landbridge::Region;
+use landbridge::internal::collect;
+use landbridge_io::error::Result;
+use landbridge_io::message::Message;
+
+use crate::landscape::Landscape;
+use crate::questions::rank::findings::{PARTS, Ranked};
+use crate::views::regions::{describe, short_name};
+use crate::words::{self, counted, greatest, rounded};
+
+/// The summary lists so many regions, and so many links.
+const LISTED: usize = 5;
+
+/// A loss of fewer per cent than this is only rounding.
+const NOTHING: f64 = 1e-12;
+
+impl Ranked {
+    pub(super) fn report(&self, landscape: &Landscape) -> Result<Vec<Message>> {
+        if landscape.count() == 0 {
+            return Ok(vec!["Nothing to rank: there is no land.".into()]);
+        }
+        let weights = match &self.weights {
+            Some(weights) => collect(weights.iter().copied())?,
+            None => collect(landscape.measures()?.iter().map(Region::area))?,
+        };
+        let mut lines = vec![self.whole(weights.iter().sum(), landscape)?.into()];
+        if landscape.count() > 1 {
+            lines.extend([self.groups_line().into(), self.links_line().into()]);
+            lines.extend(self.top_regions(&weights, landscape));
+            lines.extend(self.top_links(landscape));
+        }
+        Ok(lines)
+    }
+
+    /// An area, or a weight in the user's own unit.
+    fn amount(&self, weight: f64, landscape: &Landscape) -> String {
+        match self.weights {
+            Some(_) => rounded(weight),
+            None => words::area(weight, landscape.unit()).unwrap_or_else(|| words::length(weight, "cell")),
+        }
+    }
+
+    fn whole(&self, total_weight: f64, landscape: &Landscape) -> Result<String> {
+        let equivalent = self.ranking.importance().equivalent_area();
+        let (quantity, whole) = if self.weights.is_some() { ("weight", "total") } else { ("area", "land") };
+        let mut line = format!(
+            "The equivalent connected {quantity} is {}, or {:.1}% of the {whole}",
+            self.amount(equivalent, landscape),
+            100.0 * equivalent / total_weight,
+        );
+        if let Some(value) = self.value(landscape)? {
+            line += &format!("; the {} is {}", self.index.in_full, rounded(value));
+        }
+        Ok(line + ".")
+    }
+
+    fn groups_line(&self) -> String {
+        let dispersal = self.bridges.route.describe(self.dispersal);
+        match self.group_count() {
+            count if count as usize == self.groups.len() => {
+                format!(
+                    "No two regions are within the dispersal length of {dispersal}, so each is a group of its own."
+                )
+            }
+            count => format!(
+                "Within the dispersal length of {dispersal}, the regions form {}.",
+                counted(count, "group")
+            ),
+        }
+    }
+
+    fn links_line(&self) -> String {
+        let route = &self.bridges.route;
+        let count = counted(self.bridges.len(), &format!("{} link", route.name));
+        let mut line = match self.ranking.max_length() {
+            f64::INFINITY => format!("The graph has {count} of any length"),
+            length => format!("The graph has {count} of up to {}", route.describe(length)),
+        };
+        if let Some(probability) = self.probability {
+            line += &format!("; one of {} has the probability {probability}", route.describe(self.dispersal));
+        }
+        if let Some(cutoff) = self.cutoff.filter(|&cutoff| cutoff > 0.0) {
+            line += &format!(", and pairs below {cutoff:?} count as unconnected");
+        }
+        line + "."
+    }
+
+    fn top_regions(&self, weights: &[f64], landscape: &Landscape) -> Vec<Message> {
+        let nodes = self.ranking.importance().nodes();
+        let rows = greatest(nodes.iter().map(|node| node.total()), LISTED).into_iter().map(|(index, _)| {
+            let [total, intra, flux, connector] = PARTS.map(|part| per_cent(part(&nodes[index])));
+            let region = short_name(landscape, index as u32 + 1);
+            [region, self.amount(weights[index], landscape), total, intra, flux, connector]
+        });
+        let size = if self.weights.is_some() { "weight" } else { "area" };
+        let mut lines =
+            vec!["The regions that matter most, by the connectivity that is lost without each:".into()];
+        lines.extend(words::table(
+            ["region", size, self.index.columns[0], "intra", "flux", "connector"],
+            rows,
+        ));
+        if let [(index, loss @ NOTHING..)] = greatest(nodes.iter().map(|node| node.connector()), 1)[..] {
+            let region = describe(landscape, index as u32 + 1);
+            let loss = per_cent(loss);
+            lines.push(
+                format!("The best stepping stone is {region}: the ways between others need it for {loss}.")
+                    .into(),
+            );
+        }
+        lines
+    }
+
+    fn top_links(&self, landscape: &Landscape) -> Vec<Message> {
+        let mut top = greatest(self.ranking.importance().links().iter().copied(), LISTED);
+        top.retain(|&(_, loss)| loss >= NOTHING);
+        if top.is_empty() {
+            return Vec::new();
+        }
+        let rows = top.into_iter().filter_map(|(index, loss)| {
+            let link = self.bridges.get(index)?;
+            let [from, to] = [link.from_id(), link.to_id()].map(|number| short_name(landscape, number));
+            Some([from, to, self.bridges.route.describe(link.length()), per_cent(loss)])
+        });
+        let mut lines = vec!["The links that matter most:".into()];
+        lines.extend(words::table(["from", "to", "length", self.index.columns[0]], rows));
+        lines
+    }
+}
+
+fn per_cent(value: f64) -> String {
+    if (NOTHING..0.005).contains(&value) { "<0.01%".into() } else { format!("{value:.2}%") }
+}
