@@ -1,12 +1,14 @@
-//! Any bytes as a map, in whichever format they seem to be, and as a judge's input.
+//! Any bytes as a map, in whichever format they seem to be; as a cost table; and as a judge's input.
 
 #![no_main]
 
 use landbridge_app::landscape::Landscape;
 use landbridge_app::landscape::settings::{Choice, Selection, Settings};
 use landbridge_io::raster::Raster;
+use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::read::ReadOptions;
 use landbridge_io::read::judge::{JudgeHeader, read_judge_map};
+use landbridge_io::read::text::cost_table::parse_cost_table;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let header = [None, None, Some(true), Some(false)][bytes.len() % 4];
@@ -18,6 +20,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let selection = Selection { land: Some(Choice::Values("1".into())), ..Selection::default() };
         _ = Landscape::new(&mut raster, Settings { selection, ..Settings::default() }, &drop)
             .and_then(|map| map.measures());
+    }
+    if let Ok(text) = str::from_utf8(bytes) {
+        let alphabet = if bytes.len() % 2 == 0 { Alphabet::Numbers } else { Alphabet::Symbols(vec!['#', '.']) };
+        _ = parse_cost_table(text, &alphabet, &drop);
     }
     if bytes.len() < 200 {
         _ = read_judge_map(bytes, JudgeHeader::RowsAndColumns, 1);

@@ -15,7 +15,6 @@ use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Setting, Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::read::ReadOptions;
-use landbridge_io::read::side_files::side_files;
 
 use crate::args::common::{ByClass, Common, is_standard_stream};
 use crate::args::route::CostArgs;
@@ -66,10 +65,18 @@ impl Request {
         let given =
             cells.regions.as_deref().map(|path| GivenSource::open(path, cells.id.clone(), &options, warn));
         let given = given.transpose()?;
-        let shape_files =
-            [edits.files(), given.as_ref().map(GivenSource::files).unwrap_or_default()].concat();
-        let mut outputs = outputs(flags, profile, shape_files)?;
+        // Outputs are checked before the map is opened, which may take long, and again once all its files are known.
+        outputs(flags, profile, &map.paths)?;
         let raster = open(flags, &control, warn)?;
+        let costs = cost_source(&flags.costs, &options, warn)?;
+        let mut inputs = [edits.files(), given.as_ref().map(GivenSource::files).unwrap_or_default()].concat();
+        inputs.extend(raster.files.clone());
+        inputs.extend(is_standard_stream(&map.paths[0]).then(|| "/dev/stdin".into()));
+        match &costs {
+            Some(CostSource::Map(costs)) => inputs.extend(costs.files.clone()),
+            _ => inputs.extend(flags.costs.cost.as_ref().map(PathBuf::from)),
+        }
+        let mut outputs = outputs(flags, profile, &inputs)?;
         let edits = edits.place(&raster, &control, warn)?;
         let raster = edits.apply(raster)?;
         outputs.check_map(&raster)?;
@@ -90,7 +97,7 @@ impl Request {
             by_class: flags.by_class.by_class,
             given,
             study_area: edits.study_area,
-            costs: cost_source(&flags.costs, warn)?,
+            costs,
             keep_nodata: outputs.marks_nodata(),
             gives_advice: true,
             control,
@@ -101,23 +108,26 @@ impl Request {
 
 fn open(flags: &MapFlags, control: &Control, warn: Warn<'_>) -> Result<Raster<'static>> {
     let map = &flags.common.map;
-    let band = map.band.map(usize::from);
-    let options = ReadOptions { format: map.format, header: map.header, band, control: control.clone() };
-    if is_standard_stream(&map.path) {
-        process::set_subject("standard input");
-        Raster::from_reader(io::stdin().lock(), "standard input", &options, warn)
-    } else {
-        process::set_subject(&map.path.display().to_string());
-        Raster::open(&map.path, &options, warn)
+    let options = ReadOptions {
+        format: map.format,
+        header: map.header,
+        band: map.band.map(usize::from),
+        nodata: map.nodata.clone(),
+        control: control.clone(),
+    };
+    if !map.paths.iter().any(|path| is_standard_stream(path)) {
+        process::set_subject(&map.paths[0].display().to_string());
+        return Raster::open_all(&map.paths, &options, warn);
     }
+    if map.paths.len() > 1 {
+        return Err(Error::usage("standard input cannot be one of several files of a map"));
+    }
+    process::set_subject("standard input");
+    Raster::from_reader(io::stdin().lock(), "standard input", &options, warn)
 }
 
-fn outputs(flags: &MapFlags, profile: &Profile, mut inputs: Vec<PathBuf>) -> Result<Outputs> {
-    let (map, wanted) = (&flags.common.map.path, &flags.common.output);
-    let map = if is_standard_stream(map) { "/dev/stdin".into() } else { map.clone() };
-    let files = [flags.costs.cost.as_ref().map(PathBuf::from), flags.costs.cost_map.clone(), Some(map)];
-    inputs.extend(files.into_iter().flatten().flat_map(|file| side_files(&file).into_iter().chain([file])));
-
+fn outputs(flags: &MapFlags, profile: &Profile, inputs: &[PathBuf]) -> Result<Outputs> {
+    let wanted = &flags.common.output;
     if wanted.streams() && wanted.json {
         return Err(Error::usage("-o - and --json would both go to standard output: leave one of them out"));
     }
@@ -129,12 +139,16 @@ fn outputs(flags: &MapFlags, profile: &Profile, mut inputs: Vec<PathBuf>) -> Res
         fill: wanted.fill.clone(),
         course: wanted.course,
     };
-    Outputs::new(options, profile, &inputs)
+    Outputs::new(options, profile, inputs)
 }
 
-fn cost_source(costs: &CostArgs, warn: Warn<'_>) -> Result<Option<CostSource<'static>>> {
+fn cost_source(
+    costs: &CostArgs,
+    options: &ReadOptions,
+    warn: Warn<'_>,
+) -> Result<Option<CostSource<'static>>> {
     if let Some(file) = &costs.cost_map {
-        return Ok(Some(CostSource::Map(Box::new(Raster::open(file, &ReadOptions::default(), warn)?))));
+        return Ok(Some(CostSource::Map(Box::new(Raster::open(file, options, warn)?))));
     }
     Ok(costs.cost.as_deref().map(CostSource::of_table))
 }

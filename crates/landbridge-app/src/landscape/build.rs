@@ -14,6 +14,7 @@ use landbridge_io::raster::Raster;
 use crate::landscape::advice::Advisor;
 use crate::landscape::classifier::Classifier;
 use crate::landscape::costs::Costs;
+use crate::landscape::costs::sampling::Sampling;
 use crate::landscape::costs::source::CostSource;
 use crate::landscape::given::Given;
 use crate::landscape::nodata::{Masked, NodataCounts};
@@ -67,10 +68,14 @@ impl Landscape {
         let given =
             settings.given.map(|source| Given::new(source, raster, study_area.as_ref(), &control, warn));
         let given = given.transpose()?;
-        let costs = settings.costs.map(|source| match (source, &study_area) {
+        let mut costs = settings.costs.map(|source| match (source, &study_area) {
             (CostSource::Map(costs), Some(area)) => CostSource::Map(Box::new(area.crop_companion(*costs))),
             (source, _) => source,
         });
+        let sampling = match &mut costs {
+            Some(CostSource::Map(costs)) => Sampling::apply(costs, raster, &control, warn)?,
+            _ => None,
+        };
         let costs = costs.map(|source| Costs::new(source, raster, nodata_value, &control, warn));
         let costs = costs.transpose()?;
         let classes = by_class.then(|| raster.hold(&control)).transpose()?;
@@ -87,6 +92,9 @@ impl Landscape {
                 counts.add(window, block);
             }
         })?;
+        if let Some(sampling) = sampling {
+            sampling.warn(&grid, warn);
+        }
         let clipped_cells = study_area.as_ref().map_or(0, StudyArea::clipped_cells);
         let mut masked = if selection.nodata_as_gap && clipped_cells == 0 {
             Masked::None

@@ -86,12 +86,10 @@ impl Selection<'_> {
         self.block.is_some() || self.gap.is_some()
     }
 
-    /// The nodata value that holds for a raster.
+    /// The nodata value that holds for a raster. NaN is always nodata, so naming it replaces nothing.
     pub fn nodata_value(&self, raster: &Raster<'_>) -> Result<Option<Number>> {
-        match &self.nodata {
-            Some(text) => one_value(text, &raster.alphabet, Setting::Nodata).map(Some),
-            None => Ok(raster.nodata),
-        }
+        let named = self.nodata.as_ref().map(|text| one_value(text, &raster.alphabet, Setting::Nodata));
+        Ok(named.transpose()?.filter(|value| !value.is_nan()).or(raster.nodata))
     }
 }
 

@@ -66,9 +66,9 @@ pub(crate) struct ByClass {
 #[derive(Args)]
 #[command(next_help_heading = "Reading the map")]
 pub(crate) struct MapArgs {
-    /// A GeoTIFF, ESRI ASCII, PNG, PBM, PGM, .npy, Moving AI or text file; - for standard input
-    #[arg(value_name = "MAP", value_hint = ValueHint::FilePath, help_heading = None)]
-    pub(crate) path: PathBuf,
+    /// A GeoTIFF, VRT, ESRI ASCII, PNG, PBM, PGM, .npy, Moving AI or text file; several tiles; or - for standard input
+    #[arg(value_name = "MAP", required = true, value_hint = ValueHint::FilePath, help_heading = None)]
+    pub(crate) paths: Vec<PathBuf>,
     /// Replaces the file's nodata value
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     pub(crate) nodata: Option<String>,

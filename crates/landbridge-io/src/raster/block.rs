@@ -1,11 +1,13 @@
 //! Moving rectangles of cells between blocks. A block does not know its place, so each call is given it.
 
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use landbridge::internal::zeroed;
 
 use crate::error::Result;
-use crate::raster::values::{Block, SampleType, Values};
+use crate::raster::values::{Block, Sample, SampleType, Values, each_type};
 use crate::raster::window::Window;
 
 impl Block<'_> {
@@ -58,5 +60,49 @@ impl Block<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Copies the cells of `other` that are not missing. It has the same type, and lies at a `part` of `place`.
+    pub(crate) fn overlay(&mut self, place: &Window, other: &Block<'_>, part: &Window) -> Result<()> {
+        fn select<T: Sample>(below: &mut [T], above: &[u8], is_clear: &[bool]) {
+            for ((below, &above), &is_clear) in
+                below.iter_mut().zip(bytemuck::cast_slice(above)).zip(is_clear)
+            {
+                *below = select_unpredictable(is_clear, *below, above);
+            }
+        }
+        let Some(is_clear) = &other.missing else { return self.paste(place, other, part) };
+        for (to, from) in place.spans(part).zip(part.spans(part)) {
+            let above = other.slice(from.clone());
+            each_type!(&mut self.values, below => select(&mut below.to_mut()[to.clone()], above.values.bytes(), &is_clear[from.clone()]));
+            if let Some(missing) = &mut self.missing {
+                missing.to_mut()[to]
+                    .iter_mut()
+                    .zip(&is_clear[from])
+                    .for_each(|(below, above)| *below &= above);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Block<'_> {
+        Block {
+            values: each_type!(&self.values, values => wrap Cow::Borrowed(&values[range.clone()])),
+            missing: self.missing.as_ref().map(|missing| Cow::Borrowed(&missing[range])),
+        }
+    }
+
+    #[inline]
+    pub fn is_missing(&self, index: usize) -> bool {
+        self.missing.as_ref().is_some_and(|missing| missing[index])
+    }
+
+    pub fn add_missing(&mut self, more: Vec<bool>) {
+        match &mut self.missing {
+            Some(missing) => {
+                missing.to_mut().iter_mut().zip(more).for_each(|(missing, more)| *missing |= more)
+            }
+            None => self.missing = Some(more.into()),
+        }
     }
 }

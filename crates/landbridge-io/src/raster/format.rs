@@ -14,6 +14,7 @@ pub enum Format {
     Pnm,
     Npy,
     MovingAi,
+    Vrt,
     /// A text grid of numbers or of symbols, whichever it holds.
     Text,
     Numbers,
@@ -22,13 +23,14 @@ pub enum Format {
 
 impl Format {
     /// Each format with its name, and then the other spellings that are taken for it.
-    const NAMES: [(Self, &'static [&'static str]); 9] = [
+    const NAMES: [(Self, &'static [&'static str]); 10] = [
         (Self::GeoTiff, &["geotiff", "tif", "tiff"]),
         (Self::EsriAscii, &["asc", "esri"]),
         (Self::Png, &["png"]),
         (Self::Pnm, &["pnm", "pbm", "pgm"]),
         (Self::Npy, &["npy"]),
         (Self::MovingAi, &["movingai", "map"]),
+        (Self::Vrt, &["vrt"]),
         (Self::Text, &["text", "txt", "csv"]),
         (Self::Numbers, &["numbers"]),
         (Self::Symbols, &["symbols"]),

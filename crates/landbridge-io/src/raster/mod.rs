@@ -5,6 +5,8 @@ mod crop;
 mod edit;
 pub mod format;
 pub mod number;
+pub mod resample;
+pub mod sample;
 pub mod source;
 pub(crate) mod stream;
 pub mod style;
@@ -52,6 +54,8 @@ pub struct Raster<'a> {
     pub palette: Vec<[u8; 3]>,
     /// For a text grid or a Moving AI map.
     pub text_style: Option<TextStyle>,
+    /// For each band, where they have their own.
+    band_nodata: Vec<Option<Number>>,
     source: Box<dyn Source + 'a>,
     held: Option<Arc<Block<'static>>>,
 }
@@ -79,6 +83,7 @@ impl<'a> Raster<'a> {
             files: Vec::new(),
             palette: Vec::new(),
             text_style: None,
+            band_nodata: Vec::new(),
             source: Box::new(source),
             held: None,
         })
@@ -118,6 +123,22 @@ impl<'a> Raster<'a> {
         Self { source: Box::new(wrap(self.source)), held: None, ..self }
     }
 
+    /// For a source of several bands, which must agree until one is chosen.
+    pub(crate) fn with_bands(self, band_count: usize) -> Self {
+        Self { band_count, bands: 0..band_count, ..self }
+    }
+
+    /// Gives each band its own nodata value.
+    pub(crate) fn set_band_nodata(&mut self, band_nodata: Vec<Option<Number>>) {
+        self.band_nodata = band_nodata;
+        self.nodata = self.nodata_of(self.bands.start);
+    }
+
+    /// The nodata value of a band, counted from 0.
+    pub(crate) fn nodata_of(&self, band: usize) -> Option<Number> {
+        self.band_nodata.get(band).copied().unwrap_or(self.nodata)
+    }
+
     /// Chooses a band, counted from 1.
     pub fn choose_band(&mut self, band: usize) -> Result<()> {
         if !(1..=self.band_count).contains(&band) {
@@ -126,6 +147,7 @@ impl<'a> Raster<'a> {
             return Err(Error::usage(cause).in_file(&self.name));
         }
         self.bands = band - 1..band;
+        self.nodata = self.nodata_of(band - 1);
         Ok(())
     }
 
@@ -165,6 +187,11 @@ impl<'a> Raster<'a> {
             ]));
         }
         Ok(first)
+    }
+
+    /// As [`read`](Self::read), for a band counted from 0, whichever is chosen.
+    pub(crate) fn read_band(&self, window: &Window, band: usize) -> Result<Block<'_>> {
+        Ok(self.source.read(window, band..band + 1)?.swap_remove(0))
     }
 
     /// Calls `visit` for every window, in parallel.

@@ -54,6 +54,19 @@ pub fn parse_decimal(text: &str) -> Option<f64> {
     text.parse().or_else(|_| text.replacen(',', ".", 1).parse()).ok()
 }
 
+/// As [`parse_decimal`], and also infinity and NaN as Windows once printed them: `-1.#INF`, `1.#QNAN`.
+#[inline]
+pub(crate) fn parse_printed(text: &str) -> Option<f64> {
+    parse_decimal(text).or_else(|| {
+        let (number, word) = text.split_once('#')?;
+        let word = word.to_ascii_uppercase();
+        if word.starts_with("INF") {
+            return Some(f64::INFINITY.copysign(parse_decimal(number)?));
+        }
+        ["QNAN", "SNAN", "IND"].iter().any(|nan| word.starts_with(nan)).then_some(f64::NAN)
+    })
+}
+
 impl PartialEq for Number {
     fn eq(&self, other: &Self) -> bool {
         self.partial_cmp(other) == Some(Ordering::Equal)

@@ -4,145 +4,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use bytemuck::Pod;
-use landbridge::internal::zeroed;
+use half::f16;
+use landbridge::internal::{collect, zeroed};
 
 use crate::error::Result;
 use crate::raster::number::Number;
-
-/// A type that cells are stored in.
-pub trait Sample: Pod + PartialOrd + Send + Sync {
-    const TYPE: SampleType;
-
-    /// The least and greatest values of this type within `low..=high`, if it has any.
-    fn within(low: Number, high: Number) -> Option<(Self, Self)>;
-
-    /// The value as people would write it.
-    fn number(self) -> Number;
-
-    fn to_f64(self) -> f64;
-
-    /// The nearest value; for an integer, towards 0.
-    fn from_f64(value: f64) -> Self;
-
-    /// Equal for equal values, and for no others.
-    fn key(self) -> u64;
-
-    fn from_key(key: u64) -> Self;
-
-    #[inline(always)]
-    fn is_nan(self) -> bool {
-        self.partial_cmp(&self).is_none()
-    }
-}
-
-macro_rules! integer_samples {
-    ($kind:ident: $($type:ty)*) => {$(
-        impl Sample for $type {
-            const TYPE: SampleType = SampleType::$kind(size_of::<Self>());
-            fn within(low: Number, high: Number) -> Option<(Self, Self)> {
-                let (least, most) = (low.to_int(f64::ceil).max(Self::MIN.into()), high.to_int(f64::floor).min(Self::MAX.into()));
-                (low <= high && least <= most).then_some((least as Self, most as Self))
-            }
-            fn number(self) -> Number { Number::Int(self.into()) }
-            fn to_f64(self) -> f64 { self as f64 }
-            fn from_f64(value: f64) -> Self { value as Self }
-            fn key(self) -> u64 { self as u64 }
-            fn from_key(key: u64) -> Self { key as Self }
-        }
-    )*};
-}
-integer_samples!(Unsigned: u8 u16 u32 u64);
-integer_samples!(Signed: i8 i16 i32 i64);
-
-macro_rules! float_samples {
-    ($($type:ty)*) => {$(
-        impl Sample for $type {
-            const TYPE: SampleType = SampleType::Float(size_of::<Self>());
-            fn within(low: Number, high: Number) -> Option<(Self, Self)> {
-                Some((low.to_f64() as Self, high.to_f64() as Self))
-            }
-            // Through text, so that a 32-bit 0.1 is 0.1 and not 0.10000000149.
-            fn number(self) -> Number { Number::Float(self.to_string().parse().unwrap_or(f64::NAN)) }
-            fn to_f64(self) -> f64 { self.into() }
-            fn from_f64(value: f64) -> Self { value as Self }
-            // Adding 0 makes -0 into 0.
-            fn key(self) -> u64 { (self + 0.0).to_bits().into() }
-            fn from_key(key: u64) -> Self { Self::from_bits(key as _) }
-        }
-    )*};
-}
-float_samples!(f32 f64);
-
-/// How a file stores one value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum SampleType {
-    Bool,
-    /// With its size in bytes.
-    Unsigned(usize),
-    Signed(usize),
-    Float(usize),
-}
-
-impl SampleType {
-    pub const BYTE: Self = Self::Unsigned(1);
-
-    pub fn size(self) -> usize {
-        match self {
-            Self::Bool => 1,
-            Self::Unsigned(size) | Self::Signed(size) | Self::Float(size) => size,
-        }
-    }
-
-    pub fn is_supported(self) -> bool {
-        matches!(self.size(), 1 | 2 | 4 | 8) && self != Self::Float(1)
-    }
-
-    /// The narrowest type that holds the values of both, or else a 64-bit float.
-    pub fn union(self, other: Self) -> Self {
-        let joined = match (self, other) {
-            (Self::Bool, wider) | (wider, Self::Bool) => wider,
-            (Self::Unsigned(a), Self::Unsigned(b)) => Self::Unsigned(a.max(b)),
-            (Self::Signed(a), Self::Signed(b)) => Self::Signed(a.max(b)),
-            (Self::Float(a), Self::Float(b)) => Self::Float(a.max(b)),
-            (Self::Signed(a), Self::Unsigned(b)) | (Self::Unsigned(b), Self::Signed(a)) => {
-                Self::Signed(a.max(2 * b))
-            }
-            (Self::Float(size), integer) | (integer, Self::Float(size)) => {
-                Self::Float(size.max(2 * integer.size()))
-            }
-        };
-        if joined.is_supported() { joined } else { Self::Float(8) }
-    }
-
-    /// Whether it has this value; for a float, as near as it can.
-    pub fn holds(self, value: Number) -> bool {
-        fn has<T: Sample>(_: &[T], value: Number) -> bool {
-            T::within(value, value)
-                .is_some_and(|(own, _)| own.to_f64().is_finite() == value.to_f64().is_finite())
-        }
-        match self {
-            Self::Bool => value == Number::Int(0) || value == Number::Int(1),
-            _ => each_type!(&Values::from_bytes(self, Cow::Borrowed(&[])), none => has(none, value)),
-        }
-    }
-
-    /// The narrowest type that holds its values and this one too.
-    pub fn holding(self, value: Number) -> Self {
-        let integers = [Self::Unsigned, Self::Signed].into_iter().flat_map(|kind| [1, 2, 4, 8].map(kind));
-        let mut wider = [self].into_iter().chain(integers.map(|other| self.union(other)));
-        wider.find(|wider| wider.holds(value)).unwrap_or(Self::Float(8))
-    }
-
-    /// As NumPy names it.
-    pub fn name(self) -> String {
-        match self {
-            Self::Bool => "bool".into(),
-            Self::Unsigned(size) => format!("uint{}", 8 * size),
-            Self::Signed(size) => format!("int{}", 8 * size),
-            Self::Float(size) => format!("float{}", 8 * size),
-        }
-    }
-}
+pub use crate::raster::sample::{Sample, SampleType};
+use crate::raster::value_set::nodata_range;
 
 pub enum Values<'a> {
     U8(Cow<'a, [u8]>),
@@ -153,6 +21,7 @@ pub enum Values<'a> {
     I32(Cow<'a, [i32]>),
     U64(Cow<'a, [u64]>),
     I64(Cow<'a, [i64]>),
+    F16(Cow<'a, [f16]>),
     F32(Cow<'a, [f32]>),
     F64(Cow<'a, [f64]>),
 }
@@ -167,7 +36,7 @@ macro_rules! match_values {
         $crate::match_values!(@all plain $values, $slice, $body)
     };
     (@all $mode:ident $($rest:tt)*) => {
-        $crate::match_values!(@$mode [U8 I8 U16 I16 U32 I32 U64 I64 F32 F64] $($rest)*)
+        $crate::match_values!(@$mode [U8 I8 U16 I16 U32 I32 U64 I64 F16 F32 F64] $($rest)*)
     };
     (@plain [$($type:ident)*] $values:expr, $slice:ident, $body:expr) => {
         match $values { $($crate::raster::values::Values::$type($slice) => $body,)* }
@@ -199,9 +68,7 @@ impl<'a> Values<'a> {
             SampleType::Signed(2) => Self::I16(cast(bytes)),
             SampleType::Signed(4) => Self::I32(cast(bytes)),
             SampleType::Signed(_) => Self::I64(cast(bytes)),
-            SampleType::Float(2) => {
-                Self::F32(cast(bytes).iter().map(|&bits| half::f16::from_bits(bits).to_f32()).collect())
-            }
+            SampleType::Float(2) => Self::F16(cast(bytes)),
             SampleType::Float(4) => Self::F32(cast(bytes)),
             SampleType::Float(_) => Self::F64(cast(bytes)),
         }
@@ -237,16 +104,21 @@ impl<'a> Values<'a> {
         each_type!(self, values => of(values))
     }
 
-    /// Changes their type to one that holds them.
-    pub fn convert(&mut self, wider: SampleType) -> Result<()> {
+    /// Changes their type. One that the new type lacks becomes its nearest, as in GDAL.
+    pub fn convert(&mut self, new: SampleType) -> Result<()> {
         fn copy<A: Sample, B: Sample>(from: &[A], to: &mut [B]) {
-            for (from, to) in from.iter().zip(to) {
+            let convert = |value: A| match B::TYPE {
+                SampleType::Float(_) => B::from_f64(value.to_f64()),
                 // An integer's key is the same in every type that holds it.
-                let is_float = matches!(B::TYPE, SampleType::Float(_));
-                *to = if is_float { B::from_f64(from.to_f64()) } else { B::from_key(from.key()) };
-            }
+                _ if B::TYPE.union(A::TYPE) == B::TYPE => B::from_key(value.key()),
+                _ => B::from_f64(value.to_f64().round()),
+            };
+            from.iter().zip(to).for_each(|(&from, to)| *to = convert(from));
         }
-        let mut converted = Self::zeros(wider, self.len())?;
+        if self.sample_type() == new || new == SampleType::Bool {
+            return Ok(());
+        }
+        let mut converted = Self::zeros(new, self.len())?;
         each_type!(&*self, from => each_type!(&mut converted, to => copy(from, to.to_mut())));
         *self = converted;
         Ok(())
@@ -284,13 +156,33 @@ impl<'a> Values<'a> {
         each_type!(self, values => values.to_mut()[start..][..range.len()].copy_from_slice(&bytemuck::cast_slice(other.bytes())[range]))
     }
 
-    /// One band of values that are stored cell by cell.
-    pub fn band(&self, band: usize, band_count: usize) -> Values<'static> {
-        each_type!(self, values => wrap values.iter().skip(band).step_by(band_count).copied().collect())
+    /// Some bands of values that are stored cell by cell.
+    pub(crate) fn into_bands(self, bands: Range<usize>, band_count: usize) -> Result<Vec<Block<'a>>> {
+        if band_count == 1 {
+            return Ok(vec![self.into()]);
+        }
+        let band = |band: usize| {
+            let values = each_type!(&self, values => wrap collect(values.iter().copied().skip(band).step_by(band_count))?.into());
+            Ok(values.into())
+        };
+        bands.map(band).collect()
     }
 
-    pub fn are_zero(&self) -> Vec<bool> {
-        each_type!(self, values => values.iter().map(|value| value.key() == 0).collect())
+    pub(crate) fn are_zero(&self) -> Result<Vec<bool>> {
+        Ok(each_type!(self, values => collect(values.iter().map(|value| value.key() == 0))?))
+    }
+
+    /// Which are NaN, or stand for a declared nodata value.
+    pub(crate) fn are_nodata(&self, nodata: Option<Number>) -> Result<Vec<bool>> {
+        fn test<T: Sample>(values: &[T], nodata: Option<Number>) -> Result<Vec<bool>> {
+            Ok(match nodata.and_then(nodata_range::<T>) {
+                Some((low, high)) => {
+                    collect(values.iter().map(|&value| value.is_nan() | (low <= value) & (value <= high)))
+                }
+                None => collect(values.iter().map(|value| value.is_nan())),
+            }?)
+        }
+        each_type!(self, values => test(values, nodata))
     }
 }
 
@@ -301,25 +193,8 @@ pub struct Block<'a> {
     pub missing: Option<Cow<'a, [bool]>>,
 }
 
-impl Block<'_> {
-    pub fn slice(&self, range: Range<usize>) -> Block<'_> {
-        Block {
-            values: each_type!(&self.values, values => wrap Cow::Borrowed(&values[range.clone()])),
-            missing: self.missing.as_ref().map(|missing| Cow::Borrowed(&missing[range])),
-        }
-    }
-
-    #[inline]
-    pub fn is_missing(&self, index: usize) -> bool {
-        self.missing.as_ref().is_some_and(|missing| missing[index])
-    }
-
-    pub fn add_missing(&mut self, more: Vec<bool>) {
-        match &mut self.missing {
-            Some(missing) => {
-                missing.to_mut().iter_mut().zip(more).for_each(|(missing, more)| *missing |= more)
-            }
-            None => self.missing = Some(more.into()),
-        }
+impl<'a> From<Values<'a>> for Block<'a> {
+    fn from(values: Values<'a>) -> Self {
+        Self { values, missing: None }
     }
 }

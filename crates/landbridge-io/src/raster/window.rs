@@ -9,7 +9,7 @@ pub const WINDOW_CELLS: usize = 1 << 20;
 
 /// How many rows to give one thread when they do not begin where the source's windows of `window_rows` do.
 /// Where two threads' rows meet, a row of blocks is decoded twice, and this keeps that to a quarter more work.
-pub(super) fn rows_off_blocks(window_rows: usize) -> usize {
+pub(crate) fn rows_off_blocks(window_rows: usize) -> usize {
     4 * window_rows
 }
 

@@ -1,19 +1,24 @@
 //! ESRI ASCII grids.
 
 use std::collections::HashMap;
+use std::io::Read;
 use std::ops::Range;
+
+use landbridge::Control;
+use landbridge::internal::{Job, zeroed};
 
 use crate::error::{Error, Result, bail};
 use crate::geo::transform::Transform;
-use crate::message::quoted;
+use crate::message::{Setting, Warn, message, quoted};
 use crate::raster::Raster;
 use crate::raster::format::Format;
-use crate::raster::number::{Number, parse_decimal};
+use crate::raster::number::{Number, parse_printed};
 use crate::raster::stream::{RowDecoder, Stream};
 use crate::raster::values::{Block, SampleType, Values};
+use crate::read::auxiliary::parse_nodata;
 use crate::read::check_claim;
-use crate::read::input::{Input, Reader};
-use crate::read::lines::Words;
+use crate::read::input::Content;
+use crate::read::lines::{Lines, Words};
 
 const KEYS: [&str; 11] = [
     "ncols",
@@ -33,11 +38,12 @@ pub(super) fn is_header_key(word: &str) -> bool {
     KEYS[..7].contains(&word)
 }
 
-pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
-    let Decoder { header, shape, words } = Decoder::new(&input)?;
+pub(super) fn open(content: Content, warn: Warn<'_>) -> Result<Raster<'static>> {
+    let Decoder { header, shape, nodata_word, words } = Decoder::new(&content)?;
     // Each value takes a character and a space.
     let least_bytes = 2 * shape.0 as u128 * shape.1 as u128;
-    check_claim(shape, least_bytes, input.len()).map_err(|error| error.on_line(header["nrows"].1))?;
+    check_claim(shape, least_bytes, content.greatest_len())
+        .map_err(|error| error.on_line(header["nrows"].1))?;
 
     let value = |key: &str| header.get(key).map(|&(value, _)| value);
     let missing = |key: &str| Error::data(format_args!("the header has no {key}")).on_line(words.line());
@@ -56,34 +62,61 @@ pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
         Format::EsriAscii,
         shape,
         SampleType::Float(8),
-        Stream::new(shape.1, move || Decoder::new(&input)),
+        Stream::new(shape.1, move || Decoder::new(&content)),
     )?;
     raster.georeference.transform = Some(Transform::new(origin, [width, 0.0], [0.0, -height])?);
-    raster.nodata = nodata(&header).map(Number::Float);
+    raster.nodata =
+        nodata_word.and_then(|word| parse_nodata(&word, warn)).map(|value| Number::Float(value.to_f64()));
     Ok(raster)
+}
+
+/// Warns if a cell holds -9999, for a grid that declares no nodata. ArcGIS takes it for nodata, and GDAL does not.
+pub(super) fn warn_of_usual_nodata(content: &Content, control: &Control, warn: Warn<'_>) -> Result<()> {
+    let finder = memchr::memmem::Finder::new("-9999");
+    let is_usual = |word: &[u8]| parse_printed(&String::from_utf8_lossy(word)) == Some(-9999.0);
+    let job = Job::new(control, "opening", content.greatest_len() as usize);
+    let mut lines = Lines::new(content.reader());
+    while let Some(line) = lines.next_filled()? {
+        let is_header = line[0].is_ascii_alphabetic();
+        if !is_header && finder.find(line).is_some() && line.split(u8::is_ascii_whitespace).any(is_usual) {
+            let advice = Setting::Nodata.set_to(-9999);
+            warn(message![
+                "its header declares no nodata, so cells of -9999 are values; ",
+                advice,
+                " makes them nodata"
+            ]);
+            break;
+        }
+        job.advance(line.len())?;
+    }
+    Ok(())
 }
 
 /// Each value with its line.
 type Header = HashMap<&'static str, (f64, usize)>;
 
-fn nodata(header: &Header) -> Option<f64> {
-    header.get("nodata_value").or(header.get("nodata")).map(|&(value, _)| value)
-}
-
 struct Decoder {
     header: Header,
     shape: (usize, usize),
-    words: Words<Reader<'static>>,
+    /// The nodata value as it is written. It need not be a number.
+    nodata_word: Option<String>,
+    words: Words<Box<dyn Read + Send>>,
 }
 
 impl Decoder {
-    fn new(input: &Input<'static>) -> Result<Self> {
-        let (mut words, mut header) = (Words::new(input.reader(0)), HashMap::new());
+    fn new(content: &Content) -> Result<Self> {
+        let mut words = Words::new(content.reader());
+        let mut header = HashMap::new();
+        let mut nodata_word = None;
         while let Some(word) = words.peek()?
             && let Some(&key) = KEYS.iter().find(|key| word.eq_ignore_ascii_case(key.as_bytes()))
         {
             words.take(key.len());
-            let Some(value) = next_number(&mut words)? else {
+            if key.starts_with("nodata") {
+                nodata_word = words.take_on_this_line();
+                continue;
+            }
+            let Some(value) = next_number(&mut words, None)? else {
                 bail!(line words.line() => "the file ends after {key}")
             };
             if header.insert(key, (value, words.line())).is_some() {
@@ -95,23 +128,20 @@ impl Decoder {
             Some(&(side, line)) => bail!(line line => "{key} must be a whole number above 0, not {side}"),
             None => bail!(line words.line() => "the header has no {key}"),
         };
-        Ok(Self { shape: (side("nrows")?, side("ncols")?), header, words })
+        Ok(Self { shape: (side("nrows")?, side("ncols")?), header, nodata_word, words })
     }
 }
 
 impl RowDecoder for Decoder {
     fn decode(&mut self, rows: Range<usize>, _: Range<usize>) -> Result<Vec<Block<'static>>> {
         let (all_rows, cols) = self.shape;
-        let mut values = landbridge::internal::zeroed(rows.len() * cols)?;
-        // For a raster of 32-bit floats, GDAL rounds the nodata value in the cells, but not in the header.
-        let nodata = nodata(&self.header).unwrap_or(f64::NAN);
-        let rounded_nodata = f64::from(nodata as f32);
+        let mut values = zeroed(rows.len() * cols)?;
         for (index, value) in values.iter_mut().enumerate() {
-            let Some(number) = next_number(&mut self.words)? else {
+            let Some(number) = next_number(&mut self.words, self.nodata_word.as_deref())? else {
                 let count = rows.start * cols + index;
                 bail!(line self.words.line() => "the file is cut short: it ends after {count} of its {all_rows} x {cols} values");
             };
-            *value = if number == rounded_nodata && number != 0.0 { nodata } else { number };
+            *value = number;
         }
         if rows.end == all_rows && self.words.peek()?.is_some() {
             bail!(line self.words.line() => "there are more values than the header's {all_rows} x {cols}");
@@ -120,12 +150,14 @@ impl RowDecoder for Decoder {
     }
 }
 
-fn next_number(words: &mut Words<Reader<'static>>) -> Result<Option<f64>> {
+/// NaN for a word that means nodata.
+fn next_number(words: &mut Words<impl Read>, nodata_word: Option<&str>) -> Result<Option<f64>> {
     let Some(word) = words.peek()? else { return Ok(None) };
     let (len, text) = (word.len(), String::from_utf8_lossy(word));
     // ArcGIS writes decimal commas under some languages, and GRASS and R their own words for nodata.
-    let number = parse_decimal(&text).filter(|_| !text.ends_with(','));
-    let Some(number) = number.or(matches!(&*text, "*" | "NA" | "null").then_some(f64::NAN)) else {
+    let number = parse_printed(&text).filter(|_| !text.ends_with(','));
+    let is_nodata = || matches!(&*text, "*" | "NA" | "null") || nodata_word == Some(&text);
+    let Some(number) = number.or_else(|| is_nodata().then_some(f64::NAN)) else {
         let text = quoted(&text);
         bail!(line words.line() => "{text} is not a number");
     };

@@ -1,15 +1,22 @@
-//! The bytes of a file or a stream, for readers that jump about in them.
+//! The bytes of a file or a stream, for readers that jump about in them; and what they hold, if they are gzip.
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use landbridge::internal::zeroed;
+use flate2::bufread::MultiGzDecoder;
+use landbridge::Control;
+use landbridge::internal::{Job, reserve, zeroed};
 use positioned_io::{ReadAt, Size, SizeCursor};
 
 use crate::error::Result;
+use crate::read::DEFLATE_RATIO;
+
+/// Enough of a file to tell its format.
+const HEAD_BYTES: u64 = 4096;
+const BUFFER_BYTES: u64 = 1 << 16;
 
 /// Bytes that several threads can read at any offset.
 #[derive(Clone)]
@@ -29,15 +36,22 @@ impl<'a> Input<'a> {
         if metadata.is_file() {
             Ok(Self::File { file: Arc::new(file), len: metadata.len() })
         } else {
-            Self::buffered(file)
+            Self::buffered(file, &Control::new())
         }
     }
 
     /// For pipes, which cannot be read twice.
-    pub(super) fn buffered(mut reader: impl Read) -> Result<Self> {
+    pub(super) fn buffered(mut reader: impl Read, control: &Control) -> Result<Self> {
+        let job = Job::new(control, "opening", 1);
         let mut bytes = Vec::new();
-        reader.read_to_end(&mut bytes)?;
-        Ok(Self::Owned(Arc::new(bytes)))
+        loop {
+            // With room to spare, `read_to_end` has no need to allocate, which it might not survive.
+            reserve(&mut bytes, 2 * BUFFER_BYTES as usize)?;
+            if reader.by_ref().take(BUFFER_BYTES).read_to_end(&mut bytes)? < BUFFER_BYTES as usize {
+                return Ok(Self::Owned(Arc::new(bytes)));
+            }
+            job.advance(0)?;
+        }
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -48,9 +62,9 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// The first bytes: enough to tell the format.
+    /// The first bytes.
     pub(super) fn head(&self) -> Result<Cow<'_, [u8]>> {
-        self.read_at(0, self.len().min(4096) as usize)
+        self.read_at(0, self.len().min(HEAD_BYTES) as usize)
     }
 
     pub(super) fn read_at(&self, offset: u64, len: usize) -> Result<Cow<'_, [u8]>> {
@@ -70,7 +84,13 @@ impl<'a> Input<'a> {
 
     /// A reader of its own, from `offset` on.
     pub(super) fn reader(&self, offset: u64) -> Reader<'a> {
-        BufReader::with_capacity(1 << 16, SizeCursor::new_pos(self.clone(), offset))
+        BufReader::with_capacity(BUFFER_BYTES as usize, SizeCursor::new_pos(self.clone(), offset))
+    }
+
+    /// A reader of `len` bytes from `offset` on, which touches no others.
+    pub(super) fn section(&self, offset: u64, len: u64) -> impl BufRead + Send + use<'a> {
+        let bytes = SizeCursor::new_pos(self.clone(), offset).take(len);
+        BufReader::with_capacity(len.min(BUFFER_BYTES) as usize, bytes)
     }
 }
 
@@ -87,5 +107,40 @@ impl ReadAt for Input<'_> {
 impl Size for Input<'_> {
     fn size(&self) -> io::Result<Option<u64>> {
         Ok(Some(self.len()))
+    }
+}
+
+/// What an input holds: its own bytes, or what they unpack to if they are gzip.
+#[derive(Clone)]
+pub(super) struct Content {
+    input: Input<'static>,
+    is_gzip: bool,
+}
+
+impl Content {
+    pub(super) fn new(input: Input<'static>) -> Result<Self> {
+        Ok(Self { is_gzip: input.head()?.starts_with(&[0x1f, 0x8b]), input })
+    }
+
+    pub(super) fn reader(&self) -> Box<dyn Read + Send> {
+        let stored = self.input.reader(0);
+        if self.is_gzip { Box::new(MultiGzDecoder::new(stored)) } else { Box::new(stored) }
+    }
+
+    /// The most bytes that it can have.
+    pub(super) fn greatest_len(&self) -> u64 {
+        self.input.len().saturating_mul(if self.is_gzip { DEFLATE_RATIO as u64 } else { 1 })
+    }
+
+    /// The first bytes.
+    pub(super) fn head(&self) -> Result<Vec<u8>> {
+        let mut head = Vec::new();
+        self.reader().take(HEAD_BYTES).read_to_end(&mut head)?;
+        Ok(head)
+    }
+
+    /// For readers that jump about, gzip is unpacked into memory.
+    pub(super) fn unpacked(&self, control: &Control) -> Result<Input<'static>> {
+        if self.is_gzip { Input::buffered(self.reader(), control) } else { Ok(self.input.clone()) }
     }
 }

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use landbridge::{Cell, Grid};
 
-use crate::error::{Error, Result, bail};
+use crate::error::{Result, bail};
 use crate::message::quoted;
 use crate::read::lines::Lines;
 
@@ -25,8 +25,13 @@ pub fn read_judge_map(reader: impl Read, header: JudgeHeader, land: u8) -> Resul
 }
 
 fn read_rows(lines: &mut Lines<impl Read>, header: JudgeHeader, land: u8) -> Result<Grid> {
-    let Some(first) = lines.next_filled()? else { bail!("the input is empty") };
-    let first = String::from_utf8_lossy(first);
+    let first = loop {
+        let Some(line) = lines.next_filled()? else { bail!("the input is empty") };
+        let line = String::from_utf8_lossy(line).replace(is_space, " ");
+        if !line.trim().is_empty() {
+            break line;
+        }
+    };
     let sizes: Result<Vec<usize>, _> = first.split_whitespace().map(str::parse).collect();
     let (rows, cols) = match (header, sizes.as_deref()) {
         (JudgeHeader::Side, Ok(&[side @ (1..)])) => (side, side),
@@ -37,20 +42,16 @@ fn read_rows(lines: &mut Lines<impl Read>, header: JudgeHeader, land: u8) -> Res
     Grid::check_size(rows, cols)?;
 
     // The grid is allocated once a row has borne the header out.
-    let (mut grid, mut unspaced) = (None, Vec::new());
-    for row in 0..rows {
-        let Some(mut digits) = lines.next_filled()? else {
-            bail!("the input is cut short: it ends after {row} of the header's {rows} rows");
-        };
-        if !are_bits(digits) {
-            unspaced.clear();
-            unspaced.extend(digits.iter().filter(|byte| !byte.is_ascii_whitespace()));
-            if !are_bits(&unspaced) {
-                let stray =
-                    String::from_utf8_lossy(&unspaced).chars().find(|symbol| !matches!(symbol, '0' | '1'));
-                bail!("'{}' is not 0 or 1", stray.unwrap_or_default());
-            }
-            digits = &unspaced;
+    let mut grid = None;
+    let mut unspaced = Vec::new();
+    let mut row = 0;
+    while let Some(line) = lines.next_filled()? {
+        let digits = if are_bits(line) { line } else { without_spaces(line, &mut unspaced)? };
+        if digits.is_empty() {
+            continue;
+        }
+        if row == rows {
+            bail!("there are more rows than the header's {rows}");
         }
         if digits.len() != cols {
             bail!("this row has {} cells, but the header says {cols}", digits.len());
@@ -60,11 +61,31 @@ fn read_rows(lines: &mut Lines<impl Read>, header: JudgeHeader, land: u8) -> Res
             none => none.insert(Grid::new(rows, cols)?),
         };
         grid.fill_rows(row, digits, |digit| Cell::land_if(digit == land))?;
+        row += 1;
     }
-    if lines.next_filled()?.is_some() {
-        bail!("there are more rows than the header's {rows}");
+    match grid {
+        Some(grid) if row == rows => Ok(grid),
+        _ => bail!("the input is cut short: it ends after {row} of the header's {rows} rows"),
     }
-    grid.ok_or_else(|| Error::data("the input is empty"))
+}
+
+/// Text that is pasted from a web page has no-break spaces, and some that have no width.
+fn is_space(symbol: char) -> bool {
+    symbol.is_whitespace() || matches!(symbol, '\u{200b}' | '\u{2060}' | '\u{feff}')
+}
+
+/// The digits of a line, in `digits`. Anything else but spaces is an error.
+fn without_spaces<'a>(line: &[u8], digits: &'a mut Vec<u8>) -> Result<&'a [u8]> {
+    digits.clear();
+    digits.extend(line.iter().filter(|byte| !byte.is_ascii_whitespace()));
+    if !are_bits(digits) {
+        let text = String::from_utf8_lossy(digits).replace(is_space, "");
+        if let Some(stray) = text.chars().find(|symbol| !matches!(symbol, '0' | '1')) {
+            bail!("'{stray}' is not 0 or 1");
+        }
+        *digits = text.into_bytes();
+    }
+    Ok(digits)
 }
 
 /// Without a branch for each byte, so that it is vectorised.

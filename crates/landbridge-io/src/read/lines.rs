@@ -125,6 +125,14 @@ impl<R: Read> Words<R> {
         self.used = self.lines.current().len() - self.rest().len() + len;
     }
 
+    /// Takes the next word, unless the line has ended.
+    pub(super) fn take_on_this_line(&mut self) -> Option<String> {
+        let word = self.rest().split(u8::is_ascii_whitespace).next().filter(|word| !word.is_empty())?;
+        let (len, word) = (word.len(), String::from_utf8_lossy(word).into_owned());
+        self.take(len);
+        Some(word)
+    }
+
     pub(super) fn skip_line(&mut self) {
         self.used = self.lines.current().len();
     }

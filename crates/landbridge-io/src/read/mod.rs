@@ -1,10 +1,14 @@
-//! One module for each format that can be read.
+//! Opening rasters, with one module for each format that can be read.
 
+mod auxiliary;
+mod detect;
 mod esri;
+mod foreign;
 mod geotiff;
 mod input;
 pub mod judge;
 mod lines;
+mod mosaic;
 mod moving_ai;
 mod npy;
 mod png;
@@ -17,7 +21,7 @@ mod tests;
 pub mod text;
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use landbridge::Control;
 
@@ -25,8 +29,11 @@ use crate::error::{Error, Result, bail};
 use crate::message::{Message, Setting, Warn, message};
 use crate::raster::Raster;
 use crate::raster::format::Format;
-use crate::read::input::Input;
-use crate::read::text::line::{decode, read_all};
+use crate::raster::number::Number;
+use crate::read::detect::detect;
+use crate::read::input::{Content, Input};
+use crate::read::side_files::{SideFiles, side_files, without_gz};
+use crate::read::text::line::read_all;
 
 /// The most that Deflate can shrink anything.
 const DEFLATE_RATIO: u128 = 1032;
@@ -36,114 +43,125 @@ const DEFLATE_RATIO: u128 = 1032;
 pub struct ReadOptions {
     /// The format, if it is not to be detected.
     pub format: Option<Format>,
-    /// Whether the first line of a text grid is a header.
+    /// Whether a text grid has a header.
     pub header: Option<bool>,
     /// The band, from 1.
     pub band: Option<usize>,
+    /// What the user has named in place of the files' nodata value. It decides where one tile shows through another.
+    pub nodata: Option<String>,
     /// For the formats that are read whole as they are opened.
     pub control: Control,
 }
 
+impl ReadOptions {
+    /// NaN is always nodata, so naming it replaces nothing.
+    fn nodata_value(&self) -> Option<Number> {
+        Number::parse(self.nodata.as_ref()?.trim()).filter(|value| !value.is_nan())
+    }
+}
+
 impl Raster<'static> {
-    /// Opens a file with its side files. Only text grids are read whole at this point.
+    /// Opens a file with its side files. Only text grids and what is compressed are read whole at this point.
     pub fn open(path: &Path, options: &ReadOptions, warn: Warn<'_>) -> Result<Self> {
-        let name = path.display().to_string();
-        let input = Input::open(path).map_err(|error| error.in_file(&name))?;
-        Self::from_input(input, name, Some(path), options, warn)
+        Opener::new(options, warn).open(path)?.with_band(options.band)
+    }
+
+    /// Opens one or more files as one map. A later one lies over an earlier one, except where it is nodata.
+    pub fn open_all(paths: &[PathBuf], options: &ReadOptions, warn: Warn<'_>) -> Result<Self> {
+        match paths {
+            [] => Err(Error::usage("no map is named")),
+            [path] => Self::open(path, options, warn),
+            _ => mosaic::lattice::open(paths, Opener::new(options, warn))?.with_band(options.band),
+        }
     }
 
     /// Reads a stream, such as standard input, to its end.
     pub fn from_reader(reader: impl Read, name: &str, options: &ReadOptions, warn: Warn<'_>) -> Result<Self> {
-        let input = Input::buffered(reader).map_err(|error| error.in_file(name))?;
-        Self::from_input(input, name.into(), None, options, warn)
+        Opener::new(options, warn)
+            .read(Input::buffered(reader, &options.control), name, None)?
+            .with_band(options.band)
     }
 
-    fn from_input(
-        input: Input<'static>,
-        name: String,
-        path: Option<&Path>,
-        options: &ReadOptions,
-        warn: Warn<'_>,
-    ) -> Result<Self> {
-        let warn = |note: Message| warn(message!["{name}: ", note]);
-        let mut raster = read(input, path, options, &warn).map_err(|error| error.in_file(&name))?;
-        raster.name = name;
-        if let Some(path) = path {
-            raster.files.push(path.into());
-            raster.files.extend(side_files::side_files(path));
+    fn with_band(mut self, band: Option<usize>) -> Result<Self> {
+        band.map_or(Ok(()), |band| self.choose_band(band))?;
+        Ok(self)
+    }
+}
+
+/// What opening one file needs to know.
+#[derive(Clone, Copy)]
+struct Opener<'a> {
+    options: &'a ReadOptions,
+    /// `None` for a tile that is opened again, and has had its warnings.
+    warn: Option<Warn<'a>>,
+    /// How many mosaics the file lies within.
+    depth: usize,
+}
+
+impl<'a> Opener<'a> {
+    fn new(options: &'a ReadOptions, warn: Warn<'a>) -> Self {
+        Self { options, warn: Some(warn), depth: 0 }
+    }
+
+    fn warn(self, note: Message) {
+        if let Some(warn) = self.warn {
+            warn(note);
         }
-        options.band.map_or(Ok(()), |band| raster.choose_band(band))?;
+    }
+
+    fn open(self, path: &Path) -> Result<Raster<'static>> {
+        let input = if path.is_dir() { Err(foreign::folder_error(path)) } else { Input::open(path) };
+        let mut raster = self.read(input, &path.display().to_string(), Some(path))?;
+        raster.files.splice(0..0, [path.into()].into_iter().chain(side_files(path)));
         Ok(raster)
     }
-}
 
-/// By content, and then by extension.
-fn detect_format(input: &Input<'_>, path: Option<&Path>) -> Result<Format> {
-    let head = input.head()?;
-    let by_extension = path.and_then(|path| path.extension()?.to_str()?.parse().ok());
-    Ok(match &head[..] {
-        [] => bail!("the file is empty"),
-        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Format::GeoTiff,
-        [0x89, b'P', b'N', b'G', ..] => Format::Png,
-        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Format::Npy,
-        [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] => {
-            bail!("this is a compressed archive or a workbook: unpack it, or save the sheet as CSV")
+    /// Reads an input, and names it in the raster, in errors and in warnings.
+    fn read(self, input: Result<Input<'static>>, name: &str, path: Option<&Path>) -> Result<Raster<'static>> {
+        let warn = |note: Message| self.warn(message!["{name}: ", note]);
+        let named = Opener { warn: self.warn.and(Some(&warn)), ..self };
+        let read = input.and_then(|input| named.read_content(Content::new(input)?, path));
+        let mut raster = read.map_err(|error| error.in_file(name))?;
+        raster.name = name.into();
+        Ok(raster)
+    }
+
+    fn read_content(self, content: Content, path: Option<&Path>) -> Result<Raster<'static>> {
+        let ReadOptions { header, control, .. } = self.options;
+        let warn = &|note| self.warn(note);
+        let format = match self.options.format {
+            Some(format) => format,
+            None => detect(&content.head()?, path.and_then(without_gz).as_deref().or(path))?,
+        };
+        if header.is_some() && !matches!(format, Format::Text | Format::Numbers | Format::Symbols) {
+            let format = format.name();
+            return Err(Error::usage(message![
+                Setting::Header,
+                " is for text grids, and the format here is {format}"
+            ]));
         }
-        [0xff, 0xd8, 0xff, ..] => {
-            bail!("this is a JPEG image, whose values are not exact: save the map as PNG")
-        }
-        _ => {
-            let text = decode(&head);
-            let mut words = text.split_whitespace().map(str::to_ascii_lowercase);
-            let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-            let is_number = second.parse::<f64>().is_ok();
-            match (first.as_str(), by_extension) {
-                ("p1" | "p2" | "p3" | "p4" | "p5" | "p6", _) if is_number || second.starts_with('#') => {
-                    Format::Pnm
+        let input = || content.unpacked(control);
+        let side_files = path.map(SideFiles::find).unwrap_or_default();
+        match format {
+            Format::GeoTiff => side_files.open(warn, |auxiliary| geotiff::open(input()?, auxiliary, warn)),
+            Format::EsriAscii => {
+                let raster = side_files.open(warn, |_| esri::open(content.clone(), warn))?;
+                if self.warn.is_some() && raster.nodata.is_none() && self.options.nodata.is_none() {
+                    esri::warn_of_usual_nodata(&content, control, warn)?;
                 }
-                ("type", _) if second == "octile" || words.any(|word| word == "height") => Format::MovingAi,
-                (start, _) if start.starts_with('{') && text.contains("\"FeatureCollection\"") => {
-                    bail!("this is GeoJSON, and a map is a raster: make one with gdal_rasterize")
-                }
-                (key, _) if is_number && esri::is_header_key(key) => Format::EsriAscii,
-                (_, Some(binary @ (Format::GeoTiff | Format::Png | Format::Npy)))
-                    if text.contains(['\0', '\u{fffd}']) =>
-                {
-                    binary
-                }
-                _ => Format::Text,
+                Ok(raster)
+            }
+            Format::Png => side_files.open(warn, |_| png::open(input()?)),
+            Format::Pnm => side_files.open(warn, |_| pnm::open(input()?)),
+            Format::Npy => npy::open(input()?),
+            Format::Vrt => mosaic::vrt::open(&read_all(&input()?)?, path, self),
+            Format::MovingAi => moving_ai::parse(&read_all(&input()?)?),
+            Format::Text | Format::Numbers | Format::Symbols => {
+                let text = read_all(&input()?)?;
+                text::read(&text, format, *header, control, warn)
             }
         }
-    })
-}
-
-fn read(
-    input: Input<'static>,
-    path: Option<&Path>,
-    options: &ReadOptions,
-    warn: Warn<'_>,
-) -> Result<Raster<'static>> {
-    let format = options.format.map_or_else(|| detect_format(&input, path), Ok)?;
-    if options.header.is_some() && !matches!(format, Format::Text | Format::Numbers | Format::Symbols) {
-        return Err(Error::usage(message![
-            Setting::Header,
-            " is for text grids, and the format here is ",
-            format.name()
-        ]));
     }
-    let mut raster = match format {
-        Format::GeoTiff => geotiff::open(input, path, warn)?,
-        Format::EsriAscii => esri::open(input)?,
-        Format::Png => png::open(input)?,
-        Format::Pnm => pnm::open(input)?,
-        Format::Npy => return npy::open(input),
-        Format::MovingAi => return moving_ai::parse(&read_all(&input)?),
-        Format::Text | Format::Numbers | Format::Symbols => {
-            return text::read(&read_all(&input)?, format, options.header, &options.control, warn);
-        }
-    };
-    path.map_or(Ok(()), |path| side_files::apply(path, &mut raster, warn))?;
-    Ok(raster)
 }
 
 /// Refuses a header that claims more cells than its file can hold, before anything is allocated for them.

@@ -1,11 +1,13 @@
 //! Moving AI Lab's `.map` files: `type`, `height`, `width` and `map`, then one symbol a cell.
 
+use landbridge::internal::gather;
+
 use crate::error::{Error, Result, bail};
 use crate::message::quoted;
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::style::{TextHeader, TextStyle};
-use crate::read::text::line::{Line, gather, lines};
+use crate::read::text::line::{Line, lines};
 use crate::read::text::symbols::symbol_raster;
 
 pub(super) fn parse(text: &str) -> Result<Raster<'static>> {

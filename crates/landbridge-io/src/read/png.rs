@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use landbridge::internal::zeroed;
+use landbridge::internal::{collect, zeroed};
 use png::{ColorType, DecodingError, Limits};
 
 use crate::error::{Error, Result, bail};
@@ -20,17 +20,14 @@ pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
     let info = reader.info();
     let shape = (info.height as usize, info.width as usize);
     let sample_type = SampleType::Unsigned((info.bit_depth as usize).div_ceil(8));
+    let stream = Stream::new(shape.1, move || Decoder::new(&input));
     let mut raster =
-        Raster::new(Format::Png, shape, sample_type, Stream::new(shape.1, move || Decoder::new(&input)))?;
-    (raster.band_count, raster.bands) = (info.color_type.samples(), 0..colour_count(info.color_type));
+        Raster::new(Format::Png, shape, sample_type, stream)?.with_bands(info.color_type.samples());
     if let (ColorType::Indexed, Some(palette)) = (info.color_type, &info.palette) {
         raster.palette = palette.as_chunks().0.to_vec();
     }
-    Ok(raster)
-}
-
-fn colour_count(color_type: ColorType) -> usize {
-    if matches!(color_type, ColorType::Rgb | ColorType::Rgba) { 3 } else { 1 }
+    let has_alpha = matches!(info.color_type, ColorType::GrayscaleAlpha | ColorType::Rgba);
+    Ok(if has_alpha { raster.masked_by_alpha() } else { raster })
 }
 
 fn damaged(error: DecodingError) -> Error {
@@ -67,8 +64,9 @@ impl Decoder {
             self.whole = zeroed(all_rows * row_bytes)?;
             self.reader.next_frame(&mut self.whole).map_err(damaged)?;
         }
-        let mut samples = Vec::new();
-        for row in rows.clone() {
+        let unpacked_bytes = if bits < 8 { cols } else { row_bytes };
+        let mut samples = zeroed(rows.len() * unpacked_bytes)?;
+        for (row, out) in rows.clone().zip(samples.chunks_mut(unpacked_bytes)) {
             let stored = if is_interlaced {
                 &self.whole[row * row_bytes..][..row_bytes]
             } else {
@@ -77,11 +75,7 @@ impl Decoder {
             if stored.len() != row_bytes {
                 bail!("the file is cut short: it ends after {row} of its {all_rows} rows");
             }
-            if bits < 8 {
-                unpack(stored, bits, cols, &mut samples)
-            } else {
-                samples.extend_from_slice(stored)
-            }
+            if bits < 8 { unpack(stored, bits, out) } else { out.copy_from_slice(stored) }
         }
         if rows.end == all_rows {
             // The last chunk's checksum comes after the last row.
@@ -93,37 +87,30 @@ impl Decoder {
         Ok(samples)
     }
 
-    /// The cells that an alpha channel or a `tRNS` chunk makes fully transparent.
-    fn transparent(&self, samples: &Values<'_>) -> Option<Vec<bool>> {
+    /// The cells that a `tRNS` chunk makes fully transparent.
+    fn transparent(&self, samples: &Values<'_>) -> Result<Option<Vec<bool>>> {
         let info = self.reader.info();
-        let (channels, size) = (info.color_type.samples(), (info.bit_depth as usize).div_ceil(8));
-        if channels > colour_count(info.color_type) {
-            return Some(samples.band(channels - 1, channels).are_zero());
-        }
-        let mut key = info.trns.as_ref()?.to_vec();
+        let Some(mut key) = info.trns.as_deref().map(<[u8]>::to_vec) else { return Ok(None) };
         if info.color_type == ColorType::Indexed {
-            return Some(
-                samples.bytes().iter().map(|&index| key.get(usize::from(index)) == Some(&0)).collect(),
-            );
+            let is_clear = |&index: &u8| key.get(usize::from(index)) == Some(&0);
+            return Ok(Some(collect(samples.bytes().iter().map(is_clear))?));
         }
+        let size = samples.sample_type().size();
         if cfg!(target_endian = "little") {
             swap_bytes(&mut key, size);
         }
-        Some(samples.bytes().chunks(channels * size).map(|colour| colour == key).collect())
+        let colours = samples.bytes().chunks(info.color_type.samples() * size);
+        Ok(Some(collect(colours.map(|colour| colour == key))?))
     }
 }
 
 impl RowDecoder for Decoder {
     fn decode(&mut self, rows: Range<usize>, bands: Range<usize>) -> Result<Vec<Block<'static>>> {
-        let (color_type, size) =
-            (self.reader.info().color_type, (self.reader.info().bit_depth as usize).div_ceil(8));
+        let size = (self.reader.info().bit_depth as usize).div_ceil(8);
         let samples = Values::from_bytes(SampleType::Unsigned(size), self.samples(rows)?.into());
-        // Whoever asks for the alpha channel wants its zeros as values.
-        let missing = self.transparent(&samples).filter(|_| bands.start < colour_count(color_type));
-        let block = |band| Block {
-            values: samples.band(band, color_type.samples()),
-            missing: missing.clone().map(Into::into),
-        };
-        Ok(bands.map(block).collect())
+        let missing = self.transparent(&samples)?;
+        let mut blocks = samples.into_bands(bands, self.reader.info().color_type.samples())?;
+        blocks[0].missing = missing.map(Into::into);
+        Ok(blocks)
     }
 }

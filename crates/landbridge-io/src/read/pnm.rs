@@ -3,6 +3,8 @@
 use std::io::{BufRead, Read, Seek};
 use std::ops::Range;
 
+use landbridge::internal::{collect, push, zeroed};
+
 use crate::error::{Result, bail};
 use crate::message::quoted;
 use crate::raster::Raster;
@@ -89,10 +91,8 @@ pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
     }
     let start =
         move || Ok(Decoder { header, words: Words::new(input.reader(header.offset)), input: input.clone() });
-    let mut raster =
-        Raster::new(Format::Pnm, header.shape, header.sample_type(), Stream::new(header.shape.1, start))?;
-    (raster.band_count, raster.bands) = (header.channels, 0..header.channels);
-    Ok(raster)
+    let stream = Stream::new(header.shape.1, start);
+    Ok(Raster::new(Format::Pnm, header.shape, header.sample_type(), stream)?.with_bands(header.channels))
 }
 
 struct Decoder {
@@ -130,7 +130,7 @@ impl Decoder {
             let Some(value) = self.next_plain()? else {
                 bail!(line self.line() => "the file is cut short: it ends before its {all_rows} x {cols} values do");
             };
-            values.push(value);
+            push(&mut values, value)?;
         }
         if rows.end == all_rows && self.next_plain()?.is_some() {
             bail!(line self.line() => "there are more values than the header's {all_rows} x {cols}");
@@ -148,22 +148,24 @@ impl RowDecoder for Decoder {
             if is_wide {
                 Values::U16(values.into())
             } else {
-                Values::U8(values.into_iter().map(|value| value as u8).collect())
+                Values::U8(collect(values.into_iter().map(|value| value as u8))?.into())
             }
         } else {
             let bytes = self
                 .input
                 .read_at(header.offset + (rows.start * row_bytes) as u64, rows.len() * row_bytes)?;
             if header.is_bitmap {
-                let mut cells = Vec::new();
-                bytes.chunks(row_bytes).for_each(|row| unpack(row, 1, header.shape.1, &mut cells));
+                let mut cells = zeroed(rows.len() * header.shape.1)?;
+                for (packed, out) in bytes.chunks(row_bytes).zip(cells.chunks_mut(header.shape.1)) {
+                    unpack(packed, 1, out);
+                }
                 Values::U8(cells.into())
             } else if is_wide {
-                Values::U16(bytes.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)).collect())
+                Values::U16(collect(bytes.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)))?.into())
             } else {
                 Values::U8(bytes.into_owned().into())
             }
         };
-        Ok(bands.map(|band| Block { values: values.band(band, header.channels), missing: None }).collect())
+        values.into_bands(bands, header.channels)
     }
 }

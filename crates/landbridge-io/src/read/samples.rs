@@ -1,10 +1,25 @@
 //! Bringing stored samples into whole bytes, in this machine's order.
 
-/// Appends `count` samples of 1, 2 or 4 bits, packed from the high end of each byte.
-pub(super) fn unpack(packed: &[u8], bits: usize, count: usize, out: &mut Vec<u8>) {
-    out.extend(
-        (0..count).map(|index| packed[index * bits / 8] >> (8 - bits - index * bits % 8) & ((1 << bits) - 1)),
-    );
+/// Fills `out` with samples of under 16 bits that are packed from the high end of each byte. Each gets one
+/// byte, or two if it has more than 8 bits.
+pub(super) fn unpack(packed: &[u8], bits: usize, out: &mut [u8]) {
+    if 8 % bits == 0 {
+        for (samples, byte) in out.chunks_mut(8 / bits).zip(packed) {
+            for (index, sample) in samples.iter_mut().enumerate() {
+                *sample = byte << (index * bits) >> (8 - bits);
+            }
+        }
+        return;
+    }
+    for (index, out) in out.chunks_mut(bits.div_ceil(8)).enumerate() {
+        // A sample lies within three bytes.
+        let byte = |step: usize| packed.get(index * bits / 8 + step).copied().unwrap_or(0);
+        let sample = u32::from_be_bytes([byte(0), byte(1), byte(2), 0]) << (index * bits % 8) >> (32 - bits);
+        match out {
+            [one] => *one = sample as u8,
+            two => two.copy_from_slice(&(sample as u16).to_ne_bytes()),
+        }
+    }
 }
 
 /// Brings samples of `size` bytes into this machine's byte order.

@@ -1,23 +1,23 @@
-//! Files beside a raster that say where it is: world files, `.prj`, and GDAL's `.aux.xml`.
+//! Files beside a raster that say more of it: world files, `.prj`, and GDAL's `.aux.xml` and `.msk`.
+//!
+//! None of them can refuse a sound raster. One that makes no sense is left out, with a warning.
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result, bail};
-use crate::geo::crs::Crs;
+use crate::error::Result;
 use crate::geo::transform::Transform;
-use crate::message::{Warn, message};
+use crate::message::{Message, Warn, message};
 use crate::raster::Raster;
 use crate::raster::format::Format;
-use crate::raster::number::{Number, parse_decimal};
+use crate::read::auxiliary::{Auxiliary, parse_crs, six_numbers};
+use crate::read::geotiff;
 use crate::read::input::Input;
 use crate::read::text::line::read_all;
 
 /// The files that exist beside `path` and are read with it.
 pub fn side_files(path: &Path) -> Vec<PathBuf> {
-    [world_file(path), replaced(path, "prj"), appended(path, "aux.xml"), mask_file(path)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let SideFiles { world, prj, auxiliary, mask } = SideFiles::find(path);
+    [world, prj, auxiliary, mask].into_iter().flatten().collect()
 }
 
 /// The files that GDAL keeps beside `path` about its content: position, statistics, mask and overviews.
@@ -25,29 +25,77 @@ pub fn companions(path: &Path) -> impl Iterator<Item = PathBuf> {
     ["aux.xml", "msk", "msk.ovr", "ovr"].into_iter().filter_map(|extension| appended(path, extension))
 }
 
-pub(super) fn mask_file(path: &Path) -> Option<PathBuf> {
-    appended(path, "msk")
+#[derive(Default)]
+pub(super) struct SideFiles {
+    world: Option<PathBuf>,
+    prj: Option<PathBuf>,
+    auxiliary: Option<PathBuf>,
+    mask: Option<PathBuf>,
 }
 
-/// As in GDAL, `.aux.xml` overrides the raster, and the others fill in what it lacks.
-pub(super) fn apply(path: &Path, raster: &mut Raster<'_>, warn: Warn<'_>) -> Result<()> {
-    if let Some(file) = appended(path, "aux.xml") {
-        read(&file, |text| apply_auxiliary(text, raster, warn))?;
+impl SideFiles {
+    /// Those of `map.asc.gz` may also be named after `map.asc`.
+    pub(super) fn find(path: &Path) -> Self {
+        let unpacked = without_gz(path);
+        let find = |find: &dyn Fn(&Path) -> Option<PathBuf>| find(path).or_else(|| find(unpacked.as_ref()?));
+        Self {
+            world: find(&world_file),
+            prj: find(&|path| replaced(path, "prj")),
+            auxiliary: find(&|path| appended(path, "aux.xml")),
+            mask: find(&|path| appended(path, "msk")),
+        }
     }
-    let place = &mut raster.georeference;
-    if let (None, Some(file)) = (place.transform, world_file(path)) {
-        place.transform = Some(read(&file, parse_world_file)?);
+
+    /// Calls `open`, and completes its raster. As in GDAL, `.aux.xml` overrides the raster, and the world file
+    /// and `.prj` fill in what it lacks.
+    pub(super) fn open(
+        &self,
+        warn: Warn<'_>,
+        open: impl FnOnce(&Auxiliary) -> Result<Raster<'static>>,
+    ) -> Result<Raster<'static>> {
+        let auxiliary = read(&self.auxiliary, warn, |input, warn| Auxiliary::parse(&read_all(&input)?, warn));
+        let auxiliary = auxiliary.unwrap_or_default();
+        let raster = open(&auxiliary)?;
+        let keeps_nodata = raster.format == Format::EsriAscii;
+        let mut raster = auxiliary.apply(raster, keeps_nodata);
+
+        let position = &mut raster.georeference;
+        if position.transform.is_none() {
+            position.transform = read(&self.world, warn, |input, _| parse_world_file(&read_all(&input)?));
+        }
+        if position.crs.is_none() {
+            position.crs =
+                read(&self.prj, warn, |input, warn| Ok(parse_crs(&read_all(&input)?, warn))).flatten();
+        }
+        let open_mask = |input, _: Warn<'_>| {
+            let mut mask = geotiff::open_mask(input)?;
+            raster.check_mask(&mask)?;
+            mask.name = self.mask.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
+            Ok(mask)
+        };
+        match read(&self.mask, warn, open_mask) {
+            Some(mask) => raster.masked_by(mask),
+            None => Ok(raster),
+        }
     }
-    if let (None, Some(file)) = (&place.crs, replaced(path, "prj")) {
-        place.crs = read(&file, |text| Ok(parse_crs(text, &file.display().to_string(), warn)))?;
-    }
-    Ok(())
 }
 
-fn read<T>(file: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    Input::open(file)
-        .and_then(|input| parse(&read_all(&input)?))
-        .map_err(|error| error.in_file(file.display()))
+/// What `parse` makes of a file, if there is one and it can. Its warnings name the file.
+fn read<T>(
+    file: &Option<PathBuf>,
+    warn: Warn<'_>,
+    parse: impl FnOnce(Input<'static>, Warn<'_>) -> Result<T>,
+) -> Option<T> {
+    let file = file.as_ref()?;
+    let name = file.file_name()?.display();
+    let parsed =
+        Input::open(file).and_then(|input| parse(input, &|note: Message| warn(message!["{name}: ", note])));
+    parsed.map_err(|error| warn(message!["{name} is not used: ", error.message()])).ok()
+}
+
+/// The path without its last extension, if that is `.gz`.
+pub(super) fn without_gz(path: &Path) -> Option<PathBuf> {
+    path.extension()?.eq_ignore_ascii_case("gz").then(|| path.with_extension(""))
 }
 
 fn existing(candidate: impl Fn(&str) -> PathBuf, extension: &str) -> Option<PathBuf> {
@@ -57,11 +105,13 @@ fn existing(candidate: impl Fn(&str) -> PathBuf, extension: &str) -> Option<Path
         .find(|path| path.is_file())
 }
 
-fn replaced(path: &Path, extension: &str) -> Option<PathBuf> {
+/// The file that has `extension` in place of that of `path`, in either case.
+pub(super) fn replaced(path: &Path, extension: &str) -> Option<PathBuf> {
     existing(|extension| path.with_extension(extension), extension)
 }
 
-fn appended(path: &Path, extension: &str) -> Option<PathBuf> {
+/// The file that has `extension` after that of `path`, in either case.
+pub(super) fn appended(path: &Path, extension: &str) -> Option<PathBuf> {
     existing(|extension| path.with_added_extension(extension), extension)
 }
 
@@ -72,43 +122,8 @@ fn world_file(path: &Path) -> Option<PathBuf> {
     [short, format!("{extension}w"), "wld".into()].iter().find_map(|extension| replaced(path, extension))
 }
 
-fn six_numbers<'a>(words: impl Iterator<Item = &'a str>) -> Result<[f64; 6]> {
-    let numbers: Option<Vec<f64>> = words.map(|word| parse_decimal(word.trim())).collect();
-    let Some(Ok(numbers)) = numbers.map(Vec::try_into) else { bail!("its transform is not six numbers") };
-    Ok(numbers)
-}
-
-/// A world file gives the centre of the first cell, not its corner.
+/// A world file gives the centre of the first cell, not its corner. Some programs add lines of their own.
 fn parse_world_file(text: &str) -> Result<Transform> {
-    let [a, d, b, e, x, y] = six_numbers(text.split_whitespace())?;
+    let [a, d, b, e, x, y] = six_numbers(text.split_whitespace().take(6))?;
     Ok(Transform::new([x, y], [a, d], [b, e])?.centred_on_origin())
-}
-
-fn parse_crs(text: &str, origin: &str, warn: Warn<'_>) -> Option<Crs> {
-    let unknown = |error: Error| warn(message!["the CRS in {origin} is not used: ", error.message()]);
-    text.parse().map_err(unknown).ok()
-}
-
-fn apply_auxiliary(text: &str, raster: &mut Raster<'_>, warn: Warn<'_>) -> Result<()> {
-    let document = roxmltree::Document::parse(text).map_err(Error::data)?;
-    let root = document.root_element();
-    let text_of = |parent: roxmltree::Node<'_, '_>, name: &str| {
-        let text = parent.children().find(|node| node.has_tag_name(name))?.text()?.trim();
-        (!text.is_empty()).then(|| text.to_owned())
-    };
-    if let Some(crs) = text_of(root, "SRS").and_then(|text| parse_crs(&text, "its .aux.xml file", warn)) {
-        raster.georeference.crs = Some(crs);
-    }
-    if let Some(text) = text_of(root, "GeoTransform") {
-        let [x, a, b, y, d, e] = six_numbers(text.split(','))?;
-        raster.georeference.transform = Some(Transform::new([x, y], [a, d], [b, e])?);
-    }
-    let band = root.children().find(|node| node.has_tag_name("PAMRasterBand"));
-    let has_own_nodata = raster.format == Format::EsriAscii && raster.nodata.is_some();
-    if !has_own_nodata
-        && let Some(nodata) = band.and_then(|band| Number::parse(&text_of(band, "NoDataValue")?))
-    {
-        raster.nodata = Some(nodata);
-    }
-    Ok(())
 }

@@ -106,6 +106,7 @@ fn values_and_doubts() {
     for (text, values, warning) in [
         ("1,,NA\n#N/A,nan,-2.5", "1 _ _|_ _ -2.5", ""),
         ("1\t\t300\n0\t1\t", "1 _ 300|0 1 _", ""),
+        ("\t1\t0\n\t0\t1", "_ 1 0|_ 0 1", "first column is empty"),
         ("1,0,1\n,,\n0,1,1", "1 0 1|_ _ _|0 1 1", "row of nodata"),
         ("9007199254740993 0 1", "9007199254740993 0 1", ""),
         ("2,3,\n0,1,1\n1,0,0", "0 1 1|1 0 0", ""),
@@ -133,6 +134,8 @@ fn values_and_doubts() {
     };
     assert_eq!(told("2 2\n0 1\n1 0", false), ("2 2|0 1|1 0".into(), String::new()));
     assert_eq!(told(",7,3\n9,1,0\n4,0,1", true).0, "1 0|0 1");
+    assert_eq!(told("North shore\n5 6 9\n0 1 0", true).0, "0 1 0");
+    assert_eq!(told("North shore\nwest mid east\n5 6 9\n0 1 0", true).0, "5 6 9|0 1 0");
     assert_eq!(told("5 6 7\n0 1 0", true), ("0 1 0".into(), String::new()));
 }
 

@@ -40,22 +40,3 @@ impl CostMap {
         if is_nodata || value.is_nan() || self.block.is_missing(index) { f64::INFINITY } else { value }
     }
 }
-
-/// Refuses a cost map that does not lie on the map's cells.
-pub(super) fn check_alignment(costs: &Raster<'_>, map: &Raster<'_>) -> Result<()> {
-    if costs.shape() != map.shape() {
-        bail!(
-            "the cost map has {} x {} cells, but the map has {} x {}",
-            costs.rows,
-            costs.cols,
-            map.rows,
-            map.cols
-        );
-    }
-    if let Some(difference) = costs.georeference.differs_from(&map.georeference, map.rows, map.cols) {
-        bail!(
-            "the cost map is not in the map's position: {difference}. Resample it onto the map's cells first"
-        );
-    }
-    Ok(())
-}

@@ -3,6 +3,7 @@
 mod indexed;
 mod map;
 pub(super) mod missing;
+pub(super) mod sampling;
 pub mod source;
 mod table;
 
@@ -17,7 +18,7 @@ use landbridge_io::raster::values::Block;
 use landbridge_io::raster::window::Window;
 
 use crate::landscape::costs::indexed::{IndexRules, IndexedCosts};
-use crate::landscape::costs::map::{CostMap, check_alignment};
+use crate::landscape::costs::map::CostMap;
 use crate::landscape::costs::source::CostSource;
 use crate::landscape::costs::table::CostTable;
 
@@ -31,7 +32,7 @@ enum Storage {
 }
 
 impl Costs {
-    /// A table's costs are complete only once all the map's values have been [added](Self::add_values).
+    /// A cost map must have the map's cells. A table's costs are complete only once all the map's values have been [added](Self::add_values).
     pub(super) fn new(
         source: CostSource<'_>,
         map: &Raster<'_>,
@@ -44,7 +45,6 @@ impl Costs {
             CostSource::Pairs(pairs) => CostTable::from_pairs(&pairs, &map.alphabet)?,
             CostSource::TableFile(path) => CostTable::from_file(&path, &map.alphabet, warn)?,
             CostSource::Map(mut costs) => {
-                check_alignment(&costs, map).map_err(|error| error.in_file(&costs.name))?;
                 let nodata = costs.nodata;
                 return Self::of_values(&mut costs, nodata, control);
             }

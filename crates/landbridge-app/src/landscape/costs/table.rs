@@ -5,7 +5,7 @@ use std::path::Path;
 use landbridge_io::error::{Error, ErrorKind, Result};
 use landbridge_io::message::{Setting, Warn, quoted};
 use landbridge_io::raster::value_set::{Alphabet, ValueSet};
-use landbridge_io::read::text::pairs::read_pairs;
+use landbridge_io::read::text::cost_table::{CostEntry, parse_cost, read_cost_table};
 
 /// Sets of values, which overlap only where their costs agree.
 #[derive(Default)]
@@ -32,7 +32,7 @@ impl CostTable {
     pub(super) fn from_file(path: &Path, alphabet: &Alphabet, warn: Warn<'_>) -> Result<Self> {
         let mut table = Self::default();
         let in_file = |error: Error| error.in_file(path.display());
-        for (line, values, cost) in read_pairs(path, warn).map_err(in_file)? {
+        for CostEntry { line, values, cost } in read_cost_table(path, alphabet, warn).map_err(in_file)? {
             let added = table.add(&values, cost, alphabet);
             added.map_err(|error| in_file(error.with_kind(ErrorKind::Data).on_line(line)))?;
         }
@@ -51,7 +51,7 @@ impl CostTable {
             };
             let (values, after) = (&rest[..sign], &rest[sign + 1..]);
             let (cost, next) = after.split_once(',').unwrap_or((after, ""));
-            let Ok(number) = cost.trim().parse() else {
+            let Some(number) = parse_cost(cost.trim()).filter(|_| !cost.trim().is_empty()) else {
                 return Err(Error::usage(format_args!("the cost {} is not a number", quoted(cost))));
             };
             self.add(values, number, alphabet)?;

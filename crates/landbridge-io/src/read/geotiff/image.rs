@@ -1,212 +1,174 @@
-//! One image of a TIFF file: its blocks, which are strips or tiles.
+//! One image of a TIFF file, as a source of values.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use tiff_reader::TiffFile;
+use landbridge::internal::pieces;
+use tiff_reader::{ByteOrder, RasterLayout, TiffFile};
 
 use crate::error::{Error, Result, bail};
+use crate::raster::Raster;
+use crate::raster::format::Format;
 use crate::raster::number::Number;
 use crate::raster::source::Source;
 use crate::raster::stream::Stream;
 use crate::raster::values::{Block, SampleType, Values};
-use crate::raster::window::{WINDOW_CELLS, Window};
-use crate::read::DEFLATE_RATIO;
-use crate::read::geotiff::damaged;
-use crate::read::geotiff::long_strips::{LongStrips, Strips};
+use crate::raster::window::Window;
+use crate::read::check_claim;
+use crate::read::geotiff::blocks::Blocks;
+use crate::read::geotiff::codec::Codec;
+use crate::read::geotiff::decoder::{BlockDecoder, LongStrips};
+use crate::read::geotiff::{CONVERT, damaged};
 use crate::read::input::Input;
+use crate::read::samples::swap_bytes;
 
+/// The largest block that is decoded whole.
 pub(super) const MAX_BLOCK_BYTES: usize = 2 << 30;
+/// Longer strips are decoded a few rows at a time, by one thread.
+const LONG_STRIP_BYTES: u128 = 16 << 20;
 
-pub(super) const CONVERT: &str =
-    "Convert it with: gdal_translate -co COMPRESS=DEFLATE -co TILED=YES in.tif out.tif";
+const LERC: u16 = 34887;
+const Y_CB_CR: u16 = 6;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Compression {
-    None,
-    Deflate,
-    Other,
+/// The image at `index`, with no place. Blocks that the file leaves out hold their band's `nodata`, or else 0.
+pub(super) fn open(
+    file: &Arc<TiffFile>,
+    input: &Input<'static>,
+    index: usize,
+    nodata: Vec<Option<Number>>,
+) -> Result<Raster<'static>> {
+    let ifd = file.ifd(index).map_err(damaged)?;
+    let codec = (ifd.compression() != LERC).then(|| Codec::from_code(ifd.compression())).transpose()?;
+    let layout = ifd.raster_layout().map_err(|error| Error::data(format_args!("{error}. {CONVERT}")))?;
+    let shape = (layout.height, layout.width);
+    let sample_type = sample_type(&layout)?;
+    landbridge::Grid::check_size(shape.0, shape.1)?;
+    let blocks = Arc::new(Blocks::new(ifd, &layout, input.len())?);
+
+    // Colours whose channels differ in resolution are left to the library, as LERC is.
+    let codec = codec.filter(|_| ifd.photometric_interpretation() != Some(Y_CB_CR));
+    let block_samples = blocks.shape.0.min(shape.0) as u128 * blocks.shape.1 as u128 * blocks.bands as u128;
+    if let (Some(codec), Some(len)) = (codec, blocks.least_len()) {
+        check_claim(shape, block_samples * u128::from(layout.bits_per_sample) / 8 / codec.best_ratio(), len)?;
+    }
+    let decoder = codec.map(|codec| BlockDecoder {
+        input: input.clone(),
+        blocks: blocks.clone(),
+        codec,
+        layout,
+        byte_order: file.byte_order(),
+        sample_type,
+        is_reversed: ifd.fill_order() == 2,
+    });
+    let block_bytes = block_samples * sample_type.size() as u128;
+    let can_stream = !ifd.is_tiled() && blocks.bands == layout.samples_per_pixel && !blocks.is_sparse();
+    let decoding = match decoder {
+        Some(decoder) if can_stream && block_bytes > LONG_STRIP_BYTES => {
+            let stream = Stream::new(shape.1, move || Ok(LongStrips::new(decoder.clone())));
+            return Ok(Raster::new(Format::GeoTiff, shape, sample_type, stream)?
+                .with_bands(layout.samples_per_pixel));
+        }
+        _ if block_bytes > MAX_BLOCK_BYTES as u128 => {
+            bail!(
+                "its blocks of {} x {} cells are too large to decode. {CONVERT}",
+                blocks.shape.0,
+                blocks.shape.1
+            )
+        }
+        Some(decoder) => Decoding::Own(decoder),
+        None => {
+            // libtiff puts values in the file's byte order before LERC sees them.
+            let is_swapped = ifd.compression() == LERC && file.byte_order() == ByteOrder::BigEndian;
+            Decoding::Library { file: file.clone(), index, is_swapped }
+        }
+    };
+    let image = Image { blocks, sample_type, nodata, decoding };
+    Ok(Raster::new(Format::GeoTiff, shape, sample_type, image)?.with_bands(layout.samples_per_pixel))
 }
 
-pub(super) struct Image {
-    file: Arc<TiffFile>,
-    index: usize,
-    pub(super) shape: (usize, usize),
-    pub(super) sample_type: SampleType,
-    pub(super) band_count: usize,
-    block_shape: (usize, usize),
-    /// For each block, whether the file leaves it out. Where bands lie apart, each has its own blocks.
-    is_sparse: Vec<bool>,
-    nodata: Option<Number>,
-    stream: Option<Stream<LongStrips>>,
+fn sample_type(layout: &RasterLayout) -> Result<SampleType> {
+    let size = layout.bytes_per_sample;
+    let is_whole_bytes = usize::from(layout.bits_per_sample) == 8 * size;
+    let found = match layout.sample_format {
+        1 if is_whole_bytes || size <= 2 => Some(SampleType::Unsigned(size)),
+        2 if is_whole_bytes => Some(SampleType::Signed(size)),
+        3 if is_whole_bytes => Some(SampleType::Float(size)),
+        _ => None,
+    };
+    match found {
+        Some(sample_type) if sample_type.is_supported() => Ok(sample_type),
+        _ => bail!("its values are complex, or of an unusual size. {CONVERT} -ot Float32"),
+    }
+}
+
+/// An image whose blocks are decoded whole, in any order.
+struct Image {
+    blocks: Arc<Blocks>,
+    sample_type: SampleType,
+    nodata: Vec<Option<Number>>,
+    decoding: Decoding,
+}
+
+enum Decoding {
+    Own(BlockDecoder),
+    Library { file: Arc<TiffFile>, index: usize, is_swapped: bool },
 }
 
 impl Image {
-    pub(super) fn new(
-        file: Arc<TiffFile>,
-        input: &Input<'static>,
-        index: usize,
-        nodata: Option<Number>,
-    ) -> Result<Self> {
-        let ifd = file.ifd(index).map_err(damaged)?;
-        let (compression, best_ratio) = compression(ifd.compression())?;
-        let layout = ifd.raster_layout().map_err(|error| Error::data(format_args!("{error}. {CONVERT}")))?;
-        let (shape, size) = ((layout.height, layout.width), layout.bytes_per_sample);
-        let sample_type = match layout.sample_format {
-            1 | 4 => SampleType::Unsigned(size),
-            2 if usize::from(layout.bits_per_sample) == 8 * size => SampleType::Signed(size),
-            3 if usize::from(layout.bits_per_sample) == 8 * size => SampleType::Float(size),
-            _ => SampleType::Float(0),
-        };
-        if !sample_type.is_supported() {
-            bail!("its values are complex, or of an unusual size. {CONVERT} -ot Float32");
-        }
-        landbridge::Grid::check_size(shape.0, shape.1)?;
-
-        let (block_shape, offsets, lengths) = match (ifd.tile_height(), ifd.tile_width()) {
-            (Some(rows), Some(cols)) => {
-                ((rows as usize, cols as usize), ifd.tile_offsets(), ifd.tile_byte_counts())
+    /// A window that holds `part`, which lies within one block, and its cells in `bands`, which that block has.
+    fn read_part(&self, part: Window, bands: Range<usize>) -> Result<(Window, Vec<Block<'static>>)> {
+        let blocks = match (self.blocks.extent(part.corner(), bands.start), &self.decoding) {
+            (Some(extent), Decoding::Own(decoder)) => {
+                let place = self.blocks.place(part.corner());
+                let first = bands.start % self.blocks.bands;
+                let values = decoder.decode(extent, place.rows.len())?;
+                return Ok((place, values.into_bands(first..first + bands.len(), self.blocks.bands)?));
             }
-            _ => (
-                ((ifd.rows_per_strip() as usize).min(shape.0), shape.1),
-                ifd.strip_offsets(),
-                ifd.strip_byte_counts(),
-            ),
+            (Some(_), Decoding::Library { file, index, is_swapped }) => bands
+                .map(|band| {
+                    let (row, col) = part.corner();
+                    let read =
+                        file.read_band_window_bytes(*index, band, row, col, part.rows.len(), part.cols.len());
+                    let mut bytes = read.map_err(damaged)?;
+                    if *is_swapped {
+                        swap_bytes(&mut bytes, self.sample_type.size());
+                    }
+                    Ok(Values::from_bytes(self.sample_type, bytes.into()).into())
+                })
+                .collect::<Result<_>>()?,
+            (None, _) => bands.map(|band| self.left_out(band, part.len())).collect::<Result<_>>()?,
         };
-        let blocks: Vec<_> =
-            offsets.unwrap_or_default().into_iter().zip(lengths.unwrap_or_default()).collect();
-        let planes = if layout.planar_configuration == 2 { layout.samples_per_pixel } else { 1 };
-        if block_shape.0 == 0
-            || block_shape.1 == 0
-            || shape.0 == 0
-            || shape.1 == 0
-            || layout.samples_per_pixel == 0
-        {
-            bail!("the TIFF file is damaged: it has no cells");
-        }
-        let needed = shape.0.div_ceil(block_shape.0) * shape.1.div_ceil(block_shape.1) * planes;
-        if blocks.len() != needed {
-            bail!(
-                "the TIFF file is damaged: its header claims {} x {} cells in {needed} blocks, but lists {}",
-                shape.0,
-                shape.1,
-                blocks.len()
-            );
-        }
-        if let Some(end) = blocks
-            .iter()
-            .map(|&(offset, len)| offset.saturating_add(len))
-            .max()
-            .filter(|&end| end > input.len())
-        {
-            bail!("the file is cut short: it has {} bytes, but its cells reach to byte {end}", input.len());
-        }
-        let is_sparse: Vec<_> = blocks.iter().map(|&(offset, len)| offset == 0 || len == 0).collect();
-        let block_cells =
-            block_shape.0 as u128 * block_shape.1 as u128 * (layout.samples_per_pixel / planes) as u128;
-        if !is_sparse[0] {
-            let least_bytes = block_cells * u128::from(layout.bits_per_sample) / 8 / best_ratio;
-            crate::read::check_claim(shape, least_bytes, blocks[0].1)?;
-        }
-
-        let is_plain = !ifd.is_tiled()
-            && layout.samples_per_pixel == 1
-            && usize::from(layout.bits_per_sample) == 8 * size
-            && ifd.fill_order() == 1;
-        let is_long = block_cells > 8 * WINDOW_CELLS as u128 && !is_sparse.contains(&true);
-        let stream = (is_plain && is_long && compression != Compression::Other).then(|| {
-            let (input, strip_rows, byte_order) = (input.clone(), block_shape.0, file.byte_order());
-            let strips =
-                Strips { input, extents: blocks, strip_rows, compression, layout, byte_order, sample_type };
-            Stream::new(shape.1, move || Ok(LongStrips::new(strips.clone())))
-        });
-        if stream.is_none() && block_cells * size as u128 > MAX_BLOCK_BYTES as u128 {
-            bail!(
-                "its blocks of {} x {} cells are too large to decode. {CONVERT}",
-                block_shape.0,
-                block_shape.1
-            );
-        }
-        Ok(Self {
-            file,
-            index,
-            shape,
-            sample_type,
-            band_count: layout.samples_per_pixel,
-            block_shape,
-            is_sparse,
-            nodata,
-            stream,
-        })
+        Ok((part, blocks))
     }
 
-    pub(super) fn is_streamed(&self) -> bool {
-        self.stream.is_some()
-    }
-
-    /// Whole blocks, so that none is decoded twice.
-    pub(super) fn window_shape(&self, cols: usize) -> (usize, usize) {
-        let (block_rows, block_cols) = self.block_shape;
-        match &self.stream {
-            Some(stream) => stream.window_shape(cols),
-            None if block_cols >= cols => (block_rows * (WINDOW_CELLS / (block_rows * cols)).max(1), cols),
-            None => (block_rows, block_cols * (WINDOW_CELLS / 4 / (block_rows * block_cols)).max(1)),
-        }
-    }
-
-    pub(super) fn read(&self, window: &Window, band: usize) -> Result<Block<'_>> {
-        match &self.stream {
-            Some(stream) => Ok(stream.read(window, 0..1)?.swap_remove(0)),
-            None => self.read_anywhere(window, band),
-        }
-    }
-
-    fn read_anywhere(&self, window: &Window, band: usize) -> Result<Block<'_>> {
-        let Window { rows, cols } = window;
-        let bytes = if self.band_count == 1 {
-            // This copies whole rows, where picking a band copies cell by cell.
-            self.file.read_window_bytes(self.index, rows.start, cols.start, rows.len(), cols.len())
-        } else {
-            self.file.read_band_window_bytes(self.index, band, rows.start, cols.start, rows.len(), cols.len())
-        };
-        let mut block = Block {
-            values: Values::from_bytes(self.sample_type, bytes.map_err(damaged)?.into()),
-            missing: None,
-        };
-        if let Some(nodata) = self.nodata {
-            self.fill_sparse(window, band, nodata, &mut block);
+    fn left_out(&self, band: usize, len: usize) -> Result<Block<'static>> {
+        let mut block = Block::zeros(self.sample_type, len)?;
+        if let Some(&Some(nodata)) = self.nodata.get(band) {
+            block.values.fill(0..len, nodata);
         }
         Ok(block)
     }
-
-    /// The decoder gives zeros for a block that the file leaves out, where GDAL means nodata.
-    fn fill_sparse(&self, window: &Window, band: usize, nodata: Number, block: &mut Block<'_>) {
-        let (block_rows, block_cols) = self.block_shape;
-        let (down, across) = (self.shape.0.div_ceil(block_rows), self.shape.1.div_ceil(block_cols));
-        let is_sparse = &self.is_sparse[band * down * across % self.is_sparse.len()..];
-        for part in window.cut_along(self.block_shape) {
-            if is_sparse[part.rows.start / block_rows * across + part.cols.start / block_cols] {
-                for row in part.rows {
-                    let start =
-                        (row - window.rows.start) * window.cols.len() + part.cols.start - window.cols.start;
-                    block.values.fill(start..start + part.cols.len(), nodata);
-                }
-            }
-        }
-    }
 }
 
-/// A compression, and the most that it can shrink anything.
-fn compression(code: u16) -> Result<(Compression, u128)> {
-    let name = match code {
-        1 => return Ok((Compression::None, 1)),
-        8 | 32946 => return Ok((Compression::Deflate, DEFLATE_RATIO)),
-        5 | 32773 => return Ok((Compression::Other, 4096)),
-        34887 | 50000 => return Ok((Compression::Other, u128::MAX)),
-        2..=4 => "CCITT",
-        6 | 7 => "JPEG",
-        34925 => "LZMA",
-        50001 => "WebP",
-        _ => "unknown",
-    };
-    bail!("its compression ({name}, code {code}) is not supported. {CONVERT}")
+impl Source for Image {
+    fn read(&self, window: &Window, bands: Range<usize>) -> Result<Vec<Block<'_>>> {
+        let mut read = Vec::new();
+        // The bands that share blocks are decoded together.
+        for bands in pieces(bands, self.blocks.bands) {
+            let zeros = bands.clone().map(|_| Block::zeros(self.sample_type, window.len()));
+            let mut wholes = zeros.collect::<Result<Vec<_>>>()?;
+            for part in window.cut_along(self.blocks.shape) {
+                let (place, blocks) = self.read_part(part, bands.clone())?;
+                for (whole, block) in wholes.iter_mut().zip(&blocks) {
+                    whole.paste(window, block, &place)?;
+                }
+            }
+            read.extend(wholes);
+        }
+        Ok(read)
+    }
+
+    fn window_shape(&self, cols: usize) -> (usize, usize) {
+        self.blocks.window_shape(cols)
+    }
 }

@@ -2,24 +2,29 @@
 
 use tiff_reader::Ifd;
 
-use crate::error::{Result, bail};
+use crate::error::Result;
 use crate::geo::Georeference;
 use crate::geo::geokeys::{GeoKeys, tag};
 use crate::geo::transform::Transform;
-use crate::message::{Warn, quoted};
-use crate::raster::number::{Number, parse_decimal};
+use crate::message::Warn;
+use crate::raster::number::Number;
+use crate::read::auxiliary::{parse_nodata, parse_nodata_colour};
 
+const GDAL_METADATA: u16 = 42112;
 const GDAL_NODATA: u16 = 42113;
 
-pub(super) fn nodata(ifd: &Ifd) -> Result<Option<Number>> {
-    let text =
-        ifd.tag(GDAL_NODATA).and_then(|tag| tag.value.as_str()).unwrap_or_default().trim_matches(['\0', ' ']);
-    match Number::parse(text).or_else(|| parse_decimal(text).map(Number::Float)) {
-        // Windows once spelt NaN like this.
-        None if text.contains("#QNAN") || text.contains("#IND") => Ok(Some(Number::Float(f64::NAN))),
-        None if !text.is_empty() => bail!("its nodata value {} is not a number", quoted(text)),
-        nodata => Ok(nodata),
-    }
+fn text(ifd: &Ifd, code: u16) -> &str {
+    ifd.tag(code).and_then(|tag| tag.value.as_str()).unwrap_or_default()
+}
+
+pub(super) fn nodata(ifd: &Ifd, warn: Warn<'_>) -> Option<Number> {
+    parse_nodata(text(ifd, GDAL_NODATA), warn)
+}
+
+/// A value for each band, which together mean nodata; or none.
+pub(super) fn nodata_colour(ifd: &Ifd) -> Vec<Number> {
+    let metadata = roxmltree::Document::parse(text(ifd, GDAL_METADATA));
+    metadata.map(|metadata| parse_nodata_colour(metadata.root())).unwrap_or_default()
 }
 
 pub(super) fn palette(ifd: &Ifd) -> Vec<[u8; 3]> {
@@ -33,9 +38,9 @@ pub(super) fn palette(ifd: &Ifd) -> Vec<[u8; 3]> {
 pub(super) fn georeference(ifd: &Ifd, warn: Warn<'_>) -> Result<Georeference> {
     let numbers = |code| ifd.tag(code).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default();
     let directory = ifd.tag(tag::KEY_DIRECTORY).and_then(|tag| tag.value.as_u16_slice()).unwrap_or_default();
-    let text = ifd.tag(tag::ASCII_PARAMS).and_then(|tag| tag.value.as_str()).unwrap_or_default();
-    let keys =
-        GeoKeys { directory: directory.to_vec(), doubles: numbers(tag::DOUBLE_PARAMS), text: text.into() };
+    // Keys find their text by its offset in bytes, so a letter that is not UTF-8 must stay one byte long.
+    let text = text(ifd, tag::ASCII_PARAMS).replace(char::REPLACEMENT_CHARACTER, "?");
+    let keys = GeoKeys { directory: directory.to_vec(), doubles: numbers(tag::DOUBLE_PARAMS), text };
 
     let transform = match (
         &numbers(tag::PIXEL_SCALE)[..],

@@ -65,7 +65,7 @@ pub(super) fn may_separate(c: char) -> bool {
 }
 
 /// A line's words, whatever separates or encloses them. They serve before the separator is known.
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(in crate::read) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| may_separate(c) || matches!(c, '"' | '\'' | '[' | ']')).filter(|word| !word.is_empty())
 }
 

@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use landbridge::internal::gather;
+
 use crate::error::{Result, bail};
 use crate::read::text::fields::{self, Separator};
-use crate::read::text::line::{Line, gather};
+use crate::read::text::line::Line;
 
 pub(super) struct Layout<'a> {
     /// At least one.

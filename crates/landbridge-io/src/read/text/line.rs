@@ -1,8 +1,9 @@
 //! A text that is held whole, and its lines.
 
 use std::borrow::Cow;
+use std::io::{self, Read};
 
-use landbridge::internal::push;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Result, bail};
 use crate::read::input::Input;
@@ -46,7 +47,13 @@ pub(in crate::read) fn read_all(input: &Input<'_>) -> Result<String> {
     };
     // A large file in some other format is refused before it is read.
     check(&decode(&input.head()?))?;
-    let text = decode(&input.read_at(0, input.len() as usize)?).trim_end_matches('\x1a').to_owned();
+    let mut text = String::new();
+    text.try_reserve(input.len() as usize).map_err(io::Error::from)?;
+    let mut options = DecodeReaderBytesBuilder::new();
+    options.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true);
+    options.build(input.reader(0)).read_to_string(&mut text)?;
+    // DOS marks the end of a file.
+    text.truncate(text.trim_end_matches('\x1a').len());
     check(&text).map(|()| text)
 }
 
@@ -58,11 +65,4 @@ pub(in crate::read) fn lines(mut text: &str) -> impl Iterator<Item = Line<'_>> {
         text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default();
         Some(Line { number, text: line })
     })
-}
-
-/// Collects what may be as many as a file's lines, with an error if memory is lacking.
-pub(in crate::read) fn gather<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
-    let mut gathered = Vec::new();
-    items.into_iter().try_for_each(|item| push(&mut gathered, item))?;
-    Ok(gathered)
 }

@@ -4,11 +4,11 @@
 //! [`Layout`]. Then [`numbers`] or [`symbols`] parses the cells where the layout says that they are. They guess
 //! nothing: whatever does not fit is an error that names its line.
 
-mod fields;
+pub mod cost_table;
+pub(super) mod fields;
 mod layout;
 pub(super) mod line;
 mod numbers;
-pub mod pairs;
 mod sniff;
 pub(super) mod symbols;
 

@@ -10,18 +10,18 @@ mod names;
 mod numbers;
 mod preamble;
 mod sample;
-pub(super) mod separator;
+mod separator;
 mod strings;
 mod symbols;
 
-use landbridge::internal::Job;
+use landbridge::internal::{Job, gather};
 
 use crate::error::{Result, bail};
 use crate::message::{Message, Setting, Warn, message, quoted};
 use crate::raster::format::Format;
 use crate::read::text::fields;
 use crate::read::text::layout::{Layout, Size};
-use crate::read::text::line::{Line, gather, lines};
+use crate::read::text::line::{Line, lines};
 use crate::read::text::sniff::sample::{FEW_ROWS, is_mostly_numbers, numeric_share};
 
 pub(super) struct Sniffer<'a> {

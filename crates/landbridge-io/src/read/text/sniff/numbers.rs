@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use landbridge::internal::gather;
+
 use crate::error::{Result, bail};
 use crate::read::text::fields::{self, Separator};
 use crate::read::text::layout::{CellSyntax, Layout, Row, Size};
-use crate::read::text::line::{Line, gather};
+use crate::read::text::line::Line;
 use crate::read::text::sniff::names::ColumnNames;
 use crate::read::text::sniff::preamble::PreambleSniffer;
 use crate::read::text::sniff::sample::{is_mostly_numbers, numeric_share};
@@ -84,8 +86,7 @@ impl Sniffer<'_> {
         Ok(Layout { rows, syntax: CellSyntax::Numbers { separator, columns }, size })
     }
 
-    /// The fields that are cells. Those that are empty in every row are only separators at the ends of the
-    /// lines, or indentation.
+    /// The fields that are cells. The last ones, if empty in every row, are only separators that end the lines.
     fn columns(&self, rows: &[Line<'_>], separator: Separator, names: ColumnNames) -> Result<Range<usize>> {
         let mut first_filled = usize::MAX;
         let mut end = names.count;
@@ -96,13 +97,12 @@ impl Sniffer<'_> {
             }
             self.job.advance(row.text.len())?;
         }
-        let start = match separator {
-            _ if names.has_index => 1,
-            Separator::Mark('\t') if names.count == 0 => first_filled,
-            _ => 0,
-        };
+        let start = usize::from(names.has_index);
         if end <= start {
             bail!(line rows.first().map_or(1, |row| row.number) => "the file holds no values");
+        }
+        if start == 0 && first_filled > 0 {
+            (self.warn)("the first column is empty, and is read as nodata".into());
         }
         Ok(start..end)
     }

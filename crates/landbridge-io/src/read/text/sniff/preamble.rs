@@ -58,7 +58,10 @@ impl<'a> PreambleSniffer<'a> {
         }
         let titles = (0..lines.len() - 1).take_while(|&at| self.is_title(&lines[at..])).count();
         lines[..titles].iter().for_each(|&title| self.sniffer.warn_of_title(title));
-        let mut preamble = self.header(&lines[titles..], self.sniffer.header == Some(true) && titles == 0);
+        // The user may mean a line of names that was taken for the last title.
+        let is_told = self.sniffer.header == Some(true)
+            && lines[..titles].last().is_none_or(|&title| self.split(title).width != self.width);
+        let mut preamble = self.header(&lines[titles..], is_told);
         preamble.lines += titles;
         preamble.names.has_index =
             preamble.names.has_index || self.has_unnamed_index(&lines[preamble.lines..]);

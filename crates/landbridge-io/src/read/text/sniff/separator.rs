@@ -40,7 +40,7 @@ fn is_packed(word: &str) -> bool {
 }
 
 /// The first of `marks` that any of the lines has; or else spaces.
-pub(in crate::read::text) fn first_present(marks: &[char], lines: &[&str]) -> Separator {
+pub(super) fn first_present(marks: &[char], lines: &[&str]) -> Separator {
     let found = marks.iter().find(|&&mark| lines.iter().any(|line| line.contains(mark)));
     found.map_or(Separator::Spaces, |&mark| Separator::Mark(mark))
 }

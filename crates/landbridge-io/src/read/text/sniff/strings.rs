@@ -1,9 +1,9 @@
 //! Maps written as quoted strings, one for each cell or each row, as JSON, Python, NumPy and R write symbols.
 
-use landbridge::internal::push;
+use landbridge::internal::{gather, push};
 
 use crate::error::Result;
-use crate::read::text::line::{Line, gather};
+use crate::read::text::line::Line;
 
 /// One string in quotes.
 struct Quoted {
@@ -19,13 +19,13 @@ pub(super) fn rows(lines: &[Line<'_>]) -> Result<Option<Vec<(usize, String)>>> {
     let groups = strings.chunk_by(|a, b| a.group == b.group);
     if strings.iter().all(|string| string.content.chars().count() == 1) {
         let row = |cells: &[Quoted]| (cells[0].line, cells.iter().map(|cell| &cell.content[..]).collect());
-        return gather(groups.map(row)).map(Some);
+        return Ok(Some(gather(groups.map(row))?));
     }
     // Longer strings are rows: all in one list, or one on each line.
     if ![1, strings.len()].contains(&groups.count()) {
         return Ok(None);
     }
-    gather(strings.into_iter().map(|string| (string.line, string.content))).map(Some)
+    Ok(Some(gather(strings.into_iter().map(|string| (string.line, string.content)))?))
 }
 
 fn strings(lines: &[Line<'_>]) -> Result<Option<Vec<Quoted>>> {

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use landbridge::internal::gather;
+
 use crate::error::{Result, bail};
 use crate::message::Setting;
 use crate::read::text::layout::{CellSyntax, Layout, Row, Size};
-use crate::read::text::line::{Line, gather};
+use crate::read::text::line::Line;
 use crate::read::text::sniff::Sniffer;
 use crate::read::text::sniff::separator::alternates;
 
