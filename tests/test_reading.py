@@ -1,8 +1,10 @@
 """Each format, as other programs write it."""
 
+import gzip
 import json
 import struct
 import subprocess
+import sys
 import zlib
 from pathlib import Path
 
@@ -11,6 +13,7 @@ import pandas as pd
 import pyproj
 import pytest
 import rasterio
+import rasterio.shutil
 from conftest import COMMAND, DATA, UTM, ask, labels_of, refusal, run, write_raster, write_text
 from PIL import Image
 from scipy import ndimage
@@ -25,7 +28,7 @@ def assert_reads_as(path, land, *options):
 @pytest.mark.parametrize("case", GEOTIFFS, ids=lambda case: case["file"])
 def test_geotiff_encodings(case):
     path, options = DATA / "geotiff" / case["file"], case["options"].split()
-    if case.get("may_refuse"):
+    if case["file"] == "bits1_fax4.tif":
         assert "gdal_translate" in refusal("label", path, *options)
         return
     found = ask("breach", path, *options, "-o", "breach.tif")
@@ -256,3 +259,73 @@ def test_a_part_of_a_data_frame(cover, separator):
 def test_lerc_with_infinities_is_refused_with_a_way_out():
     write_raster("map.tif", np.float32([[1, -np.inf, 1]]), nodata=-np.inf, compress="lerc")
     assert "gdal_translate" in refusal("label", "map.tif")
+
+
+@pytest.mark.parametrize(
+    ("driver", "name", "kind"),
+    [
+        ("HFA", "map.img", "ERDAS"),
+        ("netCDF", "map.nc", "NetCDF"),
+        ("ENVI", "map.dat", "ENVI"),
+        ("EHdr", "map.bil", "ESRI binary"),
+        ("RRASTER", "map.grd", "R's raster"),
+        ("RST", "map.rst", "Idrisi"),
+        ("SAGA", "map.sdat", "SAGA"),
+        ("GSAG", "map.grd", "Surfer"),
+        ("GPKG", "map.gpkg", "GeoPackage"),
+        ("XYZ", "map.txt", "XYZ"),
+    ],
+)
+def test_another_programs_raster_is_named(cover, driver, name, kind):
+    rasterio.shutil.copy(write_raster("map.tif", cover + 1), name, driver=driver)
+    message = refusal("label", name)
+    assert kind in message and "gdal_translate" in message and name in message.split("gdal_translate")[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("north: 2\nsouth: 0\neast: 2\nwest: 0\nrows: 2\ncols: 2\n1 0\n0 1", "GRASS"),
+        ("ENVI\nsamples = 2\nlines = 2", "ENVI"),
+        ("x,y,cover\n5,5,1\n15,5,0", "XYZ"),
+        ('{ "compressionlevel":-1,\n "height":1,\n "layers":[{"data":[1, 0]}]}', "Tiled"),
+        ('{"__header__": {"fileType": "LDtk Project JSON"}}', "LDtk"),
+    ],
+)
+def test_another_programs_text_is_named(text, kind):
+    assert kind in refusal("label", "-", stdin=text)
+
+
+def test_a_folder_is_named():
+    Path("grid").mkdir()
+    assert "this is a folder" in refusal("label", "grid")
+    Path("grid/hdr.adf").touch()
+    assert "gdal_translate grid" in refusal("label", "grid")
+
+
+def test_a_map_of_three_columns_is_no_list_of_points(cover):
+    for values in cover[:, :3], cover[:24:3, :6:2], np.arange(30).reshape(10, 3):
+        np.savetxt("map.txt", values, fmt="%d")
+        assert_reads_as("map.txt", values, "--header", "no")
+
+
+def test_a_judges_input_as_it_is_pasted():
+    pasted = "\xa0\n3\xa0\n1\xa00\xa00\n\u200b\n0 0\u202f0\xa0\n0\u30000 1\n\xa0"
+    assert run("judge", "2146", stdin=pasted).stdout == "3\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits the address space as Linux does")
+def test_a_lack_of_memory_is_an_error_in_python():
+    with gzip.open("map.txt.gz", "wb", compresslevel=1) as file:
+        file.write(b"0\n" * 20_000_000)
+    program = """
+import landbridge, resource
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+for room in 20, 90, 300:
+    resource.setrlimit(resource.RLIMIT_AS, (used + room * 10**6, -1))
+    try:
+        landbridge.label("map.txt.gz")
+    except MemoryError:
+        print(room)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["20", "90", "300"]
