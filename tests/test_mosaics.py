@@ -26,7 +26,8 @@ def assert_is_map(paths, values, transform, *options):
     with rasterio.open("labels.tif") as written:
         np.testing.assert_array_equal(written.read(1), ndimage.label(values.filled(0))[0])
         np.testing.assert_array_equal(written.read_masks(1) == 0, np.ma.getmaskarray(values))
-        assert written.transform.almost_equals(transform) and written.crs == UTM["crs"]
+        assert written.transform.almost_equals(transform)
+        assert written.crs == UTM["crs"]
 
 
 def assert_reads_as_gdal_does(path, band=1):
@@ -99,7 +100,9 @@ def test_the_nodata_that_is_named_lets_a_tile_show_through():
 )
 def test_tiles_that_do_not_line_up(cover, profile, cause):
     message = refusal("label", write_raster("a.tif", cover), write_raster("b.tif", cover, **profile))
-    assert "error: b.tif" in message and cause in message and "gdalwarp" in message
+    assert "error: b.tif" in message
+    assert cause in message
+    assert "gdalwarp" in message
 
 
 def test_the_file_at_fault_is_named(cover):
@@ -176,7 +179,8 @@ def test_a_vrt_of_a_narrower_type(cover):
 )
 def test_a_vrt_names_only_local_files(name):
     message = refusal("label", write_vrt(source("absent.tif"), source(name)))
-    assert "map.vrt, line 5" in message and "not a local file" in message
+    assert "map.vrt, line 5" in message
+    assert "not a local file" in message
 
 
 def test_a_vrt_that_would_never_end():
@@ -197,7 +201,8 @@ def test_a_vrt_that_would_never_end():
 )
 def test_a_vrt_that_computes_is_refused_with_a_way_out(cover, options):
     message = refusal("label", write_vrt(source(write_raster("a.tif", cover), **options)))
-    assert "a.tif" in message and "gdal_translate" in message
+    assert "a.tif" in message
+    assert "gdal_translate" in message
 
 
 @pytest.mark.parametrize(
@@ -227,8 +232,10 @@ def test_a_cost_map_is_sampled_at_the_centres(cover, crs, size, west):
 
     question = ["network", "map.tif", "--land", 1, "--route", "cost", "--json", "--cost-map"]
     found, expected = run(*question, "costs.tif"), run(*question, "sampled.tif")
-    assert found.stdout == expected.stdout and "sampled at" not in expected.stderr
-    assert "sampled at" in found.stderr and f" {((cols < 0) & (cover != 1)).sum()} gap cells" in found.stderr
+    assert found.stdout == expected.stdout
+    assert "sampled at" not in expected.stderr
+    assert "sampled at" in found.stderr
+    assert f" {((cols < 0) & (cover != 1)).sum()} gap cells" in found.stderr
 
 
 def test_a_cost_map_that_cannot_be_placed(cover):

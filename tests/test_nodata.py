@@ -115,7 +115,8 @@ def test_an_odd_side_file_is_warned_of(extension, content):
     expected = run("label", "map.tif").stdout
     Path(f"map.{extension}").write_bytes(content)
     result = run("label", "map.tif")
-    assert result.stdout == expected and f"map.{extension}" in result.stderr
+    assert result.stdout == expected
+    assert f"map.{extension}" in result.stderr
 
 
 def test_the_sound_parts_of_a_side_file_are_used(cover):
@@ -138,6 +139,7 @@ def test_gzip_with_the_side_files_of_what_it_holds(cover, name, driver):
     # Two members, as programs that compress in parallel write.
     packed = gzip.compress(content[:99]) + gzip.compress(content[99:])
     Path(f"{name}.gz").write_bytes(packed)
-    assert ask("info", f"{name}.gz") == expected and expected["unit"] == "m"
+    assert ask("info", f"{name}.gz") == expected
+    assert expected["unit"] == "m"
     Path(f"{name}.gz").write_bytes(packed[:-20])
     assert "cut short" in run("label", f"{name}.gz", status=1).stderr

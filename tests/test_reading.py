@@ -279,7 +279,9 @@ def test_lerc_with_infinities_is_refused_with_a_way_out():
 def test_another_programs_raster_is_named(cover, driver, name, kind):
     rasterio.shutil.copy(write_raster("map.tif", cover + 1), name, driver=driver)
     message = refusal("label", name)
-    assert kind in message and "gdal_translate" in message and name in message.split("gdal_translate")[1]
+    assert kind in message
+    assert "gdal_translate" in message
+    assert name in message.split("gdal_translate")[1]
 
 
 @pytest.mark.parametrize(

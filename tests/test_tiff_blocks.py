@@ -1,4 +1,4 @@
-"""The strips and tiles of a TIFF file: what libtiff decodes is decoded alike, and what is short is refused."""
+"""TIFF strips and tiles: what libtiff decodes is decoded alike, and what is short is refused."""
 
 import struct
 import zlib
