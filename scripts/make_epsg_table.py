@@ -24,7 +24,7 @@ def definition(code: int) -> str:
 
 
 def with_method(text: str, crs: CRS) -> str:
-    """The first version cannot say that a sphere's formulas are used on an ellipsoid, but GDAL's extension can."""
+    """Only GDAL's extension lets the first version say that a sphere's formulas are used on an ellipsoid."""
     method = crs.coordinate_operation.method_name if crs.coordinate_operation else ""
     if "Equal Area (Spherical)" not in method or not crs.ellipsoid.inverse_flattening:
         return text

@@ -175,7 +175,9 @@ impl<'a> Projector<'a> {
 
     fn image(&self, point: Point) -> Result<Point> {
         let no_place = || Error::data(format_args!("its vertex {point:?} has no place in {}", self.crs));
-        self.reprojection.point(point).ok_or_else(no_place)
+        // A vertex on the rim of a world map may be rounded to just beyond it. This moves it in by centimetres.
+        let further_in = || self.reprojection.point(point.map(|coordinate| coordinate * (1.0 - 1e-9)));
+        self.reprojection.point(point).or_else(further_in).ok_or_else(no_place)
     }
 
     /// Halving an edge shortens its image, unless there is a jump in it. So the longer half is followed until it is

@@ -31,7 +31,7 @@ pub(super) fn of(crs: &Crs) -> Result<SpatialRef> {
         return web_mercator(node, crs);
     }
     if may_count_westwards(node, &method) {
-        bail!("the axes of {crs} may point south and west, and it has no EPSG code that would tell");
+        bail!("the axes of {crs} may point west, which is supported only for the usual EPSG codes");
     }
     let mends: [fn(&Node<'_>) -> Option<String>; 2] = [meridian_in_own_unit, behrmann_spelt_out];
     let text = mends.into_iter().fold(node.without_code(), |text, mend| {
