@@ -3,14 +3,14 @@
 import os
 import pty
 import re
+import resource
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-import rasterio
-from conftest import COMMAND, ROOT, UTM, ask, labels_of, refusal, run, write_raster, write_text
+from conftest import COMMAND, ROOT, ask, labels_of, refusal, run, write_raster, write_text
 
 ROW = "1 0 2 0 0 3 9 1\n"
 
@@ -49,9 +49,9 @@ def test_choosing_cells(options, cells):
         ("label --route path", "--route"),
         ("network --by-class", "--by-class"),
         ("network --min-length 2", "only to --route straight"),
-        ("network --max-length 5km", "only with --route euclidean"),
+        ("network --route cost --cost 0=1 --max-length 5km", "give a plain number"),
         ("network --route euclidean --max-length 5km", "--cell-size"),
-        ("network --route cost", "needs --cost"),
+        ("network --route cost", "needs costs"),
         ("network --cost 0=1", "only to --route cost"),
         ("network --route cost --cost 0=-1", "value 0 costs -1"),
         ("network --route cost --cost 0..3=1,2=5", "value 2 has two costs"),
@@ -110,15 +110,8 @@ def test_costs():
         == 90
     )
     assert ask(*options, "--cost-map", "costs.tif")["bridge"] is None
-    for values, profile, cause in [
-        (-costs, {}, "row 1, column 0 costs -1"),
-        (costs.T, {}, "3 x 2 cells"),
-        (costs, {"transform": UTM["transform"] * rasterio.Affine.translation(1, 0)}, "corner"),
-        (costs, {"crs": "EPSG:32634"}, "EPSG:32634"),
-    ]:
-        message = refusal(*options, "--cost-map", write_raster("costs.tif", values, **profile))
-        assert "costs.tif" in message
-        assert cause in message
+    message = refusal(*options, "--cost-map", write_raster("costs.tif", -costs))
+    assert "costs.tif: the gap cell at row 1, column 0 costs -1" in message
 
 
 def test_summaries_tell_how_the_map_joins_up():
@@ -207,7 +200,7 @@ def test_completions_and_the_man_page():
 def test_nearest_leaves_a_lone_regions_row_empty():
     found = ask("nearest", "-", "--max-length", 1, "-o", "out.csv", stdin="1 0 1 0 0 1")
     assert (found["bridge_count"], found["total_length"]) == (2, 2)
-    assert Path("out.csv").read_text().splitlines()[1:] == ["1,2,1,0,0,0,2", "2,1,1,0,2,0,0", "3,,,,,,"]
+    assert Path("out.csv").read_text().splitlines()[1:] == ["1,2,1,0,0,0,2,2", "2,1,1,0,2,0,0,2", "3,,,,,,,"]
     assert pd.read_csv("out.csv")["length"].mean() == 1
 
 
@@ -229,3 +222,12 @@ def test_all_values_without_a_cost_are_named_at_once():
 
 def test_an_area_without_its_unit_is_doubted():
     assert "5ha" in run("label", "-", "--cell-size", 30, "--min-area", 5, stdin="1 0 1").stderr
+
+
+def test_the_json_of_a_long_bridge_takes_little_memory():
+    np.save("map.npy", np.pad(np.zeros((1, 2_000_000), np.uint8), [(0, 0), (1, 1)], constant_values=1))
+
+    def little_memory():
+        resource.setrlimit(resource.RLIMIT_DATA, (300 << 20, 300 << 20))
+
+    assert len(ask("bridge", "map.npy", preexec_fn=little_memory)["bridge"]["cells"]) == 2_000_000

@@ -15,6 +15,7 @@ use landbridge_io::write::picture::LONGEST_SIDE;
 
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::landscape::costs::Costs;
 use crate::route::{LengthKind, RouteSettings};
 use crate::views::bridges::BridgeList;
 use crate::views::overview::overview;
@@ -183,7 +184,21 @@ impl Answer {
 
     /// Its wording may change; programs use the facts.
     pub fn summary(&self) -> Result<Vec<Message>> {
-        Ok([regions::summary(&self.landscape)?, self.findings.summary(&self.landscape)?].concat())
+        Ok([
+            regions::summary(&self.landscape, self.blocking_costs())?,
+            self.findings.summary(&self.landscape)?,
+        ]
+        .concat())
+    }
+
+    /// The costs that it was found with, if they may block cells. Those count as blocked wherever it is shown.
+    pub fn blocking_costs(&self) -> Option<&Costs> {
+        let costs = if self.profile.route == Some(Route::Cost) {
+            self.landscape.resistance().ok()
+        } else {
+            self.landscape.costs().filter(|_| self.profile.uses_costs)
+        };
+        costs.filter(|costs| costs.may_block())
     }
 
     /// The table of that name, or else the main one.

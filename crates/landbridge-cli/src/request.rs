@@ -72,10 +72,7 @@ impl Request {
         let mut inputs = [edits.files(), given.as_ref().map(GivenSource::files).unwrap_or_default()].concat();
         inputs.extend(raster.files.clone());
         inputs.extend(is_standard_stream(&map.paths[0]).then(|| "/dev/stdin".into()));
-        match &costs {
-            Some(CostSource::Map(costs)) => inputs.extend(costs.files.clone()),
-            _ => inputs.extend(flags.costs.cost.as_ref().map(PathBuf::from)),
-        }
+        inputs.extend(costs.iter().flat_map(CostSource::files));
         let mut outputs = outputs(flags, profile, &inputs)?;
         let edits = edits.place(&raster, &control, warn)?;
         let raster = edits.apply(raster)?;
@@ -148,7 +145,7 @@ fn cost_source(
     warn: Warn<'_>,
 ) -> Result<Option<CostSource<'static>>> {
     if let Some(file) = &costs.cost_map {
-        return Ok(Some(CostSource::Map(Box::new(Raster::open(file, options, warn)?))));
+        return CostSource::of_map(file, options, warn).map(Some);
     }
     Ok(costs.cost.as_deref().map(CostSource::of_table))
 }

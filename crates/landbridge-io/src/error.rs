@@ -57,6 +57,11 @@ impl Error {
         self
     }
 
+    /// The same failure in other words.
+    pub fn map_cause(self, reword: impl FnOnce(Message) -> Message) -> Self {
+        Self { cause: reword(self.cause), ..self }
+    }
+
     /// The same failure, as one of another kind.
     pub fn with_kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }

@@ -93,6 +93,18 @@ impl Message {
         self
     }
 
+    /// What it says before the clause that names `setting`, if it names it.
+    pub fn before_advice_on(&self, setting: Setting) -> Option<Self> {
+        let names_it =
+            |part: &Part| matches!(part, Part::Mention(Mention::Setting(named, _)) if *named == setting);
+        let mut parts = self.0[..self.0.iter().position(names_it)?].to_vec();
+        if let Some(Part::Text(text)) = parts.last_mut() {
+            let clause = ["; ", ": ", ". "].into_iter().filter_map(|mark| text.rfind(mark)).max();
+            text.truncate(clause.unwrap_or(text.len()));
+        }
+        Some(Self(parts))
+    }
+
     /// The text, [safe for a terminal](printable), with each mention as `spell` gives it.
     pub fn spell(&self, spell: impl Fn(&Mention) -> String) -> String {
         let text_of = |part: &Part| match part {

@@ -2,9 +2,10 @@
 
 use landbridge::{Cell, Grid};
 use landbridge_io::message::{Mention, Message, Setting, message};
+use serde::{Deserialize, Serialize};
 
 /// The options that were given, on which advice depends.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Advisor {
     pub(super) names_land: bool,
     pub(super) names_blocked: bool,

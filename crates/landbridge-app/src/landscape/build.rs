@@ -17,10 +17,11 @@ use crate::landscape::costs::Costs;
 use crate::landscape::costs::sampling::Sampling;
 use crate::landscape::costs::source::CostSource;
 use crate::landscape::given::Given;
+use crate::landscape::land_values::{LandValues, warn_of_symbol_ranges};
 use crate::landscape::nodata::{Masked, NodataCounts};
 use crate::landscape::settings::{Choice, Settings};
 use crate::landscape::study_area::StudyArea;
-use crate::landscape::{Landscape, RegionSet};
+use crate::landscape::{Landscape, RegionSet, companion};
 
 impl Landscape {
     /// Reads and labels a raster.
@@ -40,6 +41,7 @@ impl Landscape {
             scale: GroundScale::new(&position, (grid.rows(), grid.cols()), None, &drop)?,
             regions: RegionSet::Plain(Regions::label(grid, &options)?),
             position,
+            given_cell_size: None,
             connectivity,
             control,
             costs: None,
@@ -62,29 +64,36 @@ impl Landscape {
             selection.land = Some(Choice::Values(String::new()));
         }
         let classifier = Classifier::new(&selection, raster, study_area.clone())?;
+        warn_of_symbol_ranges(&selection, &raster.alphabet, warn);
         let scale = GroundScale::new(&raster.georeference, raster.shape(), settings.cell_size, warn)?;
         let min_area = settings.min_area.map_or(Ok(0.0), |area| least_area(area, &scale, warn))?;
         let nodata_value = selection.nodata_value(raster)?;
         let given =
             settings.given.map(|source| Given::new(source, raster, study_area.as_ref(), &control, warn));
-        let given = given.transpose()?;
+        let given = given.transpose().map_err(companion::reword)?;
         let mut costs = settings.costs.map(|source| match (source, &study_area) {
             (CostSource::Map(costs), Some(area)) => CostSource::Map(Box::new(area.crop_companion(*costs))),
             (source, _) => source,
         });
         let sampling = match &mut costs {
-            Some(CostSource::Map(costs)) => Sampling::apply(costs, raster, &control, warn)?,
+            Some(CostSource::Map(costs)) => {
+                Sampling::apply(costs, raster, &control, warn).map_err(companion::reword)?
+            }
             _ => None,
         };
         let costs = costs.map(|source| Costs::new(source, raster, nodata_value, &control, warn));
-        let costs = costs.transpose()?;
+        let costs = costs.transpose().map_err(companion::reword)?;
         let classes = by_class.then(|| raster.hold(&control)).transpose()?;
 
         let blocks_just_nodata =
             !(selection.nodata_as_gap || selection.names_blocked() || is_given || costs.is_some());
         let counts =
             (!blocks_just_nodata).then(|| NodataCounts::new(raster.rows, nodata_value)).transpose()?;
+        let land_values = settings.gives_advice.then(|| LandValues::new(&selection, &raster.alphabet));
         let grid = classifier.grid(raster, &control, |window, block| {
+            if let Some(land_values) = &land_values {
+                land_values.look_in(block);
+            }
             if let Some(costs) = &costs {
                 costs.add_values(window, block);
             }
@@ -92,6 +101,9 @@ impl Landscape {
                 counts.add(window, block);
             }
         })?;
+        if let Some(land_values) = land_values {
+            land_values.warn_of_unseen(&raster.name, warn);
+        }
         if let Some(sampling) = sampling {
             sampling.warn(&grid, warn);
         }
@@ -116,7 +128,7 @@ impl Landscape {
         let regions = match (given, classes) {
             (Some(given), _) => {
                 let regions;
-                (regions, register) = given.into_regions(grid, &options)?;
+                (regions, register) = given.into_regions(grid, &options).map_err(companion::reword)?;
                 masked = masked.without_land_of(regions.grid(), &control)?;
                 RegionSet::Plain(regions)
             }
@@ -142,6 +154,7 @@ impl Landscape {
             name: raster.name.clone(),
             position: position(raster, settings.cell_size),
             scale,
+            given_cell_size: settings.cell_size,
             connectivity,
             control,
             regions,

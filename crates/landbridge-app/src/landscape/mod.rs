@@ -3,12 +3,15 @@
 mod advice;
 mod build;
 mod classifier;
+mod companion;
 pub mod costs;
 pub mod edits;
 pub mod given;
 mod identity;
+mod land_values;
 mod nodata;
 pub mod settings;
+mod snapshot;
 pub mod study_area;
 
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -36,6 +39,7 @@ pub struct Landscape {
     pub name: String,
     pub position: Georeference,
     pub scale: GroundScale,
+    given_cell_size: Option<[f64; 2]>,
     pub connectivity: Connectivity,
     pub control: Control,
     pub regions: RegionSet,
@@ -167,6 +171,9 @@ impl Landscape {
         let mut outcome = None;
         if let Some(values) = &self.values {
             values.lend(&mut |raster| {
+                if raster.shape() != self.shape() {
+                    return Err(Error::data("it has changed since it was labelled").in_file(&self.name));
+                }
                 outcome = work.take().map(|work| work(raster));
                 Ok(())
             })?;
@@ -185,8 +192,9 @@ impl Landscape {
         if let Some(name) = costs.map_name() {
             return Error::from(error).in_file(name);
         }
+        let drops_regions = self.advisor.is_some_and(|advisor| advisor.drops_regions);
         self.with_values(|raster| {
-            costs::missing::explain((*row, *col), costs, self.grid(), raster, &self.control)
+            costs::missing::explain((*row, *col), costs, self.grid(), raster, drops_regions, &self.control)
         })
         .unwrap_or_else(|_| error.into())
     }

@@ -7,19 +7,21 @@ use landbridge_io::view::figure::{Marks, Position};
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
-use crate::answer::{Findings, Profile, Question, no_such_table};
+use crate::answer::{Answer, Findings, Profile, Question, no_such_table};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
-use crate::route::RouteSettings;
+use crate::route::{MapRoute, RouteSettings};
 use crate::views::bridges::BridgeList;
 use crate::views::regions::describe;
 use crate::words::position;
+
+const TABLES: &[&str] = &["bridges", "regions"];
 
 pub struct Bridge(pub RouteSettings);
 
 impl Question for Bridge {
     fn profile(&self) -> Profile {
-        Profile::of_route("bridge", &["bridges", "regions"], &self.0)
+        Profile::of_route("bridge", TABLES, &self.0)
     }
 
     fn check(&self, _: bool) -> Result<()> {
@@ -34,9 +36,24 @@ impl Question for Bridge {
     }
 }
 
+/// One of another answer's bridges, as an answer of its own.
+pub fn one_of(answer: &Answer, route: MapRoute, bridge: landbridge::Bridge) -> Answer {
+    let Profile { needs_gap, uses_costs, .. } = answer.profile;
+    Answer {
+        landscape: answer.landscape.clone(),
+        profile: Profile {
+            needs_gap,
+            uses_costs,
+            route: Some(route.route),
+            ..Profile::new("bridge", TABLES, "bridge")
+        },
+        findings: Box::new(OneBridge { bridges: BridgeList::of_one(route, Some(bridge)) }),
+    }
+}
+
 /// One bridge, or none.
-pub struct OneBridge {
-    pub bridges: BridgeList,
+struct OneBridge {
+    bridges: BridgeList,
 }
 
 impl Findings for OneBridge {

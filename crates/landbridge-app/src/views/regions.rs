@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use landbridge::internal::{Job, pieces};
 use landbridge::{Cell, Region};
 use landbridge_io::error::Result;
 use landbridge_io::message::Message;
 use landbridge_io::raster::values::Values;
+use landbridge_io::raster::window::WINDOW_CELLS;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::{ColumnKind, Field, Table};
 
 use crate::facts::Facts;
+use crate::landscape::costs::Costs;
 use crate::landscape::{Landscape, RegionSet};
 use crate::views::outlines::with_outlines;
 use crate::words::{self, counted, percent};
@@ -108,14 +111,34 @@ pub fn facts(landscape: &Landscape) -> Result<Facts> {
 }
 
 /// The lines that every summary begins with.
-pub fn summary(landscape: &Landscape) -> Result<Vec<Message>> {
-    Ok(vec![describe_map(landscape).into(), describe_regions(landscape)?.into()])
+pub fn summary(landscape: &Landscape, blocking_costs: Option<&Costs>) -> Result<Vec<Message>> {
+    let blocked = blocked_cells(landscape, blocking_costs)?;
+    Ok(vec![describe_map(landscape, blocked).into(), describe_regions(landscape)?.into()])
 }
 
-fn describe_map(landscape: &Landscape) -> String {
+fn blocked_cells(landscape: &Landscape, costs: Option<&Costs>) -> Result<u64> {
+    let grid = landscape.grid();
+    let Some(costs) = costs else { return Ok(grid.count(Cell::Blocked)) };
+    let job = Job::new(&landscape.control, "counting cells", grid.rows());
+    let counts =
+        job.map(pieces(0..grid.rows(), WINDOW_CELLS / grid.cols().max(1)), |rows| -> Result<u64> {
+            job.advance(rows.len())?;
+            let mut cells = vec![Cell::Gap; grid.cols()];
+            let mut count = 0;
+            for row in rows {
+                grid.read_rows(row, &mut cells)?;
+                costs.block(row, &mut cells);
+                count += cells.iter().filter(|&&cell| cell == Cell::Blocked).count() as u64;
+            }
+            Ok(count)
+        })?;
+    Ok(counts.into_iter().sum())
+}
+
+fn describe_map(landscape: &Landscape, blocked: u64) -> String {
     let grid = landscape.grid();
     let cells = grid.rows() as u64 * grid.cols() as u64 - landscape.clipped_cells;
-    let blocked = match grid.count(Cell::Blocked) - landscape.clipped_cells {
+    let blocked = match blocked - landscape.clipped_cells {
         0 => String::new(),
         blocked => format!(", {} blocked", percent(blocked, cells)),
     };

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result, bail};
 use crate::geo::geokeys::GeoKeys;
 use crate::geo::reprojection::definition;
@@ -11,7 +13,7 @@ use crate::geo::{arcinfo, epsg};
 use crate::message::{Warn, quoted};
 
 /// A coordinate reference system: what its coordinates measure, and the ways in which it can be written.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Crs {
     pub name: String,
     /// `None` if the unit is not known.
@@ -22,11 +24,12 @@ pub struct Crs {
     /// As a GeoTIFF gave it.
     pub(crate) keys: Option<GeoKeys>,
     /// The name of its projection, if that is one for world maps that inflates sizes away from the equator.
+    #[serde(skip)]
     pub inflating_projection: Option<&'static str>,
 }
 
 /// What one unit of a coordinate is.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Measure {
     Metres(f64),
     Degrees { degrees: f64, semi_major_axis: f64, flattening: f64 },

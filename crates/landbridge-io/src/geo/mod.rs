@@ -12,12 +12,14 @@ pub mod transform;
 pub mod units;
 mod wkt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::geo::crs::Crs;
 use crate::geo::reprojection::Reprojection;
 use crate::geo::transform::Transform;
 
 /// What is known of a map's position.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Georeference {
     /// Its coordinates.
     pub transform: Option<Transform>,

@@ -1,9 +1,11 @@
 //! The affine map between cells and coordinates.
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Result, bail};
 
 /// From a column and a row to `[x, y]`.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Transform {
     /// The outer corner of the first cell.
     pub origin: [f64; 2],

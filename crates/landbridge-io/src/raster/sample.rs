@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use bytemuck::Pod;
 use half::f16;
+use serde::{Deserialize, Serialize};
 
 use crate::raster::number::Number;
 use crate::raster::values::{Values, each_type};
@@ -104,7 +105,7 @@ impl Sample for f16 {
 }
 
 /// How a file stores one value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SampleType {
     Bool,
     /// With its size in bytes.

@@ -1,12 +1,14 @@
 //! Values as users name them: `41,42,50..59`, or the symbols `.G`.
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result};
 use crate::message::quoted;
 use crate::raster::number::Number;
 use crate::raster::values::{Sample, SampleType};
 
 /// What a map's cells are written in.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub enum Alphabet {
     #[default]
     Numbers,

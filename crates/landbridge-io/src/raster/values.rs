@@ -6,12 +6,14 @@ use std::ops::Range;
 use bytemuck::Pod;
 use half::f16;
 use landbridge::internal::{collect, zeroed};
+use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::raster::number::Number;
 pub use crate::raster::sample::{Sample, SampleType};
 use crate::raster::value_set::nodata_range;
 
+#[derive(Serialize, Deserialize)]
 pub enum Values<'a> {
     U8(Cow<'a, [u8]>),
     I8(Cow<'a, [i8]>),
@@ -187,6 +189,7 @@ impl<'a> Values<'a> {
 }
 
 /// The values of a rectangle of cells, in scan order.
+#[derive(Serialize, Deserialize)]
 pub struct Block<'a> {
     pub values: Values<'a>,
     /// The cells that are masked, transparent or empty, and so nodata whatever their value.

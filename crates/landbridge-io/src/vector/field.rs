@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::raster::number::Number;
 
 /// A column of a layer's table.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Field {
     pub name: String,
     /// One for each feature.
@@ -15,7 +17,7 @@ pub struct Field {
 }
 
 /// One attribute of one feature. Dates and truth values are text.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Value {
     Null,
     Int(i64),

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result, bail};
 use crate::geo::crs::Crs;
 use crate::message::{Warn, message, quoted};
@@ -19,16 +21,18 @@ pub enum ShapeSource {
 }
 
 /// The features of one layer, in their own coordinates.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Shapes {
     /// What messages call it.
     pub name: String,
     pub crs: Option<Crs>,
     /// The files that it consists of, which no output may replace.
+    #[serde(skip)]
     pub files: Vec<PathBuf>,
     pub fields: Vec<Field>,
     /// With those that have no shape.
     pub feature_count: u32,
+    #[serde(skip)]
     pub(super) geometry: Geometry,
 }
 

@@ -36,7 +36,7 @@ impl Pixel for f32 {
 }
 
 /// Fills whole rows, from a first row on, with values in this machine's byte order.
-type Paint<'a> = Box<dyn Fn(usize, &mut [u8]) -> Result<()> + Sync + 'a>;
+type Paint<'a> = Box<dyn Fn(usize, &mut [u8]) -> Result<()> + Send + Sync + 'a>;
 
 pub struct Layer<'a> {
     pub rows: usize,
@@ -66,7 +66,7 @@ impl<'a> Layer<'a> {
     /// `paint(first_row, out)` fills whole rows.
     pub fn new<T: Pixel>(
         shape: (usize, usize),
-        paint: impl Fn(usize, &mut [T]) -> Result<()> + Sync + 'a,
+        paint: impl Fn(usize, &mut [T]) -> Result<()> + Send + Sync + 'a,
     ) -> Self {
         let layer = Self::of_bytes(shape, T::TYPE, move |row, out| paint(row, bytemuck::cast_slice_mut(out)));
         Self { nodata: matches!(T::TYPE, SampleType::Float(_)).then_some(Number::Float(f64::NAN)), ..layer }
@@ -76,7 +76,7 @@ impl<'a> Layer<'a> {
     pub fn of_bytes(
         (rows, cols): (usize, usize),
         sample_type: SampleType,
-        paint: impl Fn(usize, &mut [u8]) -> Result<()> + Sync + 'a,
+        paint: impl Fn(usize, &mut [u8]) -> Result<()> + Send + Sync + 'a,
     ) -> Self {
         Self {
             rows,

@@ -20,9 +20,11 @@ use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::ValueSet;
 use landbridge_io::raster::values::{Block, Sample, each_type};
 use landbridge_io::raster::window::Window;
+use serde::{Deserialize, Serialize};
 
 use crate::landscape::costs::table::CostTable;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct IndexedCosts {
     /// The distinct costs in rising order, after a NaN for the values that have none.
     pub(super) costs: Vec<f64>,
@@ -33,6 +35,7 @@ pub(super) struct IndexedCosts {
 }
 
 /// A table, as the index that each set of values takes. The first rule that fits holds.
+#[derive(Default)]
 pub(super) struct IndexRules {
     sets: Vec<(ValueSet, u32)>,
     /// For NaN and masked cells.

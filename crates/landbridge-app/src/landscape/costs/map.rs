@@ -8,8 +8,10 @@ use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::{Alphabet, ValueSet};
 use landbridge_io::raster::values::{Block, Sample, each_type};
+use serde::{Deserialize, Serialize};
 
 /// A raster's values, held in their own type. Its nodata blocks a cell.
+#[derive(Serialize, Deserialize)]
 pub(super) struct CostMap {
     pub(super) name: String,
     cols: usize,

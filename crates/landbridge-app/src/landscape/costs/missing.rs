@@ -4,7 +4,6 @@ use std::sync::{Mutex, PoisonError};
 
 use landbridge::{Cell, Control, Grid};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Setting, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 
@@ -19,6 +18,7 @@ pub(in crate::landscape) fn explain(
     costs: &Costs,
     grid: &Grid,
     raster: &Raster<'_>,
+    drops_regions: bool,
     control: &Control,
 ) -> Result<Error> {
     // The value of the refused cell, and the least of those that have no cost, in order.
@@ -64,9 +64,12 @@ pub(in crate::landscape) fn explain(
     let likewise =
         if others.is_empty() { String::new() } else { format!(". Likewise {}", others.join(", ")) };
     let value = raster.alphabet.describe(refused);
-    Ok(Error::data(message![
-        "the value {value} has no cost, and {place} holds it: add it to the cost table, or to ",
-        Setting::Block,
-        likewise
-    ]))
+    let key = raster.alphabet.symbol(refused).map_or(refused.to_string(), String::from);
+    let small =
+        if drops_regions { ". Regions that are too small become gap, and need a cost too" } else { "" };
+    // Blocking it by an option would clash with one that makes it land or gap, so the table is the way out.
+    Ok(Error::data(format_args!(
+        "the value {value} has no cost, and {place} holds it: add it to the cost table, where {key}=inf would block \
+         it{small}{likewise}"
+    )))
 }

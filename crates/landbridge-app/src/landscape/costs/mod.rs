@@ -9,13 +9,14 @@ mod table;
 
 use std::sync::Arc;
 
-use landbridge::Control;
+use landbridge::{Cell, Control};
 use landbridge_io::error::Result;
 use landbridge_io::message::Warn;
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::values::Block;
 use landbridge_io::raster::window::Window;
+use serde::{Deserialize, Serialize};
 
 use crate::landscape::costs::indexed::{IndexRules, IndexedCosts};
 use crate::landscape::costs::map::CostMap;
@@ -23,11 +24,12 @@ use crate::landscape::costs::source::CostSource;
 use crate::landscape::costs::table::CostTable;
 
 /// A cost for each cell: NaN where there is none, and infinite where it blocks. It is cheap to clone.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Costs(Arc<Storage>);
 
+#[derive(Serialize, Deserialize)]
 enum Storage {
-    Table(IndexedCosts, IndexRules),
+    Table(IndexedCosts, #[serde(skip)] IndexRules),
     Map(CostMap),
 }
 
@@ -75,6 +77,23 @@ impl Costs {
         match &*self.0 {
             Storage::Table(costs, _) => costs.get(row, col),
             Storage::Map(costs) => costs.get(row, col),
+        }
+    }
+
+    /// Whether an infinite cost might block some cell.
+    pub fn may_block(&self) -> bool {
+        match &*self.0 {
+            Storage::Table(costs, _) => costs.costs.contains(&f64::INFINITY),
+            Storage::Map(_) => true,
+        }
+    }
+
+    /// Makes the gap cells of one row blocked where their cost is infinite.
+    pub fn block(&self, row: usize, cells: &mut [Cell]) {
+        for (col, cell) in cells.iter_mut().enumerate() {
+            if *cell == Cell::Gap && self.get(row, col) == f64::INFINITY {
+                *cell = Cell::Blocked;
+            }
         }
     }
 

@@ -14,6 +14,7 @@ use landbridge_io::read::ReadOptions;
 use landbridge_io::vector::cover::Cover;
 use landbridge_io::vector::shapes::{ShapeSource, Shapes, is_shapes};
 
+use crate::landscape::companion;
 use crate::landscape::edits::cover_of;
 use crate::landscape::given::id_raster::IdRaster;
 use crate::landscape::given::register::Register;
@@ -38,7 +39,7 @@ impl<'a> GivenSource<'a> {
         if is_shapes(path) {
             return Ok(Self::Shapes(ShapeSource::File(path.into()), id_field));
         }
-        Self::of_raster(Raster::open(path, options, warn)?, id_field)
+        Self::of_raster(companion::open(path, options, warn)?, id_field)
     }
 
     pub fn of_raster(ids: Raster<'a>, id_field: Option<String>) -> Result<Self> {

@@ -8,11 +8,13 @@ use landbridge_io::message::{Setting, Warn, message, quoted};
 use landbridge_io::vector::cover::Cover;
 use landbridge_io::vector::field::{Field, Value};
 use landbridge_io::vector::shapes::Shapes;
+use serde::{Deserialize, Serialize};
 
 use crate::landscape::given::as_id;
 use crate::words::counted;
 
 /// The features of given regions, without their shapes.
+#[derive(Serialize, Deserialize)]
 pub(in crate::landscape) struct Register {
     layer: Shapes,
     /// For each feature, its region's id.

@@ -5,6 +5,8 @@ mod projections;
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::geo::crs::{Crs, Measure};
 
 /// The TIFF tags of GeoTIFF.
@@ -33,7 +35,7 @@ const USER_DEFINED: u16 = 32767;
 const WKT_PREFIX: &str = "ESRI PE String = ";
 
 /// The content of the three tags.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct GeoKeys {
     /// A header, then for each key: its id, the tag that holds its value or 0, a count, and an offset or value.
     pub(crate) directory: Vec<u16>,
