@@ -9,6 +9,7 @@ from pathlib import Path
 
 import landbridge
 import landbridge.dask
+import landbridge.xarray
 import pytest
 from conftest import COMMAND, ROOT
 
@@ -44,10 +45,19 @@ def test_python(page):
 
 
 @pytest.mark.parametrize(
-    "module", [landbridge, landbridge._regions, landbridge.dask], ids=lambda module: module.__name__
+    "module",
+    [
+        landbridge,
+        landbridge._label,
+        landbridge._regions,
+        landbridge._views,
+        landbridge.dask,
+        landbridge.xarray,
+    ],
+    ids=lambda module: module.__name__,
 )
 def test_docstrings(module):
-    failed, attempted = doctest.testmod(module)
+    failed, attempted = doctest.testmod(module, extraglobs={"landbridge": landbridge})
     assert (failed, attempted > 0) == (0, True)
 
 

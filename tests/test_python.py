@@ -2,6 +2,7 @@
 
 import io
 import multiprocessing
+import os
 import signal
 import subprocess
 import sys
@@ -14,13 +15,15 @@ import landbridge
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import UTM, run, write_raster, write_text
+from conftest import UTM, ask, run, write_raster, write_text
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from PIL import Image
 from scipy import ndimage
 
+# The allocator gives large blocks back at once, so that a limit on memory is soon met.
+EXACT_MALLOC = {**os.environ, "MALLOC_MMAP_THRESHOLD_": "65536", "MALLOC_ARENA_MAX": "1"}
 SHAPES = st.tuples(st.integers(0, 9), st.sampled_from([0, 1, 2, 7, 63, 64, 65, 130]))
 DTYPES = st.one_of(
     arrays.boolean_dtypes(),
@@ -93,7 +96,7 @@ def test_a_contiguous_array_is_not_copied(array):
     assert peak < array.size / 10
 
 
-def test_sources_are_not_kept():
+def test_an_array_may_change_once_it_is_labelled():
     values, costs = np.uint8([[1, 0, 1]]), np.float64([[0, 5, 0]])
     regions = landbridge.label(values, cost=costs)
     values[:], costs[:] = 0, 1
@@ -129,6 +132,9 @@ def test_ways_to_give_costs():
         [[0, 5, 7, 0]],
         Path("costs.tif"),
         write_text("costs.csv", "2,5\n3,7"),
+        write_text("table.txt", "class cost\n2 5\n3 7"),
+        Path(write_text("a=b.tsv", "2\t5\n3\t7")),
+        write_text("grid.txt", "0 5 7 0"),
     ):
         assert landbridge.label(values, land=1, cost=cost).bridge(route="cost").length == 12
 
@@ -171,7 +177,7 @@ def test_a_large_image():
         ({"land": object()}, TypeError, "land"),
         ({"min_cells": -1}, ValueError, "min_cells"),
         ({"min_cells": 1.5}, TypeError, "min_cells"),
-        ({"min_area": "5ha"}, ValueError, "cell-size"),
+        ({"min_area": "5ha"}, ValueError, "cell_size="),
         ({"cell_size": 0}, ValueError, "above 0"),
         ({"cell_size": "big"}, TypeError, "cell_size"),
         ({"transform": (0,) * 6}, ValueError, "usable area"),
@@ -193,7 +199,7 @@ def test_bad_sources_and_questions():
         landbridge.label(write_text("ragged.txt", "1 0 1\n1 0\n0 0 0"))
     with pytest.raises(ValueError, match="two dimensions"):
         landbridge.label(np.ones((1, 2, 3)))
-    with pytest.raises(ValueError, match="not path"):
+    with pytest.raises(ValueError, match="not one of path"):
         landbridge.label([[1]]).network(route="winding")
     with pytest.warns(UserWarning, match="no cell is land") as warned:
         landbridge.label(write_text("empty.txt", "0 0 0"))
@@ -211,10 +217,11 @@ def test_saving_gives_the_commands_files(cover):
         "bridge": regions.bridge(),
         "nearest": regions.nearest(),
         "network": regions.network(),
+        "breach": regions.openings(),
         "plan": regions.plan(),
     }
     for command, answer in answers.items():
-        for extension in "csv", "tif", "png":
+        for extension in "csv", "tif", "png", "gpkg":
             run(command, "map.tif", "--land", 1, "-o", f"{command}.{extension}")
             answer.save(f"saved.{extension}", overwrite=True)
             assert Path(f"saved.{extension}").read_bytes() == Path(f"{command}.{extension}").read_bytes()
@@ -237,12 +244,19 @@ def test_a_network_joins_the_map_and_opens_in_geopandas(cover):
     )
 
 
-@pytest.fixture
-def slow_question():
-    regions = landbridge.label(np.random.default_rng(1).random((2500, 2500)) < 0.3)
+@pytest.fixture(params=["search", "by class", "text"])
+def slow_question(request):
+    noise = np.random.default_rng(1).integers(0, 3, (2500, 2500), np.uint8)
+    if request.param == "by class":
+        return lambda: landbridge.label(np.tile(noise, (2, 2)), by_class=True)
+    if request.param == "text":
+        write_text("map.txt", ("1.5 0 " * 1250 + "\n") * 4000)
+        return lambda: landbridge.label("map.txt")
+    regions = landbridge.label(noise, land=1)
     return lambda: regions.network(route="euclidean")
 
 
+@pytest.mark.slow
 def test_other_threads_run_during_work(slow_question):
     """No thread is made to yield here, so this one goes on only if the work lets go of the GIL."""
     interval, worker = sys.getswitchinterval(), threading.Thread(target=slow_question)
@@ -255,6 +269,7 @@ def test_other_threads_run_during_work(slow_question):
         worker.join()
 
 
+@pytest.mark.slow
 def test_a_signal_ends_a_long_call(slow_question):
     """The handler raises only the third time, and signals that wait for the call to end count as one."""
     calls = []
@@ -300,8 +315,73 @@ def test_nullable_frames_and_variable_strings():
     assert landbridge.label(symbols, land="#").count == 2
 
 
-@pytest.mark.skipif(sys.version_info < (3, 11), reason="exceptions have no notes")
-def test_an_error_that_names_an_option_says_what_that_is_in_python():
-    with pytest.raises(ValueError, match="--cost") as raised:
-        landbridge.label([[1, 0, 1]]).network(route="cost")
-    assert "cost=" in raised.value.__notes__[0]
+def test_a_list_of_symbols_names_just_those():
+    cells = [list("#,G,#")]
+    assert landbridge.label(cells, land=["#", "G"]).count == 3
+    assert landbridge.label(cells, land="#", cost={("G", "."): 2, ",": 1}).bridge(route="cost").length == 4
+
+
+def test_sorting_the_sizes_spoils_nothing():
+    regions = landbridge.label([[1, 1, 1, 0, 1]])
+    for _ in range(3):
+        sizes = regions.sizes
+        sizes.sort()
+        assert (sizes.tolist(), regions.sizes.tolist()) == ([1, 3], [3, 1])
+
+
+def test_bridges_are_a_sequence(cover):
+    network = landbridge.label(cover, land=1).network(route="euclidean")
+    table, bridges = network.table(), network.bridges
+    assert [bridge.length for bridge in bridges] == table["length"].tolist()
+    assert (bridges[-1].from_id, bridges[1:][0].to_id) == (table["from_id"][-1], table["to_id"][1])
+    cells = np.concatenate([bridge.cells for bridge in bridges])
+    np.testing.assert_array_equal(np.unique(cells, axis=0), np.argwhere(network.mask()))
+    with pytest.raises(IndexError):
+        bridges[len(bridges)]
+
+
+@pytest.mark.parametrize(
+    ("command", "question"),
+    [
+        ("label", lambda regions: regions),
+        ("nearest", lambda regions: regions.nearest()),
+        ("network --route edge", lambda regions: regions.network(route="edge")),
+        ("links --max-length 90m", lambda regions: regions.links(max_length="90m")),
+        ("rank --dispersal 100 --cutoff 0.1", lambda regions: regions.rank(100, cutoff=0.1)),
+        ("rank --dispersal 100 --index iic", lambda regions: regions.rank(100, index="iic")),
+        (
+            "corridors --slack 2 --between links --max-length 2",
+            lambda regions: regions.corridors(slack=2, between="links", max_length=2),
+        ),
+        ("breach", lambda regions: regions.openings()),
+        ("plan", lambda regions: regions.plan()),
+        ("join", lambda regions: regions.join()),
+        ("restore --budget 1ha --from 0,0", lambda regions: regions.restore("1ha", start=(0, 0))),
+    ],
+)
+def test_json_keys_are_attributes_and_tables_are_the_commands(cover, command, question):
+    cover[0, 0] = 1
+    expected = ask(*command.split(), write_raster("map.tif", cover[:30, :40]), "--land", 1, "-o", "out.csv")
+    answer = question(landbridge.label("map.tif", land=1))
+    assert {key: getattr(answer, key) for key in expected} == expected
+    pd.testing.assert_frame_equal(pd.DataFrame(answer.table()), pd.read_csv("out.csv"), check_dtype=False)
+
+
+@pytest.mark.parametrize(
+    "call", ["bridge.cells", "bridge.mask()", "noise.table()", "noise.network(route='cost')"]
+)
+def test_a_lack_of_memory_is_an_exception(call):
+    script = f"""
+import resource, numpy as np, landbridge
+row = np.pad(np.zeros((1, 5_000_000), bool), [(0, 0), (1, 1)], constant_values=True)
+bridge = landbridge.label(row).bridge()
+noise = landbridge.label(np.indices((1500, 1500)).sum(0) % 2, cost={{0: 1}}, threads=1)
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + (1 << 20),) * 2)
+try:
+    {call}
+except MemoryError:
+    print("refused")
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=EXACT_MALLOC)
+    assert result.stdout == "refused\n", result.stderr

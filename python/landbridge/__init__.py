@@ -10,9 +10,33 @@ array([2, 2, 1])
 Network(bridge_count=2, group_count=1, total_length=3, length_unit='cell')
 """
 
-from . import _native
-from ._answers import Bridge, Nearest, Network, Plan
-from ._regions import Regions, label
+from importlib import import_module as _import_module
+from types import ModuleType as _ModuleType
 
-__all__ = ["Bridge", "Nearest", "Network", "Plan", "Regions", "label"]
+from . import _native
+from ._answers import Bridge, Corridors, Join, Links, Nearest, Network, Openings, Plan, Ranking, Restoration
+from ._label import label
+from ._regions import Regions
+
+__all__ = [
+    "Bridge",
+    "Corridors",
+    "Join",
+    "Links",
+    "Nearest",
+    "Network",
+    "Openings",
+    "Plan",
+    "Ranking",
+    "Regions",
+    "Restoration",
+    "label",
+]
 __version__ = _native.VERSION
+
+
+def __getattr__(name: str) -> _ModuleType:
+    """Loads `landbridge.xarray` on first use, since the package works without what that needs."""
+    if name != "xarray":
+        raise AttributeError(f"module 'landbridge' has no attribute {name!r}")
+    return _import_module(f"{__name__}.{name}")

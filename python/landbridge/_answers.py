@@ -1,116 +1,157 @@
 """What the questions to `Regions` give."""
 
-import json
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import FilePath, Table
+from ._arguments import Table
+from ._views import Fact, Views, optional_float
 
 
-class _Answer:
-    __slots__ = ("_native",)
+class _Answer(Views):
+    """An answer remembers its question, which always gives the same again.
 
-    def __init__(self, native: _native.Answer) -> None:
-        self._native = native
+    So a pickle holds the map, the question, and the facts and tables. Whoever loads it asks again only for
+    what needs more than those, such as a file.
+    """
 
-    def table(self) -> Table:
-        """The columns of the CSV output, as arrays: ready for `pandas.DataFrame`."""
-        return dict(self._native.table())
+    __slots__ = ("_ask", "_asked", "_facts", "_map", "_tables")
+
+    def __init__(self, landscape: _native.Landscape, ask: Callable[[], _native.Answer]) -> None:
+        self._map, self._ask = landscape, ask
+        self._asked: _native.Answer | None = ask()
+        self._facts: dict[str, Any] | None = None
+        self._tables: dict[str | None, Table] = {}
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._map, self._ask, self._own_facts(), {None: self.table()}
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._map, self._ask, self._facts, self._tables = state
+        self._asked = None
+
+    @property
+    def _landscape(self) -> _native.Landscape:
+        return self._map
+
+    @property
+    def _answer(self) -> _native.Answer:
+        if self._asked is None:
+            self._asked = self._ask()
+        return self._asked
+
+    def _own_facts(self) -> dict[str, Any]:
+        if self._facts is None:
+            self._facts = super()._own_facts()
+        return self._facts
+
+    def table(self, name: str | None = None) -> Table:
+        if name in self._tables:
+            return {column: entries.copy() for column, entries in self._tables[name].items()}
+        return super().table(name)
+
+    table.__doc__ = Views.table.__doc__
 
     def mask(self) -> NDArray[np.bool_]:
         """A boolean array of the map's shape, true at the cells that this builds or opens."""
-        mask = np.zeros(self._native.shape, bool)
-        self._native.mark(mask)
+        mask = np.zeros(self._map.shape, bool)
+        self._answer.mark(mask)
         return mask
 
-    def save(self, path: FilePath, *, overwrite: bool = False) -> None:
-        """Writes .csv, .geojson, .png, .tif, .npy, .asc or .txt, whole or not at all."""
-        self._native.save(path, overwrite)
 
-    @property
-    def __geo_interface__(self) -> dict[str, Any]:
-        """GeoJSON features in the map's coordinates, for `geopandas.GeoDataFrame.from_features`."""
-        features: dict[str, Any] = json.loads(self._native.geojson())
-        return features
-
-    def _repr_png_(self) -> bytes:
-        return self._native.picture()
-
-    def _describe(self, *names: str) -> str:
-        values = {name: getattr(self, name) for name in names}
-        texts = (
-            f"{name}={value:.10g}" if type(value) is float else f"{name}={value!r}"
-            for name, value in values.items()
-        )
-        return f"{type(self).__name__}({', '.join(texts)})"
-
-
-class _Measured(_Answer):
-    __slots__ = ()
-
-    @property
-    def length_unit(self) -> str:
-        """What lengths are in: "cell", "m", "map" or "cost"."""
-        return self._native.length_unit
-
-
-class Bridge(_Measured):
-    """The shortest way from one region to another. `Regions.bridge` makes it."""
+class Bridge(_Answer):
+    """A way from one region to another: the shortest of all, or one of an answer's `bridges`."""
 
     __slots__ = ()
 
     @property
     def from_id(self) -> int:
         """The region that it starts from."""
-        return self._native.ends()[0]
+        return self._answer.first_bridge()[0]
 
     @property
     def to_id(self) -> int:
         """The region that it reaches."""
-        return self._native.ends()[1]
+        return self._answer.first_bridge()[1]
 
     @property
     def start(self) -> tuple[int, int]:
         """The row and column of the land cell that it starts from."""
-        return self._native.ends()[2]
+        return self._answer.first_bridge()[2]
 
     @property
     def end(self) -> tuple[int, int]:
         """The row and column of the land cell that it reaches."""
-        return self._native.ends()[3]
+        return self._answer.first_bridge()[3]
 
     @property
     def length(self) -> float:
         """Its length, in `length_unit`."""
-        return self._native.total_length
+        return self._answer.first_bridge()[4]
+
+    @property
+    def route(self) -> str:
+        """The route that it takes."""
+        return self._answer.route()[0]
+
+    @property
+    def length_unit(self) -> str:
+        """What its length is in: "cell", "m", "map" or "cost"."""
+        return self._answer.route()[1]
 
     @property
     def cells(self) -> NDArray[np.int64]:
         """The row and column of each gap cell between the start and the end, in order: n x 2."""
-        return self._native.cells().reshape(-1, 2)
+        return self._answer.first_bridge_cells().reshape(-1, 2)
 
     def __repr__(self) -> str:
         return self._describe("from_id", "to_id", "length", "length_unit", "start", "end")
 
 
-class _Bridges(_Measured):
+def _pick(answer: "_WithBridges", index: int) -> _native.Answer:
+    return answer._answer.bridge(index)
+
+
+class _BridgeSequence(Sequence[Bridge]):
+    """Each `Bridge` is made when it is asked for, since there may be millions."""
+
+    def __init__(self, answer: "_WithBridges", indices: range) -> None:
+        self._answer, self._indices = answer, indices
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    @overload
+    def __getitem__(self, index: int) -> Bridge: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Bridge]: ...
+    def __getitem__(self, index: int | slice) -> Bridge | Sequence[Bridge]:
+        if isinstance(index, slice):
+            return _BridgeSequence(self._answer, self._indices[index])
+        return Bridge(self._answer._map, partial(_pick, self._answer, self._indices[index]))
+
+    def __repr__(self) -> str:
+        return f"<sequence of {len(self)} bridges>"
+
+
+class _WithBridges(_Answer):
     __slots__ = ()
 
-    @property
-    def bridge_count(self) -> int:
-        """The number of bridges."""
-        return self._native.count
+    route = Fact(str, "The route that its bridges take.")
+    length_unit = Fact(str, 'What lengths are in: "cell", "m", "map" or "cost".')
+    bridge_count = Fact(int, "The number of bridges.")
 
     @property
-    def total_length(self) -> float:
-        """The sum of their lengths, in `length_unit`."""
-        return self._native.total_length
+    def bridges(self) -> Sequence[Bridge]:
+        """Its bridges, in the order of their table."""
+        return _BridgeSequence(self, range(self.bridge_count))
 
 
-class Nearest(_Bridges):
+class Nearest(_WithBridges):
     """Each region's shortest bridge. `Regions.nearest` makes it.
 
     Its table has a row for every region. One with no bridge has `to_id` 0, `length` NaN, and rows and
@@ -119,26 +160,86 @@ class Nearest(_Bridges):
 
     __slots__ = ()
 
+    total_length = Fact(float, "The sum of the bridges' lengths, in `length_unit`.")
+
     def __repr__(self) -> str:
         return self._describe("bridge_count", "total_length", "length_unit")
 
 
-class Network(_Bridges):
-    """The bridges of least total length that join all that can be joined. `Regions.network` makes it."""
+class _Graph(_WithBridges):
+    __slots__ = ()
 
-    __slots__ = ("_region_count",)
-
-    def __init__(self, native: _native.Answer, region_count: int) -> None:
-        super().__init__(native)
-        self._region_count = region_count
-
-    @property
-    def group_count(self) -> int:
-        """The sets of regions that the bridges join: 1 if everything is connected."""
-        return self._region_count - self.bridge_count
+    total_length = Fact(float, "The sum of the bridges' lengths, in `length_unit`.")
+    group_count = Fact(int, "The sets of regions that the bridges join: 1 if everything is connected.")
 
     def __repr__(self) -> str:
         return self._describe("bridge_count", "group_count", "total_length", "length_unit")
+
+
+class Network(_Graph):
+    """The bridges of least total length that join all that can be joined. `Regions.network` makes it."""
+
+    __slots__ = ()
+
+
+class Links(_Graph):
+    """The shortest bridge of every pair of regions. `Regions.links` makes it."""
+
+    __slots__ = ()
+
+
+class Ranking(_WithBridges):
+    """How much each region and each link matters. `Regions.rank` makes it.
+
+    Its tables are "regions" and "bridges".
+    """
+
+    __slots__ = ()
+
+    index = Fact(str, '"pc" or "iic".')
+    dispersal = Fact(float, "The dispersal length, in `length_unit`.")
+    probability = Fact(optional_float, 'The chance of crossing a link of that length; None for "iic".')
+    max_length = Fact(optional_float, "The length beyond which there are no links.")
+    cutoff = Fact(optional_float, "Pairs that are less likely to be connected count as unconnected.")
+    group_count = Fact(int, "The sets of regions that links up to the dispersal length join.")
+    numerator = Fact(float, "The sum, over all ordered pairs of regions, of their weights times their reach.")
+    equivalent_area = Fact(
+        float, "The area of one region that would be as well connected: the root of `numerator`."
+    )
+    value = Fact(
+        optional_float, "PC or IIC: `numerator` over the square of the map's area. None with weights."
+    )
+
+    def __repr__(self) -> str:
+        return self._describe("index", "equivalent_area", "value", "bridge_count", "group_count")
+
+
+class Corridors(_WithBridges):
+    """The band of nearly shortest ways around each bridge. `Regions.corridors` makes it.
+
+    Its tables are "corridors", "necks", "bridges" and "regions".
+    """
+
+    __slots__ = ()
+
+    corridor_cells = Fact(int, "The cells of all the corridors, each counted once.")
+
+    def __repr__(self) -> str:
+        return self._describe("bridge_count", "corridor_cells")
+
+
+class Openings(_Answer):
+    """The gap cells that would each join two or more regions. `Regions.openings` makes it.
+
+    Its raster is the breach map. It opens no cell, so its mask is empty.
+    """
+
+    __slots__ = ()
+
+    largest_if_opened = Fact(int, "The cells of the largest region that opening one cell can make.")
+
+    def __repr__(self) -> str:
+        return self._describe("largest_if_opened")
 
 
 class Plan(_Answer):
@@ -146,10 +247,55 @@ class Plan(_Answer):
 
     __slots__ = ()
 
+    steps: Fact[list[dict[str, Any]]] = Fact(
+        lambda steps: [dict(step) for step in steps], "Each step's cell and gain."
+    )
+
     @property
     def step_count(self) -> int:
         """The number of cells that it opens."""
-        return self._native.count
+        return len(self._own_facts()["steps"])
 
     def __repr__(self) -> str:
         return self._describe("step_count")
+
+
+class _Sites(_Answer):
+    __slots__ = ()
+
+    opened_cells = Fact(int, "The number of cells that it opens.")
+    site_count = Fact(int, "The connected pieces that those cells make.")
+    cost = Fact(float, "What opening them costs.")
+    optimal = Fact(bool, "Whether it meets its bound, so that no other choice does better.")
+
+
+class Join(_Sites):
+    """The cheapest cells found that join all the regions that can be joined. `Regions.join` makes it.
+
+    Its tables are "sites", "cells" and "regions".
+    """
+
+    __slots__ = ()
+
+    group_count = Fact(int, "The sets of regions that are left: 1 if everything is connected.")
+    cost_bound = Fact(float, "Proven: nothing cheaper joins them.")
+
+    def __repr__(self) -> str:
+        return self._describe("opened_cells", "site_count", "cost", "cost_bound", "optimal")
+
+
+class Restoration(_Sites):
+    """The cells found, within a budget, that make the largest region. `Regions.restore` makes it.
+
+    Its tables are "sites", "cells" and "regions".
+    """
+
+    __slots__ = ()
+
+    budget = Fact(float, "The most that it could cost.")
+    joined_cells = Fact(int, "The cells of today's land in the region that it makes.")
+    joined_area = Fact(float, "Their area, in `unit` squared.")
+    area_bound = Fact(float, "Proven: no choice within the budget joins more area.")
+
+    def __repr__(self) -> str:
+        return self._describe("opened_cells", "site_count", "joined_area", "area_bound", "optimal")

@@ -1,113 +1,72 @@
-"""Labelling a map, and the questions to its regions."""
+"""The regions of a map, and the questions to them."""
 
-from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+import warnings
+from functools import partial
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _native
-from ._answers import Bridge, Nearest, Network, Plan
-from ._arguments import Cells, Cost, FilePath, Table
+from ._answers import (
+    Bridge,
+    Corridors,
+    Join,
+    Links,
+    Nearest,
+    Network,
+    Openings,
+    Plan,
+    Ranking,
+    Restoration,
+    _Answer,
+)
+from ._arguments import Length
+from ._views import Views
 
 Route: TypeAlias = Literal["path", "straight", "euclidean", "edge", "cost"]
+A = TypeVar("A", bound=_Answer)
 
-_BOOL = np.dtype(np.bool_)
+
+class _Default(str):
+    """A route that the caller did not choose."""
+
+
+_PATH: Any = _Default("path")
+_EDGE: Any = _Default("edge")
+
 _HUGE_PAGE = 2 << 20
 
 
-def label(
-    source: FilePath | ArrayLike,
-    *,
-    connectivity: int = 4,
-    land: Cells | None = None,
-    gap: Cells | None = None,
-    block: Cells | None = None,
-    nodata: float | str | None = None,
-    nodata_as: Literal["blocked", "gap"] = "blocked",
-    band: int | None = None,
-    by_class: bool = False,
-    min_cells: int = 1,
-    min_area: float | str | None = None,
-    cell_size: float | tuple[float, float] | None = None,
-    transform: Sequence[float] | None = None,
-    crs: Any = None,
-    cost: Cost | None = None,
-    threads: int | None = None,
-) -> "Regions":
-    """Finds the regions of a map: its connected pieces of land.
+class Regions(Views):
+    """The regions of a map. `label` makes it.
 
-    Args:
-        source: A file in any format that the command reads, or anything two-dimensional that NumPy can
-            read. It is not kept. NaN and masked cells are nodata.
-        connectivity: 4 if cells touch by their sides, 8 if by their corners too.
-        land: A value, a list of values, a string such as "41..43,90", or a boolean array of the map's
-            shape. By default, every value but 0 that no other argument names.
-        gap: Likewise. If given, all else that is not land is blocked.
-        block: Likewise: the cells that may not be crossed or opened.
-        nodata: Replaces the file's nodata value.
-        nodata_as: What nodata cells are. They are never land.
-        band: The band of a file, from 1.
-        by_class: Each land value forms its own regions. Only `nearest` may then be asked.
-        min_cells: Regions of fewer cells become gap.
-        min_area: Regions of less area become gap: "5ha", "2km2", or a number in `unit` squared.
-        cell_size: In metres, as a number or (width, height). It replaces the file's.
-        transform: The position of an array, as rasterio gives it.
-        crs: Its CRS, as rasterio or pyproj gives it, or as an EPSG code or WKT.
-        cost: For the cost route: an array or a raster file of the map's shape; or a table, as a dict from
-            value to cost or a two-column .csv file.
-        threads: The most threads for this and every later question. By default, all cores.
-
-    >>> label([[41, 0, 43], [11, 0, 43]], land="41..43", cell_size=30).table()["area"]
-    array([ 900., 1800.])
-    """
-    if connectivity != 4 and connectivity != 8:
-        raise ValueError(f"connectivity must be 4 or 8, not {connectivity!r}")
-    if nodata_as != "blocked" and nodata_as != "gap":
-        raise ValueError(f'nodata_as must be "blocked" or "gap", not {nodata_as!r}')
-    most_threads = 0 if threads is None else _arguments.whole(threads, "threads", 1)
-    # On a small map, preparing arguments that were not given would take longer than the labelling.
-    is_plain = (
-        land is gap is block is nodata is band is min_area is cell_size is transform is crs is cost is None
-    )
-    if is_plain and type(source) is np.ndarray and min_cells == 1 and not by_class:
-        cells = source.view(np.uint8) if source.dtype is _BOOL else source
-        if small := _native.label_small(cells, connectivity == 8, most_threads):
-            return Regions(small)
-    options = _arguments.Options(
-        _arguments.cells(land, "land"),
-        _arguments.cells(gap, "gap"),
-        _arguments.cells(block, "block"),
-        None if nodata is None else _arguments.value(nodata, "nodata"),
-        nodata_as == "gap",
-        None if band is None else _arguments.whole(band, "band", 1),
-        bool(by_class),
-        _arguments.whole(min_cells, "min_cells", 0),
-        None if min_area is None else _arguments.value(min_area, "min_area"),
-        _arguments.cell_size(cell_size),
-        _arguments.transform(transform),
-        _arguments.crs(crs),
-        *_arguments.cost(cost),
-    )
-    return Regions(_native.label(_arguments.source(source), connectivity == 8, most_threads, options))
-
-
-class Regions:
-    """The regions of a map, numbered from 1 in the order of their first cells. `label` makes it.
-
-    The questions about bridges take the same arguments:
+    Regions that are found are numbered from 1 in the order of their first cells, and given ones keep their
+    ids. The questions about bridges take the same arguments:
 
     - `route`: "path" (any chain of gap cells), "straight" (one row or column), "euclidean" (a line over
-      anything, in ground units) or "cost" (the cheapest chain, by the `cost` given to `label`).
-    - `min_length`: for "straight"; bridges of fewer cells do not exist.
-    - `max_length`: longer bridges do not exist. For "euclidean" it may be "500m" or "2km".
+      anything, between cell centres), "edge" (the same between outlines) or "cost" (the cheapest chain, by
+      the `cost` given to `label`).
+    - `min_length`: for "straight"; shorter bridges do not exist.
+    - `max_length`: longer bridges do not exist. It is a number in the route's unit, or such as "500m" or
+      "2km".
     """
 
-    __slots__ = ("_native", "_sizes")
+    __slots__ = ("_native",)
 
     def __init__(self, native: _native.Landscape) -> None:
         self._native = native
-        self._sizes: NDArray[np.int64] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Regions, (self._native,)
+
+    @property
+    def _landscape(self) -> _native.Landscape:
+        return self._native
+
+    @property
+    def _answer(self) -> _native.Answer:
+        return self._native.ask("label", {})
 
     @property
     def count(self) -> int:
@@ -120,21 +79,20 @@ class Regions:
         return self._native.shape
 
     @property
-    def unit(self) -> str:
-        """What lengths, and squared areas, are in: "m", "map" or "cell"."""
-        return self._native.unit
+    def ids(self) -> NDArray[np.int64]:
+        """The id of each region, in the order of `sizes`, of weights and of the table."""
+        given = self._native.given_ids()
+        return np.arange(1, self.count + 1, dtype=np.int64) if given is None else given.astype(np.int64)
 
     @property
     def sizes(self) -> NDArray[np.int64]:
-        """The cells of each region; region n is at index n - 1."""
-        if self._sizes is None:
-            self._sizes = self._native.sizes()[1:].view(np.int64)
-        return self._sizes
+        """The cells of each region, in the order of `ids`. It is a new array each time."""
+        return self._native.sizes()[1:].view(np.int64)
 
     def labels(self, *, out: NDArray[np.uint32] | None = None) -> NDArray[np.uint32]:
-        """The region of each cell, or 0: equal to `scipy.ndimage.label`'s image.
+        """The id of each cell's region, or 0. Regions that are found have `scipy.ndimage.label`'s.
 
-        >>> label([[1, 0, 1], [0, 1, 0]]).labels()
+        >>> landbridge.label([[1, 0, 1], [0, 1, 0]]).labels()
         array([[1, 0, 2],
                [0, 3, 0]], dtype=uint32)
         """
@@ -150,79 +108,204 @@ class Regions:
 
         The type is uint32, or uint64 for a map of 2**32 cells or more; `out` may always be uint64.
 
-        >>> label([[1, 1, 0, 1, 0]]).breach()
+        >>> landbridge.label([[1, 1, 0, 1, 0]]).breach()
         array([[0, 0, 4, 0, 2]], dtype=uint32)
         """
-        rows, cols = shape = self._native.shape
-        dtypes = (np.uint32, np.uint64) if rows * cols < 2**32 else (np.uint64,)
+        shape = self._native.shape
+        dtypes = (np.uint64,) if _native.breach_needs_64_bits(shape) else (np.uint32, np.uint64)
         image = _new_image(shape, dtypes[0]) if out is None else _arguments.out(out, shape, dtypes)
         self._native.fill_breach(image, image.itemsize == 8)
         return image if out is None else _deliver(image, out)
 
-    def table(self) -> Table:
-        """The columns of the CSV output, as arrays: ready for `pandas.DataFrame`. Empty entries are NaN.
+    def openings(self) -> Openings:
+        """The gap cells that would each join two or more regions, with what they would gain.
 
-        >>> label([[1, 1, 0, 1]]).table()["perimeter"]
-        array([6., 4.])
+        >>> landbridge.label([[1, 1, 0, 1, 0]]).openings().table()["col"]
+        array([2])
         """
-        return dict(self._native.regions().table())
+        return self._ask(Openings, "breach")
 
     def bridge(
-        self, *, route: Route = "path", min_length: int | None = None, max_length: float | str | None = None
+        self, *, route: Route = _PATH, min_length: Length | None = None, max_length: Length | None = None
     ) -> Bridge | None:
         """The shortest of all bridges, or None.
 
-        >>> label([[1, 0, 0, 1]]).bridge().cells.tolist()
+        >>> landbridge.label([[1, 0, 0, 1]]).bridge().cells.tolist()
         [[0, 1], [0, 2]]
         """
-        answer = self._native.ask("bridge", route, *_limits(min_length, max_length))
-        return Bridge(answer) if answer.count else None
+        bridge = self._ask(Bridge, "bridge", **self._route(route, min_length, max_length))
+        return bridge if bridge._answer.has_bridges() else None
 
     def nearest(
-        self, *, route: Route = "path", min_length: int | None = None, max_length: float | str | None = None
+        self, *, route: Route = _PATH, min_length: Length | None = None, max_length: Length | None = None
     ) -> Nearest:
         """For each region, its shortest bridge.
 
-        >>> label([[1, 0, 1, 0, 0, 1]], cell_size=30).nearest(route="euclidean").table()["length"]
+        >>> landbridge.label([[1, 0, 1, 0, 0, 1]], cell_size=30).nearest(route="euclidean").table()["length"]
         array([60., 60., 90.])
         """
-        return Nearest(self._native.ask("nearest", route, *_limits(min_length, max_length)))
+        return self._ask(Nearest, "nearest", **self._route(route, min_length, max_length))
 
     def network(
-        self, *, route: Route = "path", min_length: int | None = None, max_length: float | str | None = None
+        self, *, route: Route = _PATH, min_length: Length | None = None, max_length: Length | None = None
     ) -> Network:
         """The bridges of least total length that join all the regions that can be joined.
 
-        >>> label([[1, 0, 1, 0, 0, 1]]).network(max_length=1).group_count
+        >>> landbridge.label([[1, 0, 1, 0, 0, 1]]).network(max_length=1).group_count
         2
         """
-        return Network(self._native.ask("network", route, *_limits(min_length, max_length)), self.count)
+        return self._ask(Network, "network", **self._route(route, min_length, max_length))
+
+    def links(
+        self, *, route: Route = _PATH, min_length: Length | None = None, max_length: Length | None = None
+    ) -> Links:
+        """The shortest bridge of every pair of regions.
+
+        >>> landbridge.label([[1, 0, 1, 0, 0, 1]]).links(route="edge").table()["length"]
+        array([1., 4., 2.])
+        """
+        return self._ask(Links, "links", **self._route(route, min_length, max_length))
+
+    def rank(
+        self,
+        dispersal: Length,
+        *,
+        route: Route = _EDGE,
+        index: Literal["pc", "iic"] = "pc",
+        probability: float = 0.5,
+        max_length: Length | None = None,
+        cutoff: float = 0,
+        weights: ArrayLike | str | None = None,
+    ) -> Ranking:
+        """How much each region, and each link, matters to the connectivity of the whole.
+
+        Args:
+            dispersal: How far the species moves: a number in the route's unit, or such as "500m".
+            route: How links are measured.
+            index: "pc", the probability of connectivity, or "iic", the integral index of connectivity.
+            probability: For "pc": the chance of crossing a link of the dispersal length.
+            max_length: For "pc": longer links do not exist. By default, the length whose probability is 0.01.
+            cutoff: For "pc": pairs whose best chain of links is less likely count as unconnected.
+            weights: What each region is worth, in place of its area: an array in the order of `ids`, or a
+                field of the shapes given as `regions`.
+
+        >>> landbridge.label([[1, 0, 1, 0, 1]]).rank(1, max_length=1).table()["dPC"].round(1)
+        array([45.5, 63.6, 45.5])
+        """
+        probability, cutoff = (
+            _arguments.number(probability, "probability"),
+            _arguments.number(cutoff, "cutoff"),
+        )
+        return self._ask(
+            Ranking,
+            "rank",
+            dispersal=_arguments.value(dispersal, "dispersal"),
+            index=index,
+            probability=None if probability == 0.5 else probability,
+            cutoff=cutoff or None,
+            weights=_weights(weights),
+            **self._route(route, None, max_length),
+        )
+
+    def corridors(
+        self,
+        *,
+        route: Literal["path", "cost"] = _PATH,
+        slack: Length = "10%",
+        between: Literal["network", "links"] = "network",
+        max_length: Length | None = None,
+    ) -> Corridors:
+        """The band of nearly shortest ways around each bridge, and its narrowest place.
+
+        Args:
+            route: How ways are measured.
+            slack: How much longer than its bridge a way may be: a length, or a share such as "10%".
+            between: Which bridges get a corridor.
+            max_length: Longer bridges do not exist.
+
+        >>> landbridge.label([[1, 0, 0, 1], [0, 0, 0, 0]]).corridors(slack=2).corridor_cells
+        6
+        """
+        slack = _arguments.value(slack, "slack")
+        return self._ask(
+            Corridors, "corridors", slack=slack, between=between, **self._route(route, None, max_length)
+        )
 
     def plan(self, steps: int = 10) -> Plan:
         """Up to `steps` cells to open. Each is the one that gains most, given those before it.
 
-        >>> label([[1, 0, 1, 1, 1, 0, 1, 1]]).plan().table()["col"]
+        >>> landbridge.label([[1, 0, 1, 1, 1, 0, 1, 1]]).plan().table()["col"]
         array([5, 1])
         """
-        return Plan(self._native.plan(_arguments.whole(steps, "steps", 0)))
+        return self._ask(Plan, "plan", steps=_arguments.whole(steps, "steps", 0))
 
-    def save(self, path: FilePath, *, overwrite: bool = False) -> None:
-        """Writes the table as .csv, the labels as .tif, .npy, .asc or .txt, or a picture as .png."""
-        self._native.regions().save(path, overwrite)
+    def join(self, *, effort: int = 1) -> Join:
+        """The cheapest cells that join all the regions that can be joined, with a proven bound.
 
-    def _repr_png_(self) -> bytes:
-        return self._native.regions().picture()
+        A cell costs 1, or what the `cost` given to `label` says. More `effort` searches longer.
+
+        >>> landbridge.label([[0, 1, 0], [1, 0, 1], [0, 1, 0]]).join()
+        Join(opened_cells=1, site_count=1, cost=1, cost_bound=1, optimal=True)
+        """
+        return self._ask(Join, "join", effort=_arguments.whole(effort, "effort", 1))
+
+    def restore(
+        self, budget: float | str, *, start: tuple[int, int] | None = None, effort: int = 1
+    ) -> Restoration:
+        """The cells, within a budget, that join the most land into one region, with a proven bound.
+
+        Args:
+            budget: A cost, where a cell costs 1 or what the `cost` given to `label` says; or an area, as
+                "50ha".
+            start: The row and column of a land cell that the region must hold.
+            effort: More searches longer.
+
+        >>> landbridge.label([[1, 0, 1, 0, 0, 1, 1, 1]]).restore(2).joined_cells
+        4
+        """
+        if start is not None and np.shape(start) != (2,):
+            raise TypeError(f"start must be (row, col), not {start!r}")
+        return self._ask(
+            Restoration,
+            "restore",
+            budget=_arguments.value(budget, "budget"),
+            start=None if start is None else tuple(_arguments.whole(index, "start", 0) for index in start),
+            effort=_arguments.whole(effort, "effort", 1),
+        )
+
+    def _ask(self, kind: type[A], question: str, **options: Any) -> A:
+        return kind(self._native, partial(_ask, self._native, question, options))
+
+    def _route(self, route: str, min_length: Length | None, max_length: Length | None) -> dict[str, Any]:
+        if isinstance(route, _Default) and self._native.has_costs:
+            warnings.warn(
+                f'the costs are not used, since the route is "{route}" by default: give route="cost"',
+                stacklevel=3,
+            )
+        if min_length is not None and not isinstance(min_length, str):
+            min_length = _arguments.whole(min_length, "min_length", 0)
+        return {
+            "route": str(route),
+            "min_length": _arguments.optional_value(min_length, "min_length"),
+            "max_length": _arguments.optional_value(max_length, "max_length"),
+        }
 
     def __repr__(self) -> str:
         options = f"connectivity={self._native.connectivity}, unit={self.unit!r}"
         return f"Regions(count={self.count}, shape={self.shape}, {options})"
 
 
-def _limits(min_length: int | None, max_length: float | str | None) -> tuple[int | None, str | None]:
-    return (
-        None if min_length is None else _arguments.whole(min_length, "min_length", 0),
-        None if max_length is None else _arguments.value(max_length, "max_length"),
-    )
+def _ask(landscape: _native.Landscape, question: str, options: dict[str, Any]) -> _native.Answer:
+    return landscape.ask(question, options)
+
+
+def _weights(given: ArrayLike | str | None) -> list[float] | str | None:
+    if given is None or isinstance(given, str):
+        return given
+    weights = np.asarray(given, float)
+    if weights.ndim != 1:
+        raise ValueError(f"weights must have a number for each region, not the shape {weights.shape}")
+    return list(weights.tolist())
 
 
 def _new_image(shape: tuple[int, int], dtype: type[np.unsignedinteger[Any]]) -> NDArray[Any]:

@@ -1,93 +1,136 @@
+//! The native side of every answer.
+
+use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use landbridge::internal;
+use landbridge::{Bridge, internal};
 use landbridge_app::answer;
+use landbridge_app::questions::bridge::one_of;
 use landbridge_app::save::{Outputs, SaveOptions};
-use landbridge_io::raster::number::Number;
+use landbridge_app::views::bridges::BridgeList;
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
-use landbridge_io::view::table::{Column, ColumnKind, Field};
-use landbridge_io::write::{Context, geojson, picture};
+use landbridge_io::write::{geojson, picture};
 use numpy::PyArray1;
+use pyo3::exceptions::{PyIndexError, PyTypeError};
 use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
 
-use crate::landscape::fill;
+use crate::arrays::{bytes_of, column_array, fill, layer_array, shapes_array};
 use crate::work;
 
-/// The native side of every answer that can be saved.
 #[pyclass(frozen, module = "landbridge._native")]
 pub(crate) struct Answer {
     pub(crate) answer: answer::Answer,
-    pub(crate) inputs: Vec<PathBuf>,
+    /// The files that an output must not replace.
+    pub(crate) inputs: Arc<[PathBuf]>,
 }
 
-type Position = (usize, usize);
+impl Answer {
+    fn bridges(&self) -> PyResult<&BridgeList> {
+        self.answer.findings.bridges().ok_or_else(|| PyTypeError::new_err("this answer has no bridges"))
+    }
+
+    fn bridge_at(&self, index: usize) -> PyResult<Bridge> {
+        self.bridges()?.get(index).ok_or_else(|| PyIndexError::new_err("there is no such bridge"))
+    }
+}
 
 #[pymethods]
 impl Answer {
-    #[getter]
-    fn shape(&self) -> Position {
-        self.answer.landscape.shape()
+    /// The JSON keys that follow those of the map.
+    fn facts(&self, py: Python<'_>) -> PyResult<String> {
+        work::run(py, |_| Ok(self.answer.findings.facts(&self.answer.landscape)?.to_string()))
     }
 
-    /// How many bridges or steps it has.
-    #[getter]
-    fn count(&self) -> PyResult<usize> {
-        match self.answer.findings.bridges() {
-            Some(bridges) => Ok(bridges.len()),
-            None => Ok(self.answer.cells().map_err(work::raise)?.len()),
-        }
+    fn has_bridges(&self) -> PyResult<bool> {
+        Ok(!self.bridges()?.is_empty())
     }
 
-    #[getter]
-    fn total_length(&self) -> Option<f64> {
-        Some(self.answer.findings.bridges()?.total_length())
+    /// The name of its route, and the unit of that route's lengths.
+    fn route(&self) -> PyResult<(&'static str, &'static str)> {
+        let route = &self.bridges()?.route;
+        Ok((route.name, route.length_unit))
     }
 
-    #[getter]
-    fn length_unit(&self) -> Option<&'static str> {
-        Some(self.answer.findings.bridges()?.route.length_unit)
+    /// One of its bridges, as an answer of its own.
+    fn bridge(&self, index: usize) -> PyResult<Self> {
+        let answer = one_of(&self.answer, self.bridges()?.route.clone(), self.bridge_at(index)?);
+        Ok(Self { answer, inputs: self.inputs.clone() })
     }
 
-    /// The regions and ends of its first bridge.
-    fn ends(&self) -> Option<(u32, u32, Position, Position)> {
-        let bridge = self.answer.findings.bridges()?.get(0)?;
-        Some((bridge.from_id(), bridge.to_id(), bridge.start(), bridge.end()))
+    /// The ids, ends and length of its first bridge.
+    fn first_bridge(&self) -> PyResult<(u32, u32, Position, Position, f64)> {
+        let bridge = self.bridge_at(0)?;
+        let [from, to] = [bridge.from_id(), bridge.to_id()].map(|number| self.answer.landscape.id_of(number));
+        Ok((from, to, bridge.start(), bridge.end(), bridge.length()))
     }
 
     /// Row, column, row, column...
-    fn cells<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<i64>>> {
-        let cells = self.answer.findings.bridges()?.get(0)?.cells();
-        Some(PyArray1::from_iter(py, cells.into_iter().flat_map(|(row, col)| [row as i64, col as i64])))
+    fn first_bridge_cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let bridge = self.bridge_at(0)?;
+        let cells = work::run(py, |_| {
+            let cells = internal::try_cells(&bridge)?.into_iter().map(|(row, col)| [row as i64, col as i64]);
+            Ok(internal::collect(cells)?.into_flattened())
+        })?;
+        Ok(PyArray1::from_vec(py, cells))
     }
 
     /// Sets its cells in an array of zeros.
-    fn mark(&self, py: Python<'_>, out: &Bound<'_, PyAny>) -> PyResult<()> {
-        let cols = self.shape().1;
-        fill(py, out, |out| {
+    fn mark(&self, out: &Bound<'_, PyAny>) -> PyResult<()> {
+        let cols = self.answer.landscape.shape().1;
+        fill(out, |out| {
             self.answer.cells()?.into_iter().for_each(|(row, col)| out[row * cols + col] = true);
             Ok(())
         })
     }
 
-    fn table<'py>(&self, py: Python<'py>) -> PyResult<Vec<(&'static str, Bound<'py, PyAny>)>> {
-        let table = work::run(py, |_| self.answer.table(None, Detail::Columns))?;
-        table.columns.iter().map(|column| Ok((column.name, column_array(py, column, table.len)?))).collect()
+    fn layer<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        layer_array(py, &work::run(py, |_| self.answer.layer())?)
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf, overwrite: bool) -> PyResult<()> {
+    /// With `shapes`, the last column is `geometry`.
+    fn table<'py>(&self, py: Python<'py>, name: Option<&str>, shapes: bool) -> PyResult<Bound<'py, PyDict>> {
+        let table = work::run(py, |_| {
+            self.answer.table(name, if shapes { Detail::Courses } else { Detail::Columns })
+        })?;
+        let columns = PyDict::new(py);
+        for column in &table.columns {
+            columns.set_item(column.name, column_array(py, column, table.len)?)?;
+        }
+        if shapes {
+            columns.set_item("geometry", shapes_array(py, &table)?)?;
+        }
+        Ok(columns)
+    }
+
+    #[allow(clippy::too_many_arguments, reason = "they are those of the Python method")]
+    fn save(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        overwrite: bool,
+        table: Option<String>,
+        fill: Option<String>,
+        course: bool,
+        bare: bool,
+    ) -> PyResult<()> {
+        _ = bare;
+        let options =
+            SaveOptions { paths: vec![path], overwrite, table, fill, course, ..SaveOptions::default() };
         work::run(py, |warn| {
-            let options = SaveOptions { paths: vec![path], overwrite, ..SaveOptions::default() };
             Outputs::new(options, &self.answer.profile, &self.inputs)?.save(&self.answer, warn)
         })
     }
 
-    fn geojson(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        work::run(py, |_| {
-            let landscape = &self.answer.landscape;
-            let context = Context { position: &landscape.position, control: &landscape.control, warn: &drop };
-            let mut text = Vec::new();
-            geojson::write(&self.answer.table(None, Detail::Ends)?, &context, &mut text).map(|()| text)
-        })
+    fn geojson<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let text = work::run(py, |_| {
+            let mut text = FallibleBuffer(Vec::new());
+            geojson::write(&self.answer.table(None, Detail::Ends)?, &self.answer.context(&drop), &mut text)?;
+            Ok(text.0)
+        })?;
+        bytes_of(py, &text)
     }
 
     fn picture(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
@@ -95,42 +138,16 @@ impl Answer {
     }
 }
 
-/// An empty entry becomes 0 for a region, -1 for another whole number, and NaN for a float.
-fn column_array<'py>(py: Python<'py>, column: &Column<'_>, len: usize) -> PyResult<Bound<'py, PyAny>> {
-    fn array<'py, T: numpy::Element>(
-        py: Python<'py>,
-        len: usize,
-        entry: impl Fn(usize) -> T + Sync,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let entries = work::run(py, |_| {
-            let mut entries = Vec::new();
-            internal::reserve(&mut entries, len)?;
-            entries.extend((0..len).map(&entry));
-            Ok(entries)
-        });
-        py.check_signals()?;
-        Ok(PyArray1::from_vec(py, entries?).into_any())
+/// Writing to a plain vector would abort where there is no memory.
+struct FallibleBuffer(Vec<u8>);
+
+impl Write for FallibleBuffer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.try_reserve(bytes.len())?;
+        self.0.write(bytes)
     }
-    let whole =
-        |row| if let Field::Number(Number::Int(whole)) = column.get(row) { Some(whole) } else { None };
-    match (column.kind, if len > 0 { column.get(0) } else { Field::Empty }) {
-        (ColumnKind::Id, _) => array(py, len, |row| whole(row).unwrap_or(0) as i64),
-        (ColumnKind::Value, Field::Symbol(_)) => {
-            let codes = array(py, len, |row| {
-                if let Field::Symbol(symbol) = column.get(row) { u32::from(symbol) } else { 0 }
-            })?;
-            codes.call_method1("view", ("U1",))
-        }
-        (ColumnKind::Value, Field::Number(Number::Int(_)))
-            if (0..len).any(|row| whole(row) > Some(i64::MAX.into())) =>
-        {
-            array(py, len, |row| whole(row).unwrap_or(0) as u64)
-        }
-        (ColumnKind::Whole, _) | (ColumnKind::Value, Field::Number(Number::Int(_))) => {
-            array(py, len, |row| whole(row).unwrap_or(-1) as i64)
-        }
-        _ => array(py, len, |row| {
-            if let Field::Number(number) = column.get(row) { number.to_f64() } else { f64::NAN }
-        }),
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -3,7 +3,11 @@
 //! It is internal. `python/landbridge` checks arguments and holds the public names.
 
 mod answer;
+mod arrays;
+mod label;
 mod landscape;
+mod origin;
+mod question;
 mod source;
 mod spelling;
 mod work;
@@ -20,7 +24,9 @@ mod _native {
     #[pymodule_export]
     use crate::answer::Answer;
     #[pymodule_export]
-    use crate::landscape::{Landscape, label, label_small};
+    use crate::label::{label, label_small};
+    #[pymodule_export]
+    use crate::landscape::{Landscape, restore_landscape};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -29,6 +35,11 @@ mod _native {
     #[pyfunction]
     fn run_command(py: Python<'_>, args: Vec<OsString>) -> u8 {
         py.detach(|| landbridge_cli::run(args))
+    }
+
+    #[pyfunction]
+    fn breach_needs_64_bits(shape: (usize, usize)) -> bool {
+        landbridge_app::questions::breach::needs_64_bits(shape)
     }
 
     /// Joins `firsts[i]` with `seconds[i]`, and numbers the sets of `0..count` from 1, by their least members.

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use landbridge::Control;
 use landbridge_io::error::{Error, ErrorKind, Result};
-use landbridge_io::message::Warn;
+use landbridge_io::message::{Message, Warn};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
@@ -21,7 +21,7 @@ const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 thread_local! {
     /// Set only within [`run`], on the thread that Python has called, since no other can run its signal handlers.
     static NEXT_SIGNAL_CHECK: Cell<Option<Instant>> = const { Cell::new(None) };
-    /// What a signal handler raised.
+    /// What a signal handler raised, or a warning that the program has made an error.
     static INTERRUPTION: RefCell<Option<PyErr>> = const { RefCell::new(None) };
 }
 
@@ -29,34 +29,48 @@ thread_local! {
 pub(crate) fn interruptible(threads: usize) -> Control {
     Control::new().threads(threads).on_progress(|_| {
         if NEXT_SIGNAL_CHECK.get().is_some_and(|due| Instant::now() >= due) {
-            let raised = Python::try_attach(|py| py.check_signals().err()).flatten();
+            Python::try_attach(|py| py.check_signals().map_err(interrupt));
             NEXT_SIGNAL_CHECK.set(Some(Instant::now() + SIGNAL_INTERVAL));
-            if raised.is_some() {
-                INTERRUPTION.set(raised);
-                return ControlFlow::Break(());
-            }
         }
-        ControlFlow::Continue(())
+        if INTERRUPTION.with_borrow(Option::is_some) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     })
+}
+
+fn interrupt(raised: PyErr) {
+    INTERRUPTION.with_borrow_mut(|first| _ = first.get_or_insert(raised));
 }
 
 pub(crate) fn run<T: Send>(py: Python<'_>, work: impl FnOnce(Warn<'_>) -> Result<T> + Send) -> PyResult<T> {
     NEXT_SIGNAL_CHECK.set(Some(Instant::now() + SIGNAL_INTERVAL));
-    let (outcome, notes) = py.detach(|| {
-        let notes = RefCell::new(Vec::new());
-        (catch_unwind(AssertUnwindSafe(|| work(&|note| notes.borrow_mut().push(note)))), notes.into_inner())
-    });
+    // Warnings are given at once, since one may say that the work will be long.
+    let warn_now = |note| _ = Python::try_attach(|py| warn(py, &note).map_err(interrupt));
+    let outcome = py.detach(|| catch_unwind(AssertUnwindSafe(|| work(&warn_now))));
     NEXT_SIGNAL_CHECK.set(None);
     if let Some(raised) = INTERRUPTION.take() {
         return Err(raised);
     }
-    for note in notes {
-        // The level is that of the user's call: one Python function lies between.
-        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(spelt(&note))?, 2)?;
-    }
     outcome
         .map_err(|_| PyRuntimeError::new_err("landbridge has met a fault of its own; please report it"))?
         .map_err(raise)
+}
+
+/// The warning points at the user's call, past the package's own functions.
+fn warn(py: Python<'_>, note: &Message) -> PyResult<()> {
+    let mut frame = py.import("sys")?.call_method0("_getframe")?;
+    let mut level = 1;
+    while !frame.is_none() {
+        let module = frame.getattr("f_globals")?.call_method1("get", ("__name__",))?.to_string();
+        if !module.starts_with("landbridge.") {
+            break;
+        }
+        frame = frame.getattr("f_back")?;
+        level += 1;
+    }
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(spelt(note))?, level)
 }
 
 pub(crate) fn raise(error: Error) -> PyErr {

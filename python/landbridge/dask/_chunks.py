@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arguments import Table
-from .._regions import Regions, label
+from .._label import label
+from .._regions import Regions
 from ._seams import Border, Edges, Numbering, Surroundings
 
 _NO_SIZES = np.zeros(0, np.uint64)
@@ -56,7 +57,7 @@ class Surveyor:
 
 def labels(bits: Bits, numbering: Numbering, connectivity: int) -> NDArray[np.uint32]:
     regions = bits.label(connectivity)
-    regions._native.adopt(numbering.of_all(), _NO_SIZES)
+    regions._native.renumber(numbering.of_all(), _NO_SIZES)
     return regions.labels()
 
 
@@ -77,7 +78,7 @@ def breach(bits: Bits, around: Surroundings, connectivity: int, dtype: np.dtype[
     spokesman[groups] = ids
     numbers, sizes = np.arange(regions.count + 1, dtype=np.uint32), np.r_[0, regions.sizes].astype(np.uint64)
     numbers[ids], sizes[ids] = spokesman[groups], around.sizes[groups]
-    regions._native.adopt(numbers, sizes)
+    regions._native.renumber(numbers, sizes)
     return regions.breach(out=image if image.dtype == dtype else np.empty(land.shape, dtype))[
         1:-1, 1:-1
     ].copy()

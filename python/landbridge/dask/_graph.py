@@ -6,7 +6,7 @@
 Only bits wait for the join, so the source is read once and need not fit in memory.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from operator import getitem
 from typing import Any
 
@@ -17,8 +17,8 @@ from dask.delayed import Delayed, delayed
 from dask.highlevelgraph import HighLevelGraph
 from dask.task_spec import List, Task, TaskRef
 
-from .. import _arguments
-from .._regions import label
+from .. import _arguments, _native
+from .._label import label
 from . import _chunks, _seams
 
 
@@ -34,6 +34,10 @@ class Chunked:
         if array.size and any(0 in sizes for sizes in array.chunks):
             array = array.rechunk(tuple(tuple(size for size in sizes if size) for sizes in array.chunks))
         self._array = array
+        # Every chunk reads the options, and an iterator can be read only once.
+        options = {
+            name: list(given) if isinstance(given, Iterator) else given for name, given in options.items()
+        }
         self._masks = {name: _lazy(given) for name, given in options.items() if _arguments.is_mask(given)}
         for name, mask in self._masks.items():
             if mask.shape != array.shape:
@@ -60,7 +64,7 @@ class Chunked:
     def breach(self) -> da.Array:
         if not self._array.size:
             return _lazy(self._without_cells.breach())
-        dtype = np.dtype(np.uint32 if self._array.size < 2**32 else np.uint64)
+        dtype = np.dtype(np.uint64 if _native.breach_needs_64_bits(self._array.shape) else np.uint32)
         name = self._each(
             "breach", _chunks.breach, self._prepare(_seams.surroundings), self._connectivity, dtype
         )

@@ -1,0 +1,120 @@
+"""Reading and labelling a map."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _arguments, _native, _sources
+from ._arguments import Cells
+from ._regions import Regions
+from ._sources import Cost, Map, Shapes
+
+_BOOL = np.dtype(np.bool_)
+
+
+def label(
+    source: Map,
+    *,
+    connectivity: int = 4,
+    land: Cells | None = None,
+    gap: Cells | None = None,
+    block: Cells | None = None,
+    nodata: float | str | None = None,
+    nodata_as: Literal["blocked", "gap"] = "blocked",
+    band: int | None = None,
+    by_class: bool = False,
+    min_cells: int = 1,
+    min_area: float | str | None = None,
+    cell_size: float | tuple[float, float] | None = None,
+    transform: Sequence[float] | None = None,
+    crs: Any = None,
+    cost: Cost | None = None,
+    threads: int | None = None,
+    clip: Shapes | Sequence[float] | None = None,
+    burn: Iterable[tuple[Shapes, float | str]] | None = None,
+    regions: Shapes | ArrayLike | None = None,
+    id: str | None = None,
+    format: str | None = None,
+    header: bool | Literal["yes", "no"] | None = None,
+) -> Regions:
+    """Finds the regions of a map: its connected pieces of land.
+
+    Args:
+        source: A file in any format that the command reads, a list of files that are tiles of one map, or
+            anything two-dimensional that NumPy can read. NaN and masked cells are nodata. The few later calls
+            that need its values read a file again, and refer to an array, which must not have changed.
+        connectivity: 4 if cells touch by their sides, 8 if by their corners too.
+        land: A value, a list of values, a string such as "41..43,90", or a boolean array of the map's
+            shape. By default, every value but 0 that no other argument names.
+        gap: Likewise. If given, all else that is not land is blocked.
+        block: Likewise: the cells that may not be crossed or opened.
+        nodata: Replaces the file's nodata value.
+        nodata_as: What nodata cells are. They are never land.
+        band: The band of a file, from 1.
+        by_class: Each land value forms its own regions. Only `nearest` may then be asked.
+        min_cells: Regions of fewer cells become gap.
+        min_area: Regions of less area become gap: "5ha", "2km2", or a number in `unit` squared.
+        cell_size: In metres, as a number or (width, height). It replaces the file's.
+        transform: The position of an array, as rasterio gives it.
+        crs: Its CRS, as rasterio or pyproj gives it, or as an EPSG code or WKT.
+        cost: What cells cost to cross or to open: an array or a raster file; or a table, as a dict from value
+            to cost, as text such as "21=5,22..24=50", or in a file.
+        threads: The most threads for this and every later question. By default, all cores.
+        clip: The study area: shapes, or (xmin, ymin, xmax, ymax) in the map's coordinates. Shapes are a path,
+            a GeoDataFrame, or anything with `__geo_interface__`.
+        burn: A list of (shapes, value). Their cells get the value before land is chosen; later ones win.
+        regions: Gives the regions, as shapes or as a raster or array of ids, in place of finding them.
+        id: The field of those shapes that holds each one's id or name.
+        format: Settles the format of a file, such as "asc", "numbers" or "symbols".
+        header: Settles whether the first line of a text grid is a header.
+
+    >>> label([[41, 0, 43], [11, 0, 43]], land="41..43", cell_size=30).table()["area"]
+    array([ 900., 1800.])
+    """
+    if connectivity != 4 and connectivity != 8:
+        raise ValueError(f"connectivity must be 4 or 8, not {connectivity!r}")
+    if nodata_as != "blocked" and nodata_as != "gap":
+        raise ValueError(f'nodata_as must be "blocked" or "gap", not {nodata_as!r}')
+    most_threads = 0 if threads is None else _arguments.whole(threads, "threads", 1)
+    # On a small map, preparing arguments that were not given would take longer than the labelling.
+    chooses_nothing = land is gap is block is nodata is min_area is cost is None
+    edits_nothing = regions is None and id is None and clip is None and burn is None
+    says_nothing = band is cell_size is transform is crs is format is header is None
+    is_plain = chooses_nothing and edits_nothing and says_nothing
+    if is_plain and type(source) is np.ndarray and min_cells == 1 and not by_class:
+        cells = source.view(np.uint8) if source.dtype is _BOOL else source
+        if small := _native.label_small(cells, connectivity == 8, most_threads):
+            return Regions(small)
+    if header not in (None, True, False, "yes", "no"):
+        raise ValueError(f"header must be True or False, not {header!r}")
+    if transform is None:
+        _sources.warn_of_lost_place(source)
+    reading = _sources.Reading(
+        source=_sources.source(source),
+        band=None if band is None else _arguments.whole(band, "band", 1),
+        format=format,
+        header=None if header is None else header in (True, "yes"),
+        nodata=_arguments.optional_value(nodata, "nodata"),
+        transform=_arguments.transform(transform),
+        crs=_arguments.crs(crs),
+        clip=_sources.clip(clip),
+        burns=_sources.burns(burn),
+    )
+    settings = {
+        "corners": connectivity == 8,
+        "threads": most_threads,
+        "land": _arguments.cells(land, "land"),
+        "gap": _arguments.cells(gap, "gap"),
+        "block": _arguments.cells(block, "block"),
+        "nodata_as_gap": nodata_as == "gap",
+        "by_class": bool(by_class),
+        "min_cells": _arguments.whole(min_cells, "min_cells", 0),
+        "min_area": _arguments.optional_value(min_area, "min_area"),
+        "cell_size": _arguments.cell_size(cell_size),
+        "regions": _sources.regions(regions),
+        "id": id,
+        "cost": _sources.cost(cost),
+    }
+    return Regions(_native.label(reading, settings))

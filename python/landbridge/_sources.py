@@ -1,0 +1,209 @@
+"""Maps and shapes as users hand them over, in the few forms that the native module reads."""
+
+import json
+import numbers
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arguments
+from ._arguments import FilePath
+
+
+class _HasGeoInterface(Protocol):
+    @property
+    def __geo_interface__(self) -> Any: ...
+
+
+Map: TypeAlias = FilePath | Sequence[FilePath] | ArrayLike
+Shapes: TypeAlias = FilePath | _HasGeoInterface | Mapping[str, Any]
+Cost: TypeAlias = FilePath | ArrayLike | Mapping[Any, float]
+
+
+class Placed(NamedTuple):
+    """An array that knows where it lies."""
+
+    values: NDArray[Any]
+    transform: tuple[float, ...] | None
+    crs: str | None
+    nodata: float | None
+
+
+class Array(NamedTuple):
+    bytes: NDArray[np.uint8]
+    dtype: str
+    shape: tuple[int, ...]
+    fortran_order: bool
+    mask: NDArray[np.uint8] | None
+    transform: tuple[float, ...] | None = None
+    crs: str | None = None
+    nodata: str | None = None
+
+
+class GeoJson(NamedTuple):
+    name: str
+    text: str
+    crs: str | None
+
+
+class Reading(NamedTuple):
+    """All that opens a map, and opens it again when a later call needs its values."""
+
+    source: list[Path] | Array
+    band: int | None
+    format: str | None
+    header: bool | None
+    nodata: str | None
+    transform: tuple[float, ...] | None
+    crs: str | None
+    clip: Path | GeoJson | tuple[float, ...] | None
+    burns: list[tuple[Path | GeoJson, str]]
+
+
+def source(given: Map) -> list[Path] | Array:
+    if _is_path(given):
+        return [Path(given)]  # type: ignore[arg-type]
+    # Strings of one character are the cells of a row, which is refused as any other flat list is.
+    if (
+        isinstance(given, list | tuple)
+        and given
+        and all(_is_path(item) and len(str(item)) > 1 for item in given)
+    ):
+        return [Path(item) for item in given]
+    return array(given, "source")
+
+
+def array(given: Any, name: str) -> Array:
+    """A contiguous array is lent as it is, in either order."""
+    if isinstance(given, Placed):
+        nodata = None if given.nodata is None else _arguments.value(given.nodata, "nodata")
+        return array(given.values, name)._replace(transform=given.transform, crs=given.crs, nodata=nodata)
+    values, mask = _plain_array(given, name)
+    is_fortran = values.flags.f_contiguous and not values.flags.c_contiguous
+    flat = values.ravel("F" if is_fortran else "C").view(np.uint8)
+    return Array(
+        flat,
+        values.dtype.str,
+        values.shape,
+        is_fortran,
+        None if mask is None else mask.ravel().view(np.uint8),
+    )
+
+
+def warn_of_lost_place(given: object) -> None:
+    """Released programs measure a `DataArray` in cells, so `label` must go on reading it as a plain array."""
+    if not type(given).__module__.startswith("xarray."):
+        return
+    coords, attrs = getattr(given, "coords", {}), getattr(given, "attrs", {})
+    has_crs = "crs" in attrs or any(
+        {"crs_wkt", "spatial_ref"} & set(coord.attrs) for coord in coords.values()
+    )
+    if has_crs or any(
+        {x, y} <= set(coords) for x, y in [("x", "y"), ("lon", "lat"), ("longitude", "latitude")]
+    ):
+        warnings.warn(
+            "landbridge.label reads a DataArray as a plain array, without its CRS, transform and nodata: "
+            "landbridge.xarray.label uses them",
+            stacklevel=3,
+        )
+
+
+def shapes(given: Any, name: str) -> Path | GeoJson:
+    if _is_path(given):
+        return Path(given)
+    if not _are_shapes(given):
+        raise TypeError(
+            f"{name} must be a path, a GeoDataFrame or have __geo_interface__, not {type(given).__name__}"
+        )
+    text = json.dumps(getattr(given, "__geo_interface__", given), default=_plain_value)
+    return GeoJson(f"the shapes of {name}=", text, _arguments.crs(getattr(given, "crs", None)))
+
+
+def clip(given: Any) -> Path | GeoJson | tuple[float, ...] | None:
+    if given is None:
+        return None
+    if _is_path(given) or _are_shapes(given) or not isinstance(given, Iterable):
+        return shapes(given, "clip")
+    box = tuple(given)
+    if len(box) != 4 or not all(isinstance(edge, numbers.Real) for edge in box):
+        raise ValueError("clip must be shapes, or a box as (xmin, ymin, xmax, ymax)")
+    return tuple(map(float, box))
+
+
+def burns(given: Iterable[tuple[Shapes, float | str]] | None) -> list[tuple[Path | GeoJson, str]]:
+    pairs = [] if given is None else list(given)
+    if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+        raise TypeError("burn must be a list of (shapes, value)")
+    return [(shapes(where, "burn"), _arguments.value(value, "burn")) for where, value in pairs]
+
+
+def regions(given: Any) -> Path | GeoJson | Array | None:
+    if given is None:
+        return None
+    return shapes(given, "regions") if _is_path(given) or _are_shapes(given) else array(given, "regions")
+
+
+def cost(given: Cost | None) -> str | Path | list[tuple[str, float]] | Array | None:
+    """The native module tells a table from the name of a file, and a file that holds one from a raster."""
+    if isinstance(given, Mapping):
+        return [
+            (value, float(price))
+            for values, price in given.items()
+            for value in _arguments.values(values, "cost")
+        ]
+    if given is None or isinstance(given, str):
+        return given
+    return Path(given) if isinstance(given, os.PathLike) else array(given, "cost")
+
+
+def _is_path(given: object) -> bool:
+    return isinstance(given, str | os.PathLike)
+
+
+def _are_shapes(given: object) -> bool:
+    return (
+        isinstance(given, Mapping)
+        or hasattr(type(given), "__geo_interface__")
+        or hasattr(given, "__geo_interface__")
+    )
+
+
+def _plain_value(value: Any) -> Any:
+    """For what JSON has no type for: NumPy's numbers and arrays, dates and the like."""
+    return value.tolist() if isinstance(value, np.number | np.bool_ | np.ndarray) else str(value)
+
+
+def _plain_array(given: ArrayLike, name: str) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
+    """An array of a type that the engine reads, and its nodata cells."""
+    array = np.asarray(given)
+    if array.ndim != 2:
+        kind = TypeError if array.ndim == 0 and array.dtype == object else ValueError
+        raise kind(
+            f"{name} must be a path or have two dimensions, not {type(given).__name__} of shape {array.shape}"
+        )
+    mask = (
+        np.ma.getmaskarray(given) if isinstance(given, np.ma.MaskedArray) and np.ma.is_masked(given) else None
+    )
+    if array.dtype.kind in "OT":
+        items = [np.nan if item is None or type(item).__name__ == "NAType" else item for item in array.flat]
+        array = np.array(items).reshape(array.shape)
+    if array.dtype.kind in "mM":
+        mask = np.isnat(array) if mask is None else mask | np.isnat(array)
+        array = array.astype(np.int64)
+    if array.dtype.kind == "c":
+        # Off the real line a value is not 0, and equals no real number.
+        array = np.where((array.imag == 0) | np.isnan(array), array.real + 0 * array.imag, np.inf)
+    if array.dtype.kind == "f" and array.dtype.itemsize > 8:
+        array = array.astype(np.float64)
+    if array.dtype.kind in "SU" and array.dtype.str[2:] != "1":
+        if np.char.str_len(array).max(initial=0) > 1:
+            raise TypeError(f"{name} has strings of several characters; a map of symbols has one a cell")
+        array = array.astype(array.dtype.kind + "1")
+    if array.dtype.kind not in "biufSU":
+        raise TypeError(f"{name} must hold numbers or symbols, not {array.dtype}")
+    return array, mask
