@@ -14,7 +14,7 @@ import pytest
 from distributed import Client, LocalCluster
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from landbridge.dask import _seams
+from landbridge.dask import _chunks, _seams
 
 QUESTIONS = landbridge.dask.labels, landbridge.dask.breach, landbridge.dask.table
 
@@ -34,6 +34,7 @@ def assert_equals_memory(values, chunks, scheduler="sync", **options):
 CHUNKS = st.lists(st.sampled_from([1, 1, 2, 3, 9]), min_size=1, max_size=5).map(tuple)
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(
     CHUNKS, CHUNKS, st.sampled_from([4, 8]), st.sampled_from([0, 0.2, 0.45, 0.6, 1]), st.integers(0, 2**32)
@@ -42,6 +43,15 @@ def test_any_chunking(rows, cols, connectivity, share, seed):
     rng, shape = np.random.default_rng(seed), (sum(rows), sum(cols))
     values = np.where(rng.random(shape) < share, 1, rng.choice([0, 0, 0, 2], shape))
     assert_equals_memory(values, (rows, cols), connectivity=connectivity, block=2)
+
+
+def test_the_drawing_of_the_seams_holds():
+    cells = np.uint8([[1, 0, 0, 1], [0, 1, 1, 1], [1, 0, 0, 0]])
+    borders = [_chunks.Surveyor([], {})(chunk)[1] for chunk in np.hsplit(cells, 2)]
+    left, right = _seams.numberings(borders, 2, 4)
+    assert (left.earlier.tolist(), right.earlier.tolist()) == ([0, 2, 2], [1, 2, 3])
+    assert (left.is_leader.tolist(), right.is_leader.tolist()) == ([True, False, True], [True])
+    assert (left.of_all().tolist(), right.of_all().tolist()) == ([0, 1, 2, 3], [0, 2])
 
 
 def test_diagonal_contacts_at_chunk_corners():
@@ -57,7 +67,7 @@ def test_the_other_arguments(cover):
     assert_equals_memory(np.zeros((0, 5)), 2)
 
 
-def test_nothing_is_read_before_compute_and_each_chunk_once():
+def test_nothing_is_read_before_compute_and_the_answers_share_their_reading():
     reads = []
 
     def read(chunk):
@@ -66,13 +76,22 @@ def test_nothing_is_read_before_compute_and_each_chunk_once():
 
     array = da.ones((4, 6), chunks=2).map_blocks(read, meta=np.empty((0, 0)))
     answers = [question(array) for question in QUESTIONS]
+    surveys = [{key for key in answer.__dask_graph__() if "survey" in key[0]} for answer in answers]
+    assert len(surveys[0]) == len(set.union(*surveys)) == 6
     with pytest.raises(ValueError, match="4 or 8"):
         landbridge.dask.labels(array, connectivity=6)
     with pytest.raises(ValueError, match="two dimensions"):
         landbridge.dask.labels(array[None])
     assert not reads
-    answers[0].compute(scheduler="sync")
+    dask.compute(*answers, scheduler="sync")
     assert len(reads) == 6
+
+
+def test_an_iterator_of_values_serves_every_chunk(cover):
+    labels = landbridge.dask.labels(
+        da.from_array(cover, 20), land=iter([1, 2]), block=(value for value in [3])
+    )
+    np.testing.assert_array_equal(labels, landbridge.label(cover, land=[1, 2]).labels())
 
 
 def test_the_graph_grows_as_the_chunks_do():
@@ -99,6 +118,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 def test_on_a_cluster(client):
     values = np.random.default_rng(1).random((700, 900)) < 0.55
     assert_equals_memory(values, (130, 250), scheduler=client, connectivity=8)
@@ -108,6 +128,7 @@ def test_on_a_cluster(client):
     )
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_in_mid_run_changes_nothing(client):
     values, marker = np.random.default_rng(2).random((600, 600)) < 0.58, Path("died").absolute()
 

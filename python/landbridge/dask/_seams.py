@@ -1,7 +1,26 @@
 """Joining chunks at their seams.
 
+The plain way is to label each chunk, join all the labels that touch over a seam in one union-find, and sort
+the joined regions by their first cells. That gathers every region of the map on one worker. Here nothing
+grows with the inside of a chunk.
+
 A *piece* is a chunk's region that reaches the chunk's edge, and a *group* is a set of pieces that touch: one
-region of the whole map. Nothing here grows with the inside of a chunk.
+region of the whole map. Only pieces can be joined, so only they go into the union-find.
+
+That leaves the numbering. A region of the map begins where one of its chunk's regions does: an inner one, or
+the first piece of a group in scan order, its *leader*. The other pieces are *followers*, and begin nothing.
+Cut each row of the map at the seams, and count the regions that begin in each part. The parts are in scan
+order, so a running sum gives how many regions come before each, and a region's number is that plus its place
+within its part:
+
+    cells        chunks' own    begin in     come      the map's
+                 numbers        each part    before    numbers
+    # . | . #    1 . | . 1        1 | 1      0 | 1     1 . | . 2
+    . # | # #    . 2 | 1 1        0 | 0      2 | 2     . 2 | 2 2
+    # . | . .    3 . | . .        1 | 0      2 | 3     3 . | . .
+
+The left chunk's 2 follows the right chunk's 1, which begins a row earlier. A chunk numbers its own regions in
+scan order too, so it needs only the sums for its rows and the numbers of its pieces to renumber them all.
 """
 
 from collections.abc import Iterator
@@ -54,11 +73,14 @@ class Numbering(NamedTuple):
     def of_all(self) -> _Ids:
         """The map's number for each of the chunk's, with 0 for 0."""
         followers = self.border_ids[~self.is_leader]
+        # Counting all but the followers numbers the regions that begin here. Those of each row are then
+        # shifted from the count at the row's start to the map's count there.
         starts = np.r_[0, self.begun[:-1]].astype(np.int64)
         shifts = self.earlier - (starts - np.searchsorted(followers, starts, "right"))
         steps = np.ones(int(self.begun[-1]) + 1, np.uint32)
         steps[0] = steps[followers] = 0
         numbers = np.cumsum(steps, dtype=np.uint32)
+        # A shift may be negative, which wraps to the right sum in 32 bits.
         numbers[1:] += np.repeat(shifts.astype(np.uint32), self.begun - starts)
         numbers[self.border_ids] = self.border_numbers
         return numbers
@@ -94,7 +116,9 @@ class _Groups:
             [line(chunks, side) for chunks in (chunk_rows, chunk_cols)[side // 2]] for side in range(4)
         ]
 
-        # Pieces begin in the order of their first rows, then of their chunks, then of their numbers.
+        # Pieces begin in the order of their first rows, then of their chunks, then of their numbers. They are
+        # listed by chunk and number already, so a stable sort by row is enough. Piece 0, for no land, stays
+        # first.
         self.rows = np.concatenate(
             [[-1]]
             + [
@@ -108,6 +132,7 @@ class _Groups:
         firsts, seconds = self.contacts((0,) if connectivity == 4 else (-1, 0, 1))
         by_rank = _native.number_sets(len(order), rank[firsts], rank[seconds]) - np.uint32(1)
         self.of_piece = by_rank[rank]
+        # Sets are numbered by their first members, so a leader is where the highest number so far goes up.
         self.is_leader = np.diff(np.maximum.accumulate(by_rank), prepend=np.uint32(0)).astype(bool)[rank]
 
     def contacts(self, slants: tuple[int, ...]) -> tuple[_Ids, _Ids]:
@@ -116,6 +141,8 @@ class _Groups:
         firsts, seconds = [np.zeros(0, np.uint32)], [np.zeros(0, np.uint32)]
         for before, after in [*zip(bottom, top[1:], strict=False), *zip(right, left[1:], strict=False)]:
             for slant in slants:
+                # What rolls round is the 0 at a line's end. A line spans the map, so chunks that meet only at
+                # a corner need no care.
                 facing = np.roll(after, slant)
                 both_land = (before != 0) & (facing != 0)
                 firsts.append(before[both_land])
@@ -129,13 +156,16 @@ class _Groups:
 
 
 def numberings(borders: list[Border], across: int, connectivity: int) -> tuple[Numbering, ...]:
+    """For each chunk, from the borders of all, which are in scan order with `across` in a row."""
     groups = _Groups(borders, across, connectivity)
     # How many regions begin in each chunk's part of each row; in this layout, those parts are in scan order.
     beginning = np.zeros((groups.tops[-1], across), np.int64)
     place_in_row = np.zeros(len(groups.rows), np.int64)
     column = np.zeros(len(groups.rows), np.intp)
     for border, (i, j, own) in zip(borders, groups.chunks(), strict=True):
-        followers, begun = border.ids[~groups.is_leader[own]], np.r_[0, border.begun].astype(np.int64)
+        followers = border.ids[~groups.is_leader[own]]
+        begun = np.r_[0, border.begun].astype(np.int64)
+        # Before each row, and after the last: how many of the chunk's regions have begun one of the map's.
         leading = begun - np.searchsorted(followers, begun, "right")
         beginning[groups.tops[i] : groups.tops[i + 1], j] = np.diff(leading)
         place_in_row[own] = (
@@ -148,6 +178,7 @@ def numberings(borders: list[Border], across: int, connectivity: int) -> tuple[N
     leaders = np.flatnonzero(groups.is_leader)
     numbers = np.zeros(len(leaders) + 1, np.uint32)
     numbers[groups.of_piece[leaders]] = earlier[groups.rows[leaders], column[leaders]] + place_in_row[leaders]
+    # A chunk counts these sides into its perimeters, since it cannot see the land beyond them.
     shared_sides = np.bincount(np.concatenate(groups.contacts((0,))), minlength=len(groups.rows))
     return tuple(
         Numbering(
@@ -164,12 +195,14 @@ def numberings(borders: list[Border], across: int, connectivity: int) -> tuple[N
 
 
 def surroundings(borders: list[Border], across: int, connectivity: int) -> tuple[Surroundings, ...]:
+    """For each chunk, what its breach map needs: a gap cell touches nothing beyond the ring around it."""
     groups = _Groups(borders, across, connectivity)
     sizes = np.zeros(len(groups.rows), np.int64)
     np.add.at(sizes, groups.of_piece[1:], np.concatenate([border.sizes for border in borders]))
     top, bottom, left, right = groups.lines
 
     def facing(lines: list[_Ids], index: int, starts: _Counts, place: int) -> _Ids:
+        """The groups along one side, and a cell more at each end. The 0s of a line make room for those."""
         if not 0 <= index < len(lines):
             return np.zeros(starts[place + 1] - starts[place] + 2, np.uint32)
         return groups.of_piece[lines[index][starts[place] : starts[place + 1] + 2]]
