@@ -57,10 +57,11 @@ def test_rasters_hold_the_same_answer_in_the_same_place(cover):
 
 
 @pytest.mark.parametrize("options", [[], ["--block", 2], ["--gap", 0], ["--nodata-as", "gap"]], ids=str)
-def test_only_nodata_that_stayed_blocked_is_masked(cover, options):
+@pytest.mark.parametrize("name", ["out.tif", "out.asc"])
+def test_only_nodata_that_stayed_blocked_is_masked(cover, options, name):
     values = np.tile(cover, (5, 5))
-    run("network", write_raster("map.tif", values, nodata=3), "--land", 1, *options, "-o", "out.tif")
-    with rasterio.open("out.tif") as written:
+    run("network", write_raster("map.tif", values, nodata=3), "--land", 1, *options, "-o", name)
+    with rasterio.open(name) as written:
         np.testing.assert_array_equal(written.read_masks(1) == 0, (values == 3) & ("gap" not in options))
         np.testing.assert_array_equal(written.read(1) == 1, values == 1)
 
@@ -81,7 +82,9 @@ def test_outputs_land_in_the_right_place(crs):
 
 
 def test_a_crs_that_is_lost_is_warned_of():
-    write_raster("map.tif", np.uint8([[1, 0, 1]]), crs="+proj=labrd +lat_0=-19 +lon_0=47 +azi=19 +datum=WGS84")
+    write_raster(
+        "map.tif", np.uint8([[1, 0, 1]]), crs="+proj=labrd +lat_0=-19 +lon_0=47 +azi=19 +datum=WGS84"
+    )
     assert "is lost" in run("network", "map.tif", "-o", "out.geojson").stderr
     assert "is lost" in run("network", "map.tif", "-o", "out.asc").stderr
 
@@ -137,16 +140,17 @@ def test_text_from_a_file_stays_text():
 def test_outputs_are_checked_before_the_map_is_read():
     write_text("old.csv", "old")
     os.mkdir("folder.csv")
+    os.mkfifo("pipe.csv")
     for options, status, cause in [
         (["-o", "old.csv"], 1, "--overwrite"),
         (["-o", "folder.csv", "--overwrite"], 1, "not a regular file"),
         (["-o", "no/such.csv"], 1, "folder does not exist"),
         (["-o", "out.xyz"], 2, "extension"),
-        (["-o", "out.geojson"], 2, "GeoJSON"),
+        (["-o", "pipe.csv", "--overwrite"], 1, "not a regular file"),
         (["-o", "out.csv", "-o", "./out.csv"], 2, "twice"),
     ]:
         assert cause in refusal("label", "missing.txt", *options, status=status)
-    assert sorted(os.listdir()) == ["folder.csv", "old.csv"]
+    assert sorted(os.listdir()) == ["folder.csv", "old.csv", "pipe.csv"]
 
 
 def test_an_output_never_replaces_an_input():
@@ -161,12 +165,32 @@ def test_an_output_never_replaces_an_input():
     assert Path("map.txt").read_text() == "1 0 1\n"
 
 
+def test_a_dangling_link_stays_a_link_to_an_ordinary_file():
+    os.mkdir("results")
+    os.symlink("results/real.csv", "link.csv")
+    write_text("map.txt", "1 0 1")
+    assert "twice" in refusal("label", "map.txt", "-o", "link.csv", "-o", "results/real.csv", status=2)
+    run("label", "map.txt", "-o", "link.csv", "-o", "plain.csv")
+    assert Path("link.csv").is_symlink()
+    assert Path("results/real.csv").read_text() == Path("plain.csv").read_text()
+    assert Path("results/real.csv").stat().st_mode == Path("plain.csv").stat().st_mode
+    os.symlink("loop.csv", "loop.csv")
+    assert "loop.csv" in refusal("label", "map.txt", "-o", "loop.csv", "--overwrite")
+
+
+def test_a_named_pipe_beside_an_output_is_not_waited_for(cover):
+    os.mkfifo("out.prj")
+    assert "not a regular file" in refusal(
+        "label", write_raster("map.tif", cover), "-o", "out.asc", "--overwrite"
+    )
+
+
 def test_esri_ascii_refuses_a_position_that_it_cannot_hold(cover):
     write_raster("map.tif", cover, transform=UTM["transform"] * rasterio.Affine.rotation(20))
     assert "rotated" in refusal("label", "map.tif", "-o", "out.asc")
 
 
-@pytest.mark.parametrize("extension", ["tif", "npy", "asc", "txt", "csv", "png"])
+@pytest.mark.parametrize("extension", ["tif", "npy", "asc", "txt", "csv", "png", "gpkg"])
 def test_a_full_disk_leaves_every_earlier_file(extension):
     np.save("map.npy", np.random.default_rng(1).random((300, 300)) < 0.4)
     names = ["first.geojson", f"second.{extension}"]
