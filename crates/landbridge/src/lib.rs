@@ -56,7 +56,7 @@ pub use support::error::{Error, Result};
 /// Shared with the other landbridge crates. Not part of the public interface: it may change at any time.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bridges::cells::{cells_of_bridges, try_cells};
+    pub use crate::bridges::cells::{cells_of_bridges, trace_all, try_cells};
     pub use crate::graph::rank_with_forecast;
     pub use crate::grid::geometry::{cell_area_in, ground_distance};
     pub use crate::regions::renumber::renumber;

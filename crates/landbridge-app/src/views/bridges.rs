@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use landbridge::internal::{Job, cells_of_bridges, collect, pieces, push, try_cells, zeroed};
+use landbridge::internal::{Job, cells_of_bridges, collect, pieces, push, trace_all, try_cells, zeroed};
 use landbridge::{Bridge, Bridges};
 use landbridge_io::error::Result;
 use landbridge_io::view::date_line::DateLine;
@@ -173,7 +173,16 @@ impl BridgeList {
         }))
     }
 
+    /// Spares each later question about a bridge's cells a search of its own.
+    fn trace_all(&self, landscape: &Landscape) -> Result<()> {
+        match &self.items {
+            Items::Many(bridges) => Ok(trace_all(bridges, &landscape.control)?),
+            Items::AtMostOne(_) => Ok(()),
+        }
+    }
+
     fn ground_lengths(&self, landscape: &Landscape) -> Result<Vec<f64>> {
+        self.trace_all(landscape)?;
         let mut lengths = zeroed(self.len())?;
         let job = Job::new(&landscape.control, "tracing bridges", self.len());
         job.map(
@@ -202,6 +211,7 @@ impl BridgeList {
 
     /// The bridges as lines in a figure.
     pub fn marks(&self, landscape: &Landscape) -> Result<Marks> {
+        self.trace_all(landscape)?;
         let date_line = self.date_line(landscape);
         let mut lines = Vec::new();
         for bridge in self.iter() {

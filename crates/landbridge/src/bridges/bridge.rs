@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::bridges::cells::try_cells;
-use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::flood::trace::Tracer;
 use crate::bridges::flood::voronoi::courses::Courses;
 use crate::bridges::line::LineCells;
 use crate::bridges::options::Route;
@@ -35,7 +35,7 @@ pub(super) enum BridgeCells {
     /// The gap cells of the line between the ends, drawn on request.
     Drawn(LineCells),
     /// A shortest chain between the ends, searched for on request.
-    Traced(Terrain),
+    Traced(Tracer),
     /// The ways back from where two floods met, followed on request.
     Flooded(Courses),
     Listed(CellLists),
@@ -65,7 +65,7 @@ impl BridgeCells {
         let last = span.start.max(span.end);
         match self {
             Self::Drawn(line) => line.gap_cells(first, last),
-            Self::Traced(terrain) => terrain.trace(first, last, span.length),
+            Self::Traced(tracer) => tracer.cells(index),
             Self::Flooded(courses) => courses.cells(index),
             Self::Listed(lists) => memory::collect(lists.get(index).iter().copied()),
         }
@@ -188,8 +188,8 @@ impl Bridges {
         Bridge { span: self.spans[index], index, cells: self.cells.clone() }
     }
 
-    pub(super) fn new(spans: Vec<Span>, cells: BridgeCells) -> Self {
-        Self { spans: Arc::new(spans), cells: Arc::new(cells) }
+    pub(super) fn new(spans: impl Into<Arc<Vec<Span>>>, cells: BridgeCells) -> Self {
+        Self { spans: spans.into(), cells: Arc::new(cells) }
     }
 
     pub(super) fn spans(&self) -> &[Span] {

@@ -21,9 +21,18 @@ pub fn try_cells(bridge: &Bridge) -> Result<Vec<(usize, usize)>> {
     Ok(cells)
 }
 
+/// Does at once, in parallel and with progress, the searches that asking for each bridge's cells would do in turn.
+pub fn trace_all(bridges: &Bridges, control: &Control) -> Result<()> {
+    match bridges.cells() {
+        BridgeCells::Traced(tracer) => tracer.trace_all(control),
+        _ => Ok(()),
+    }
+}
+
 /// Every cell that is on a bridge, once, in scan order. Memory follows their number, however many bridges
 /// share them.
 pub fn cells_of_bridges(bridges: &Bridges, control: &Control) -> Result<Vec<(usize, usize)>> {
+    trace_all(bridges, control)?;
     let job = Job::new(control, "tracing bridges", bridges.len());
     let tasks = pieces(0..bridges.len(), BRIDGES.min(bridges.len() / 16));
     let mut all = Vec::new();

@@ -8,7 +8,7 @@ use crate::bridges::options::{BridgeOptions, Route};
 use crate::bridges::{euclidean, flood, sweep};
 use crate::grid::cell::At;
 use crate::regions::Regions;
-use crate::support::error::{Error, MAX_LINKS, Result};
+use crate::support::error::{MAX_LINKS, Result};
 use crate::support::{memory, union_find};
 
 /// The shortest bridge of every pair of regions that has one.
@@ -50,10 +50,12 @@ impl Regions {
     ///
     /// A link takes 32 bytes, and its cells are found only when they are asked for. [`Route::Path`] and
     /// [`Route::Cost`] search from each region in turn, so their time follows the sum of the areas within
-    /// reach of each, and every thread holds 24 bytes a cell of one such area. [`Route::Euclidean`] and
+    /// reach of each, and every thread holds 24 bytes a cell of one such area. Asking for a link's cells repeats
+    /// its region's search once, and keeps a byte for each cell of that region's links.
+    /// [`Route::Euclidean`] and
     /// [`Route::Edge`] compare only the coasts that are within reach, and [`Route::Straight`] sweeps the map once.
     ///
-    /// More than [`Links::MAX_LEN`] links are refused with [`Error::TooManyLinks`]: at once, if nearly all of
+    /// More than [`Links::MAX_LEN`] links are refused with [`Error::TooManyLinks`](crate::Error::TooManyLinks): at once, if nearly all of
     /// a sample of the regions have more than their share of that number.
     ///
     /// ```
@@ -75,25 +77,24 @@ impl Regions {
     pub(crate) fn links_up_to(&self, options: &BridgeOptions, most_links: usize) -> Result<Links> {
         options.check(&self.options.geometry)?;
         let count = LinkCount::new(most_links);
-        let lines = || BridgeCells::Drawn(LineCells::of_route(self, options.route));
-        let (mut spans, cells): (Vec<Span>, _) = match options.route {
+        let lines = |mut spans: Vec<Span>| {
+            spans.sort_unstable_by_key(|span| (span.from, span.to));
+            Bridges::new(spans, BridgeCells::Drawn(LineCells::of_route(self, options.route)))
+        };
+        let max_length = options.greatest_length();
+        let bridges = match options.route {
             Route::Path | Route::Cost => {
-                let terrain = Terrain::new(self, options)?;
-                let spans = flood::links::links(self, &terrain, options.greatest_length(), &count)?;
-                (spans, BridgeCells::Traced(terrain))
+                flood::links::links(self, Terrain::new(self, options)?, max_length, &count)?
             }
-            Route::Straight => (sweep::links(self, options, &count)?, lines()),
+            Route::Straight => lines(sweep::links(self, options, &count)?),
             Route::Euclidean | Route::Edge => {
-                self.forecast_lines(options.greatest_length(), &count)?;
-                (euclidean::links(self, options.route, options.greatest_length(), &count)?, lines())
+                self.forecast_lines(max_length, &count)?;
+                lines(euclidean::links(self, options.route, max_length, &count)?)
             }
         };
-        spans.sort_unstable_by_key(|span| (span.from, span.to));
-        let group_count = groups(self.count(), &spans, f64::INFINITY)?.into_iter().max().unwrap_or(0);
-        let bridges = Bridges::new(spans, cells);
-        if bridges.total_length().is_infinite() {
-            return Err(Error::CostOverflow);
-        }
+        let bridges = bridges.if_finite()?;
+        let group_count =
+            groups(self.count(), bridges.spans(), f64::INFINITY)?.into_iter().max().unwrap_or(0);
         Ok(Links { bridges, region_count: self.count(), group_count })
     }
 

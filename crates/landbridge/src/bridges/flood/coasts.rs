@@ -38,6 +38,10 @@ impl Coasts {
         Ok(Self { cells, ends })
     }
 
+    pub(super) fn region_count(&self) -> u32 {
+        self.ends.len() as u32 - 1
+    }
+
     pub(in crate::bridges) fn of(&self, region: u32) -> &[At] {
         &self.cells[self.ends[region as usize - 1]..self.ends[region as usize]]
     }

@@ -3,12 +3,15 @@
 //! Both regions of a pair would find their link, so only the earlier one keeps it. The region with the
 //! longest coast counts as the last of all, which spares the largest search.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use crate::bridges::bridge::Span;
+use rustc_hash::FxHashMap;
+
+use crate::bridges::bridge::{BridgeCells, Bridges, Span};
 use crate::bridges::flood::coasts::Coasts;
 use crate::bridges::flood::search::{Arrival, Search};
 use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::flood::trace::Tracer;
 use crate::bridges::link_count::LinkCount;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
@@ -16,13 +19,13 @@ use crate::support::error::Result;
 use crate::support::job::Job;
 use crate::support::memory;
 
-/// The shortest bridge of each pair that has one of at most `max_length`, in no order.
+/// The shortest bridge of each pair that has one of at most `max_length`, in the order of the pairs.
 pub(in crate::bridges) fn links(
     regions: &Regions,
-    terrain: &Terrain,
+    terrain: Terrain,
     max_length: f64,
     count: &LinkCount,
-) -> Result<Vec<Span>> {
+) -> Result<Bridges> {
     let region_count = regions.count();
     let linker = Linker {
         coasts: Coasts::new(regions)?,
@@ -32,7 +35,7 @@ pub(in crate::bridges) fn links(
         job: Job::new(regions.control(), "finding links", region_count as usize),
     };
     count.forecast(region_count, |region, enough| {
-        Ok(linker.nearest(&mut Search::new(terrain), region, enough, |other| other != region)?.len())
+        Ok(linker.nearest(&mut Search::new(&terrain), region, enough, |other| other != region)?.len())
     })?;
 
     // Nothing is shorter than the bridge of two regions that touch.
@@ -43,7 +46,7 @@ pub(in crate::bridges) fn links(
 
     let last = (1..=region_count).max_by_key(|&region| linker.coasts.of(region).len()).unwrap_or(0);
     let sources = 1..region_count + 1;
-    let new_search = || Search::new(terrain);
+    let new_search = || Search::new(&terrain);
     let mut found = linker.job.map_with(sources, new_search, |search, region| {
         linker.job.advance(1)?;
         if region == last {
@@ -55,7 +58,7 @@ pub(in crate::bridges) fn links(
         nearest.retain(|&other, _| !touch(region, other));
         count.add(nearest.len())?;
         memory::collect(nearest.into_iter().map(|(other, arrival)| {
-            let start = search.chain_back(arrival.at).last().unwrap_or(arrival.at);
+            let start = search.steps_back(arrival.at).fold(arrival.at, |at, step| at.step(usize::from(step)));
             let span = Span { from: region, to: other, start, end: arrival.at, length: arrival.length };
             if region < other { span } else { span.reversed() }
         }))
@@ -63,7 +66,11 @@ pub(in crate::bridges) fn links(
     let touching =
         contacts.iter().map(|&([from, to], [start, end])| Span { from, to, start, end, length: 0.0 });
     found.push(memory::collect(touching)?);
-    memory::concat(found)
+    let mut spans = memory::concat(found)?;
+    spans.sort_unstable_by_key(|span| (span.from, span.to));
+    let spans = Arc::new(spans);
+    let tracer = Tracer::new(terrain, linker.coasts, spans.clone(), last)?;
+    Ok(Bridges::new(spans, BridgeCells::Traced(tracer)))
 }
 
 struct Linker<'a> {
@@ -82,27 +89,29 @@ impl Linker<'_> {
         region: u32,
         enough: usize,
         is_wanted: impl Fn(u32) -> bool,
-    ) -> Result<BTreeMap<u32, Arrival>> {
-        let mut best = BTreeMap::<u32, Arrival>::new();
+    ) -> Result<FxHashMap<u32, Arrival>> {
+        let mut best = FxHashMap::<u32, Arrival>::default();
         let mut limit = self.max_length;
-        search.run(self.coasts.of(region), &self.job, |arrival| {
-            if arrival.length > limit {
-                return false;
-            }
-            if !arrival.is_land {
-                return true;
-            }
-            let other = self.locator.region_at(arrival.at);
-            if !is_wanted(other) {
-                return false;
-            }
-            let known = best.get(&other).map(|known| (known.length, known.steps));
-            let is_better = known.is_none_or(|known| (arrival.length, arrival.steps) < known);
-            if is_better && best.insert(other, arrival).is_none() && best.len() == enough {
-                limit = best.values().fold(0.0, |farthest, arrival| arrival.length.max(farthest));
-            }
-            is_better
-        })?;
+        search.run(
+            self.coasts.of(region),
+            &self.job,
+            #[inline(always)]
+            |arrival| {
+                if arrival.length > limit || !arrival.is_land {
+                    return arrival.length <= limit;
+                }
+                let other = self.locator.region_at(arrival.at);
+                if !is_wanted(other) {
+                    return false;
+                }
+                let known = best.get(&other).map(|known| (known.length, known.steps));
+                let is_better = known.is_none_or(|known| (arrival.length, arrival.steps) < known);
+                if is_better && best.insert(other, arrival).is_none() && best.len() == enough {
+                    limit = best.values().fold(0.0, |farthest, arrival| arrival.length.max(farthest));
+                }
+                is_better
+            },
+        )?;
         Ok(best)
     }
 }

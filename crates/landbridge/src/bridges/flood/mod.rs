@@ -9,5 +9,5 @@ mod queue;
 pub(super) mod search;
 pub(super) mod terrain;
 mod tiles;
-mod trace;
+pub(super) mod trace;
 pub(super) mod voronoi;

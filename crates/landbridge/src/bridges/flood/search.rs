@@ -1,6 +1,7 @@
 //! Dijkstra's algorithm from some land cells, over gap cells, as far as its caller lets it go.
 //!
-//! Of two chains the better is the shorter, and of equally short ones that with fewer steps. Land ends a
+//! Of two chains the better is the shorter, and of equally short ones that with fewer steps. Past that,
+//! the direction of the last step decides, so the order in which chains are tried has no effect. Land ends a
 //! chain: it is reached, but never left. Time and memory follow the cells reached, not the map.
 
 use bytemuck::Zeroable;
@@ -104,11 +105,12 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// The cells of the best chain to a cell that was reached: from that cell back to a source, with both.
-    pub(in crate::bridges) fn chain_back(&self, from: At) -> impl Iterator<Item = At> {
-        std::iter::successors(Some(from), |&at| {
-            let node = self.nodes.get(at)?;
-            (node.steps != 0).then(|| at.step(usize::from(node.step_back)))
+    /// The steps of the best chain to a cell, from that cell back to a source. None, if it was not reached.
+    pub(super) fn steps_back(&self, mut at: At) -> impl Iterator<Item = u8> {
+        std::iter::from_fn(move || {
+            let node = self.nodes.get(at).filter(|node| ![0, UNREACHED].contains(&node.steps))?;
+            at = at.step(usize::from(node.step_back));
+            Some(node.step_back)
         })
     }
 
@@ -166,10 +168,14 @@ impl<'a> Search<'a> {
             let added =
                 if terrain.counts_cells() { node.cost } else { half_steps[step] * (from.cost + node.cost) };
             let arrival = Arrival { at, is_land, length: from.length + added, steps: from.steps + 1 };
-            if (arrival.length, arrival.steps) < (node.length, node.steps) && admit(arrival) {
-                node.length = arrival.length;
-                node.steps = arrival.steps;
-                node.step_back = step as u8 ^ 1;
+            let step_back = step as u8 ^ 1;
+            if arrival.length > node.length {
+                continue;
+            }
+            if (arrival.length, arrival.steps) == (node.length, node.steps) {
+                node.step_back = node.step_back.min(step_back);
+            } else if (arrival.length < node.length || arrival.steps < node.steps) && admit(arrival) {
+                *node = Node { length: arrival.length, steps: arrival.steps, step_back, ..*node };
                 if !is_land {
                     queue.push(arrival.length, arrival.steps, place)?;
                 }

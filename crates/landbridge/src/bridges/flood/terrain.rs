@@ -80,14 +80,6 @@ impl Terrain {
     pub(in crate::bridges) fn half_steps(&self, row: u32) -> &[f64; 8] {
         &self.half_steps[(row as usize).min(self.half_steps.len() - 1)]
     }
-
-    /// The fewest steps between two cells, if nothing is in the way.
-    #[inline(always)]
-    pub(in crate::bridges) fn fewest_steps(&self, a: At, b: At) -> u32 {
-        let rows = a.row.abs_diff(b.row);
-        let cols = a.col.abs_diff(b.col);
-        if self.connectivity == Connectivity::Four { rows + cols } else { rows.max(cols) }
-    }
 }
 
 /// The least and the greatest of no values.

@@ -1,8 +1,7 @@
 //! A value for each cell of a map, with memory only for the tiles that have been asked for.
 
-use std::collections::HashMap;
-
 use bytemuck::Zeroable;
+use rustc_hash::FxHashMap;
 
 use crate::grid::Grid;
 use crate::grid::cell::At;
@@ -23,7 +22,7 @@ pub(super) struct Tiles<T> {
     col_bits: u32,
     /// The first cell of each tile, in the order of their places.
     corners: Vec<At>,
-    first_places: HashMap<At, usize>,
+    first_places: FxHashMap<At, usize>,
 }
 
 impl<T: Zeroable + Copy> Tiles<T> {
@@ -34,7 +33,7 @@ impl<T: Zeroable + Copy> Tiles<T> {
             row_bits: bits(grid.rows()),
             col_bits: bits(grid.cols()),
             corners: Vec::new(),
-            first_places: HashMap::new(),
+            first_places: FxHashMap::default(),
         }
     }
 
@@ -46,24 +45,32 @@ impl<T: Zeroable + Copy> Tiles<T> {
     }
 
     /// The value of a cell, if its tile has been made.
+    #[inline(always)]
     pub(super) fn get(&self, at: At) -> Option<&T> {
         let (corner, offset) = self.locate(at);
         self.first_places.get(&corner).map(|first| &self.values[first + offset])
     }
 
     /// The place of a cell, whose tile is made if need be.
+    #[inline(always)]
     pub(super) fn place(&mut self, at: At) -> Result<usize> {
         let (corner, offset) = self.locate(at);
-        if let Some(first) = self.first_places.get(&corner) {
-            return Ok(first + offset);
+        match self.first_places.get(&corner) {
+            Some(first) => Ok(first + offset),
+            None => Ok(self.add_tile(corner)? + offset),
         }
+    }
+
+    /// Gives its first place.
+    #[cold]
+    fn add_tile(&mut self, corner: At) -> Result<usize> {
         let first = self.values.len();
         let len = 1 << (self.row_bits + self.col_bits);
         memory::reserve(&mut self.values, len)?;
         self.values.resize(first + len, T::zeroed());
         self.corners.push(corner);
         self.first_places.insert(corner, first);
-        Ok(first + offset)
+        Ok(first)
     }
 
     /// The cell that has a place.

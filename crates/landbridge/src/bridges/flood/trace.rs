@@ -1,50 +1,117 @@
-//! Finding the cells of a bridge again, from its two ends and its length.
+//! The cells of links, found when they are first asked for.
 //!
-//! No chain between two regions is shorter than their bridge, so the best chain between its ends is one of
-//! its length. The search for it drops every cell from which even the cheapest steps, in a straight line,
-//! would arrive too late.
+//! A search for each link would repeat most of the work of the region's other links. So the search that found
+//! them all is run again, and each is followed back from its far end. It arrives at the same start, because a
+//! search's choice among equal chains does not depend on how far it goes. The steps are kept, a byte each.
 
+use std::sync::{Arc, OnceLock};
+
+use crate::bridges::bridge::Span;
+use crate::bridges::flood::coasts::Coasts;
 use crate::bridges::flood::search::Search;
 use crate::bridges::flood::terrain::Terrain;
-use crate::bridges::line::LineCells;
 use crate::grid::cell::At;
 use crate::support::control::Control;
 use crate::support::error::{Result, invalid};
 use crate::support::job::Job;
 use crate::support::memory;
 
-/// The length may have been summed in another order, and so have been rounded otherwise.
-const ROUNDING: f64 = 1e-9;
+pub(in crate::bridges) struct Tracer {
+    terrain: Terrain,
+    coasts: Coasts,
+    /// In the order of their pairs.
+    spans: Arc<Vec<Span>>,
+    /// The region that no search starts from. Any other link was found from its lower-numbered region.
+    last: u32,
+    /// Those found from region `n` are at index `n - 1`.
+    courses: Vec<OnceLock<Courses>>,
+}
 
-impl Terrain {
-    /// The gap cells of a shortest chain, of `length`, from the land cell `first` to the land cell `last`,
-    /// which comes later in scan order. Of equally short chains it is one with the fewest cells.
-    pub(in crate::bridges) fn trace(&self, first: At, last: At, length: f64) -> Result<Vec<At>> {
-        let fewest_cells = self.fewest_steps(first, last).saturating_sub(1);
-        if fewest_cells == 0 && length == 0.0 {
-            return Ok(Vec::new());
-        }
-        if self.counts_cells() && length == f64::from(fewest_cells) {
-            let line = LineCells::new(self.grid.clone(), self.connectivity, None).gap_cells(first, last)?;
-            if line.len() == fewest_cells as usize {
-                return Ok(line);
-            }
-        }
+/// The links that were found from one region.
+#[derive(Default)]
+struct Courses {
+    /// Each one's index among the spans, in rising order, and the end of its steps.
+    ends: Vec<(usize, usize)>,
+    /// For each, from its far end to each of its gap cells in turn.
+    steps: Vec<u8>,
+}
 
-        let limit = length * (1.0 + ROUNDING);
-        let mut search = Search::new(self);
-        search.run(&[first], &Job::new(&Control::new(), "tracing", 0), |arrival| {
-            let steps_between_gaps = self.fewest_steps(arrival.at, last).saturating_sub(1);
-            arrival.length + f64::from(steps_between_gaps) * self.least_step <= limit
-        })?;
-        if search.length_to(last).is_none() {
-            return invalid("the costs have changed since the bridge was found");
+impl Tracer {
+    pub(super) fn new(terrain: Terrain, coasts: Coasts, spans: Arc<Vec<Span>>, last: u32) -> Result<Self> {
+        let courses = memory::collect((0..coasts.region_count()).map(|_| OnceLock::new()))?;
+        Ok(Self { terrain, coasts, spans, last, courses })
+    }
+
+    /// The gap cells of a link, from the end that is first in scan order.
+    pub(in crate::bridges) fn cells(&self, index: usize) -> Result<Vec<At>> {
+        let span = self.as_found(index);
+        let unwatched = Control::new();
+        let job = Job::new(&unwatched, "tracing bridges", 0);
+        let Courses { ends, steps } = self.courses_from(span.from, &mut Search::new(&self.terrain), &job)?;
+        let place = ends.partition_point(|&(other, _)| other < index);
+        let steps = &steps[place.checked_sub(1).map_or(0, |before| ends[before].1)..ends[place].1];
+        let mut at = span.end;
+        let mut cells = memory::collect(steps.iter().map(|&step| {
+            at = at.step(usize::from(step));
+            at
+        }))?;
+        if span.start < span.end {
+            cells.reverse();
         }
-        let mut cells = Vec::new();
-        for at in search.chain_back(last).skip(1).take_while(|&at| at != first) {
-            memory::push(&mut cells, at)?;
-        }
-        cells.reverse();
         Ok(cells)
+    }
+
+    /// Does every search now, in parallel.
+    pub(in crate::bridges) fn trace_all(&self, control: &Control) -> Result<()> {
+        let job = Job::new(control, "tracing bridges", self.courses.len());
+        let regions = 1..self.coasts.region_count() + 1;
+        let trace = |search: &mut Search<'_>, region| {
+            job.advance(1)?;
+            self.courses_from(region, search, &job).map(drop)
+        };
+        job.map_with(regions, || Search::new(&self.terrain), trace).map(drop)
+    }
+
+    /// A link, from the region whose search found it.
+    fn as_found(&self, index: usize) -> Span {
+        let span = self.spans[index];
+        if span.from == self.last { span.reversed() } else { span }
+    }
+
+    /// The indices of the links that were found from `region`, in rising order.
+    fn found_from(&self, region: u32) -> impl Iterator<Item = usize> + Clone {
+        let first_from = |region: u32| self.spans.partition_point(|span| span.from < region);
+        let own = if region == self.last { 0..0 } else { first_from(region)..first_from(region + 1) };
+        let turned = self.spans.binary_search_by_key(&(self.last, region), |span| (span.from, span.to));
+        turned.into_iter().chain(own)
+    }
+
+    fn courses_from(&self, region: u32, search: &mut Search<'_>, job: &Job<'_>) -> Result<&Courses> {
+        let slot = &self.courses[region as usize - 1];
+        if let Some(courses) = slot.get() {
+            return Ok(courses);
+        }
+        let mut courses = Courses::default();
+        let indices = self.found_from(region);
+        if let Some(limit) = indices.clone().map(|index| self.spans[index].length).reduce(f64::max) {
+            search.run(self.coasts.of(region), job, |arrival| arrival.length <= limit)?;
+        }
+        for index in indices {
+            let Span { start, end, .. } = self.as_found(index);
+            if !(0..self.terrain.steps()).any(|step| start.step(step) == end) {
+                let mut at = end;
+                for step in search.steps_back(end) {
+                    at = at.step(usize::from(step));
+                    memory::push(&mut courses.steps, step)?;
+                }
+                if at != start {
+                    return invalid("the costs have changed since the link was found");
+                }
+                // The last step is onto land.
+                courses.steps.pop();
+            }
+            memory::push(&mut courses.ends, (index, courses.steps.len()))?;
+        }
+        Ok(slot.get_or_init(|| courses))
     }
 }
