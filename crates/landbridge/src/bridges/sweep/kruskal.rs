@@ -1,8 +1,9 @@
 //! Kruskal's algorithm for bridges that turn up in scan order, and whose lengths are counts of cells.
 //!
-//! Plainly: keep them all, sort them by length, and take each that joins two groups. Three tricks save most of the
+//! Plainly: keep them all, sort them by length, and take each that joins two groups. Four tricks save most of the
 //! keeping and the sorting. None changes the answer, in which the first of equals is taken.
 //!
+//! - A bridge is dropped if a [`Recent`] one of the same two regions was as short.
 //! - A bridge of the least possible length is taken at once, since it would be first in the order anyway.
 //! - The others are sorted a few thousand at a time, while they are in the cache, into batches of one length. Only
 //!   the batches are sorted at the end.
@@ -13,6 +14,7 @@ use std::ops::Range;
 
 use crate::bridges::forest::Forest;
 use crate::bridges::sweep::candidates::{Candidate, Candidates, Lengths, move_to_front};
+use crate::bridges::sweep::recent::Recent;
 use crate::regions::Regions;
 use crate::support::error::Result;
 use crate::support::job::Job;
@@ -23,6 +25,7 @@ pub(super) struct Kruskal<'a> {
     regions: &'a Regions,
     forest: &'a mut Forest,
     lengths: Lengths,
+    recent: Recent,
     /// Those of the least length, for a moment.
     scratch: Candidates,
     unsorted: Candidates,
@@ -41,6 +44,7 @@ impl<'a> Kruskal<'a> {
             regions,
             forest,
             lengths,
+            recent: Recent::default(),
             scratch: Candidates::default(),
             unsorted: Candidates::default(),
             regions_met: 0,
@@ -59,8 +63,9 @@ impl<'a> Kruskal<'a> {
             let mut longer = self.unsorted.room_for(candidates.len())?;
             for &candidate in candidates {
                 let is_shortest = candidate.length() == least;
-                shortest.push_if(candidate, is_shortest);
-                longer.push_if(candidate, !is_shortest);
+                let is_new = self.recent.improves(&candidate);
+                shortest.push_if(candidate, is_new & is_shortest);
+                longer.push_if(candidate, is_new & !is_shortest);
             }
             drop((shortest, longer));
             for candidate in self.scratch.as_slice() {
@@ -107,7 +112,8 @@ impl<'a> Kruskal<'a> {
         }
         let trial = &mut self.trial_groups[..];
         let kept = move_to_front(&mut self.waiting[start..], |Candidate(a, b)| {
-            let [a, b] = [a, b].map(|end| union_find::find(trial, self.forest.group_of(end.region)));
+            let a = union_find::find(trial, self.forest.group_of(a.region));
+            let b = union_find::find(trial, self.forest.group_of(b.region));
             trial[a.max(b) as usize] = a.min(b);
             a != b
         });

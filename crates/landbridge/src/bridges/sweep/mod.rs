@@ -16,12 +16,13 @@ mod columns;
 mod corners;
 mod kruskal;
 mod marked;
+mod recent;
 mod rows;
 mod straight;
 #[cfg(test)]
 mod tests;
 
-use rustc_hash::FxHashMap;
+use std::cmp::Ordering;
 
 use crate::bridges::bridge::Span;
 use crate::bridges::forest::{Forest, Goal};
@@ -30,10 +31,10 @@ use crate::bridges::link_list::LinkList;
 use crate::bridges::options::BridgeOptions;
 use crate::bridges::sweep::candidates::{Candidate, Lengths};
 use crate::bridges::sweep::kruskal::Kruskal;
+use crate::bridges::sweep::recent::Recent;
 use crate::bridges::sweep::rows::{sweep_in_order, sweep_in_parallel};
 use crate::regions::Regions;
 use crate::support::error::Result;
-use crate::support::memory;
 
 /// Grows the forest of the `Straight` route.
 pub(super) fn grow_straight(regions: &Regions, min_length: u64, forest: &mut Forest) -> Result<()> {
@@ -72,30 +73,20 @@ fn shortest<const BENDS: bool>(regions: &Regions, lengths: Lengths) -> Result<Op
 
 /// The shortest `Straight` bridge of each pair of regions that has one.
 pub(super) fn links(regions: &Regions, options: &BridgeOptions, count: &LinkCount) -> Result<Vec<Span>> {
-    // A pair's bridges lie close together, so a table that fits the cache catches most of its repeats.
-    const MOST_RECENT: usize = 1 << 14;
     regions.refuse_given("the straight route")?;
-    let mut list = LinkList::new(count, by_length);
-    let mut recent = FxHashMap::<(u32, u32), Span>::default();
     let lengths = Lengths::new(options.min_length.unwrap_or(1), options.greatest_length());
+    let mut list = LinkList::new(count, by_length);
+    let mut recent = Recent::default();
     sweep_in_parallel::<false>(regions, lengths, |candidates| {
-        for span in candidates.iter().map(Candidate::span) {
-            let span = if span.from < span.to { span } else { span.reversed() };
-            let best = recent.entry((span.from, span.to)).or_insert(span);
-            if by_length(&span, best).is_lt() {
-                *best = span;
-            }
-            if recent.len() == MOST_RECENT {
-                list.add(&memory::collect(recent.drain().map(|(_, span)| span))?)?;
-            }
+        for span in candidates.iter().filter(|candidate| recent.improves(candidate)).map(Candidate::span) {
+            list.add(&[if span.from < span.to { span } else { span.reversed() }])?;
         }
         Ok(())
     })?;
-    list.add(&memory::collect(recent.into_values())?)?;
     list.finish()
 }
 
 /// By length, and then by ends, so that no two bridges are equal.
-fn by_length(a: &Span, b: &Span) -> std::cmp::Ordering {
+fn by_length(a: &Span, b: &Span) -> Ordering {
     a.length.total_cmp(&b.length).then((a.start, a.end).cmp(&(b.start, b.end)))
 }
