@@ -10,7 +10,6 @@ use crate::bridges::line::LineCells;
 use crate::bridges::options::Route;
 use crate::grid::cell::At;
 use crate::support::error::{Error, Result};
-use crate::support::memory;
 
 /// A bridge without its cells.
 #[derive(Debug, Clone, Copy)]
@@ -38,25 +37,6 @@ pub(super) enum BridgeCells {
     Traced(Tracer),
     /// The ways back from where two floods met, followed on request.
     Flooded(Courses),
-    Listed(CellLists),
-}
-
-#[derive(Default)]
-pub(super) struct CellLists {
-    cells: Vec<At>,
-    ends: Vec<usize>,
-}
-
-impl CellLists {
-    pub(super) fn push(&mut self, cells: &[At]) -> Result<()> {
-        memory::reserve(&mut self.cells, cells.len())?;
-        self.cells.extend(cells);
-        memory::push(&mut self.ends, self.cells.len())
-    }
-
-    fn get(&self, index: usize) -> &[At] {
-        &self.cells[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
-    }
 }
 
 impl BridgeCells {
@@ -67,7 +47,6 @@ impl BridgeCells {
             Self::Drawn(line) => line.gap_cells(first, last),
             Self::Traced(tracer) => tracer.cells(index),
             Self::Flooded(courses) => courses.cells(index),
-            Self::Listed(lists) => memory::collect(lists.get(index).iter().copied()),
         }
     }
 }
@@ -214,12 +193,7 @@ impl Bridges {
         if let BridgeCells::Flooded(courses) = &*self.cells {
             return Ok(Self::new(spans, BridgeCells::Flooded(courses.pick(sources)?)));
         }
-        let BridgeCells::Listed(lists) = &*self.cells else {
-            return Ok(Self { spans: Arc::new(spans), cells: self.cells.clone() });
-        };
-        let mut picked = CellLists::default();
-        sources.iter().try_for_each(|&index| picked.push(lists.get(index)))?;
-        Ok(Self::new(spans, BridgeCells::Listed(picked)))
+        Ok(Self { spans: Arc::new(spans), cells: self.cells.clone() })
     }
 }
 

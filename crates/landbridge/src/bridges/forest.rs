@@ -50,10 +50,7 @@ impl Forest {
 
     /// The group of each region, for threads to share. Region `n` is at index `n`.
     pub(super) fn groups(&mut self) -> &[u32] {
-        // A parent comes before its child, so it has its root by then.
-        for region in 0..self.groups.len() {
-            self.groups[region] = self.groups[self.groups[region] as usize];
-        }
+        union_find::flatten(&mut self.groups);
         &self.groups
     }
 

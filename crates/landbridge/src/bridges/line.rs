@@ -1,7 +1,11 @@
 //! Drawing the cells between a bridge's ends.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
+use crate::bridges::bridge::Span;
 use crate::bridges::euclidean::corners::nearest_corners;
 use crate::bridges::options::Route;
 use crate::grid::Grid;
@@ -19,11 +23,12 @@ pub(super) struct LineCells {
     period: Option<f64>,
     /// What decides which corners are nearest, for lines that run between corners.
     corner_geometry: Option<Geometry>,
+    detours: Detours,
 }
 
 impl LineCells {
     pub(super) fn new(grid: Arc<Grid>, connectivity: Connectivity, period: Option<f64>) -> Self {
-        Self { grid, connectivity, period, corner_geometry: None }
+        Self { grid, connectivity, period, corner_geometry: None, detours: Detours::default() }
     }
 
     /// The lines of a route's bridges.
@@ -36,13 +41,26 @@ impl LineCells {
         }
     }
 
+    /// The same lines over another grid of the same size.
+    pub(super) fn over(self, grid: Arc<Grid>) -> Self {
+        Self { grid, ..self }
+    }
+
+    pub(super) fn with_detours(self, detours: Detours) -> Self {
+        Self { detours, ..self }
+    }
+
     /// The corners of two cells that their line runs between, if it does not run between their centres.
     pub(super) fn corners(&self, start: At, end: At) -> Option<[At; 2]> {
         Some(nearest_corners(self.corner_geometry?, start, end))
     }
 
-    /// The gap cells of Bresenham's line from `first` to `last`, which is not in an earlier row.
+    /// The gap cells of Bresenham's line from `first` to `last`, which is not in an earlier row; or those of
+    /// their detour.
     pub(super) fn gap_cells(&self, first: At, last: At) -> Result<Vec<At>> {
+        if let Some(range) = self.detours.ranges.get(&[first, last]) {
+            return memory::collect(self.detours.cells[range.clone()].iter().copied());
+        }
         let mut across = i64::from(last.col) - i64::from(first.col);
         let wrap = self
             .period
@@ -70,10 +88,28 @@ impl LineCells {
             let col = i64::from(first.col) + along * across.signum();
             let col = wrap.map_or(col, |period| col.rem_euclid(period));
             let (row, col) = ((i64::from(first.row) + down) as usize, col as usize);
-            if self.grid.get(row, col) == Some(Cell::Gap) {
+            if (down, along) != (rows, cols) && self.grid.get(row, col) == Some(Cell::Gap) {
                 memory::push(&mut cells, At::new(row, col))?;
             }
         }
         Ok(cells)
+    }
+}
+
+/// The cells of the bridges that do not follow their lines.
+#[derive(Default)]
+pub(super) struct Detours {
+    cells: Vec<At>,
+    /// By the two ends, in scan order.
+    ranges: FxHashMap<[At; 2], Range<usize>>,
+}
+
+impl Detours {
+    /// `cells` run from the end that is first in scan order.
+    pub(super) fn insert(&mut self, span: &Span, cells: &[At]) -> Result<()> {
+        memory::reserve_entry(&mut self.ranges)?;
+        let ends = [span.start.min(span.end), span.start.max(span.end)];
+        self.ranges.insert(ends, self.cells.len()..self.cells.len() + cells.len());
+        memory::append(&mut self.cells, cells)
     }
 }

@@ -15,7 +15,7 @@ pub(crate) mod links;
 pub(crate) mod options;
 mod sweep;
 
-use crate::bridges::bridge::{Bridge, BridgeCells, Bridges, Network};
+use crate::bridges::bridge::{Bridge, BridgeCells, Bridges, Network, Span};
 use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::flood::voronoi;
 use crate::bridges::forest::{Forest, Goal};
@@ -55,19 +55,7 @@ impl Regions {
     /// [`from_id`](Bridge::from_id) is that region.
     pub fn nearest(&self, options: &BridgeOptions) -> Result<Bridges> {
         let forest = self.grow_forest(options, Goal::Spanning)?;
-        let mut shortest = memory::collect((0..self.count()).map(|_| None))?;
-        for (index, span) in (0..forest.len() as u32).zip(forest.spans()) {
-            shortest[span.from as usize - 1].get_or_insert(index);
-            shortest[span.to as usize - 1].get_or_insert(index);
-        }
-        let mut spans = Vec::new();
-        let mut sources = Vec::new();
-        for (region, index) in (1..).zip(shortest) {
-            let Some(index) = index else { continue };
-            let span = forest.spans()[index as usize];
-            memory::push(&mut spans, if span.from == region { span } else { span.reversed() })?;
-            memory::push(&mut sources, index as usize)?;
-        }
+        let (spans, sources) = first_of_each(forest.spans(), self.count())?;
         forest.pick(spans, &sources)?.if_finite()
     }
 
@@ -87,7 +75,7 @@ impl Regions {
             Route::Cost => flood(&mut forest)?,
             _ if forest.is_complete() => lines(),
             Route::Euclidean | Route::Edge => {
-                euclidean::grow(self, options.route, None, &mut forest)?;
+                euclidean::forest::grow(self, options.route, &mut forest)?;
                 lines()
             }
             Route::Straight => {
@@ -102,4 +90,23 @@ impl Regions {
         };
         Ok(Bridges::new(forest.into_spans(), cells))
     }
+}
+
+/// For each region that is in a list of bridges, the first that it is in, turned to start from it; and the index of
+/// that bridge in the list.
+fn first_of_each(list: &[Span], region_count: u32) -> Result<(Vec<Span>, Vec<usize>)> {
+    let mut first = memory::collect((0..region_count).map(|_| None))?;
+    for (index, span) in (0..list.len() as u32).zip(list) {
+        first[span.from as usize - 1].get_or_insert(index);
+        first[span.to as usize - 1].get_or_insert(index);
+    }
+    let mut spans = Vec::new();
+    let mut sources = Vec::new();
+    for (region, index) in (1..).zip(first) {
+        let Some(index) = index else { continue };
+        let span = list[index as usize];
+        memory::push(&mut spans, if span.from == region { span } else { span.reversed() })?;
+        memory::push(&mut sources, index as usize)?;
+    }
+    Ok((spans, sources))
 }

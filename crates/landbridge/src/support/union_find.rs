@@ -30,6 +30,14 @@ pub(crate) fn union(parents: &mut [u32], a: u32, b: u32) {
     parents[a.max(b) as usize] = a.min(b);
 }
 
+/// Makes each member's parent its root.
+pub(crate) fn flatten(parents: &mut [u32]) {
+    // A parent comes before its child, so it has its root by then.
+    for member in 0..parents.len() {
+        parents[member] = parents[parents[member] as usize];
+    }
+}
+
 /// Replaces the parents of `members` by the numbers of their sets, given that all earlier members have been
 /// replaced and made `count` sets. Gives the new count.
 #[inline(always)]

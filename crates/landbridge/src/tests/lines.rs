@@ -249,6 +249,51 @@ fn the_network_of_a_large_map_is_made_of_its_links() {
     }
 }
 
+/// Specks of land, with round lakes that have an island or two. The long bridges to those start from the little
+/// coast that is exposed.
+fn lakes(rng: &mut Rng, side: usize) -> Grid {
+    let mut is_land: Vec<_> = (0..side * side).map(|_| rng.u8(..40) == 0).collect();
+    for _ in 0..rng.usize(1..3) {
+        let radius = rng.usize(90..190);
+        let [row, col] = [(); 2].map(|()| rng.usize(100..side - 100));
+        for (cell, is_land) in is_land.iter_mut().enumerate() {
+            *is_land &=
+                (cell / side).abs_diff(row).pow(2) + (cell % side).abs_diff(col).pow(2) > radius.pow(2);
+        }
+        for _ in 0..rng.usize(1..3) {
+            is_land[rng.usize(row - 30..row + 30) * side + rng.usize(col - 30..col + 30)] = true;
+        }
+    }
+    Grid::from_slice(side, side, &is_land, Cell::land_if).unwrap()
+}
+
+#[test]
+fn strips_and_exposed_coasts_give_the_network_of_one_whole_tree() {
+    let mut rng = Rng::with_seed(32);
+    let geometries = [
+        Geometry::default(),
+        Geometry::rectangular(10.0, 13.0).unwrap(),
+        Geometry::lon_lat(6378137.0, 1.0 / 298.257223563, 50.0, 0.1, -0.1).unwrap(),
+    ];
+    let mut in_strips = Control::new().threads(3);
+    in_strips.forced_strip_rows = Some(160);
+    let mut longest = 0;
+    for round in 0..6 {
+        let grid = lakes(&mut rng, 500);
+        let options = BridgeOptions::new().route(ROUTES[round % 2]);
+        let [whole, in_strips] = [Control::new(), in_strips.clone()].map(|control| {
+            let labelling = LabelOptions::new().geometry(geometries[round % 3]).control(control);
+            let regions = Regions::label(grid.clone(), &labelling).unwrap();
+            let network = regions.network(&options).unwrap();
+            assert_eq!(network.group_count(), 1);
+            longest = longest.max(network.bridges().iter().next_back().unwrap().cells().len());
+            format!("{network:?} {:?}", regions.bridge(&options))
+        });
+        assert!(whole == in_strips, "round {round}");
+    }
+    assert!(longest > 150, "no bridge was out of reach");
+}
+
 fn edge_bridge(regions: &Regions) -> Bridge {
     regions.bridge(&BridgeOptions::new().route(Route::Edge)).unwrap().unwrap()
 }

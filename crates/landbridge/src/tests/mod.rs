@@ -1,6 +1,7 @@
 //! The engine against a slow solver written from the definitions.
 
 mod arguments;
+mod by_class;
 mod classes;
 mod compare;
 mod control;

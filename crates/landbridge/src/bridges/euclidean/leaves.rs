@@ -30,6 +30,7 @@ pub(super) const SQUARE: usize = 32;
 pub(super) struct Leaf {
     /// A byte for each row of the block.
     pub(super) cells: u64,
+    /// Its region, until a tree takes it and numbers that anew.
     pub(super) region: u32,
     /// The first row and column, and the last, counted from the corner of the square.
     bounds: [u8; 4],
@@ -47,6 +48,12 @@ impl Leaf {
             left + bits::last_one(cols),
         ];
         Self { cells, region, bounds: bounds.map(|offset| offset as u8) }
+    }
+
+    /// The top left cell of its block, given any cell of its square.
+    #[inline(always)]
+    pub(super) fn block(&self, in_square: At) -> At {
+        round_down(self.bounds(in_square).first, BLOCK)
     }
 
     /// Its bounds on the map, given any cell of its square.
@@ -71,11 +78,12 @@ fn round_down(at: At, side: usize) -> At {
     At { row: at.row - at.row % side as u32, col: at.col - at.col % side as u32 }
 }
 
-/// Calls `visit(corner, leaves)` for each square of a band that has any coast.
+/// Calls `visit(corner, leaves)` for each square of a band that has any coast, and is wanted.
 #[inline(always)]
 pub(super) fn visit_squares(
     regions: &Regions,
     rows: Range<usize>,
+    is_wanted: impl Fn(At) -> bool,
     mut visit: impl FnMut(At, &[Leaf]) -> Result<()>,
 ) -> Result<()> {
     let coast = coast(regions, rows.clone())?;
@@ -88,7 +96,8 @@ pub(super) fn visit_squares(
         let words: [u64; SQUARE] = std::array::from_fn(|row| coast.row(row)[index]);
         let cols_with_coast = words.iter().fold(0, |all, word| all | word);
         for first_bit in [0, SQUARE] {
-            if (cols_with_coast >> first_bit) as u32 == 0 {
+            let corner = At::new(rows.start, 64 * index + first_bit);
+            if (cols_with_coast >> first_bit) as u32 == 0 || !is_wanted(corner) {
                 continue;
             }
             for top in (0..SQUARE).step_by(BLOCK) {
@@ -105,7 +114,7 @@ pub(super) fn visit_squares(
                     });
                 }
             }
-            visit(At::new(rows.start, 64 * index + first_bit), &leaves)?;
+            visit(corner, &leaves)?;
             leaves.clear();
         }
     }

@@ -11,6 +11,7 @@ use crate::bridges::options::Route;
 use crate::grid::cell::At;
 use crate::grid::geometry::{Geometry, LonLat, Surface};
 use crate::regions::Regions;
+use crate::support::connectivity::Connectivity;
 use crate::support::error::Result;
 use crate::support::memory;
 
@@ -20,8 +21,13 @@ pub(super) struct Metric {
 }
 
 enum Lattice {
-    Flat { height: f64, width: f64 },
+    Flat {
+        height: f64,
+        width: f64,
+    },
     Ellipsoid(Chords),
+    /// The cells of a `Path` that nothing blocks.
+    Steps(Connectivity),
 }
 
 impl Metric {
@@ -29,6 +35,7 @@ impl Metric {
         let extent = usize::from(route == Route::Edge);
         let points = points_of(regions.options.geometry, route);
         let lattice = match points.0 {
+            _ if route == Route::Path => Lattice::Steps(regions.connectivity()),
             Surface::Flat { .. } => {
                 let cell = points.size_in(0);
                 Lattice::Flat { height: cell.side, width: cell.top }
@@ -46,7 +53,7 @@ impl Metric {
     #[inline(always)]
     pub(super) fn between_cells(&self, a: At, b: At) -> f64 {
         match &self.lattice {
-            Lattice::Flat { .. } => self.lower_bound(Bounds::of(a), Bounds::of(b)),
+            Lattice::Flat { .. } | Lattice::Steps(_) => self.lower_bound(Bounds::of(a), Bounds::of(b)),
             Lattice::Ellipsoid(chords) => chords.between_cells(a, b, self.extent),
         }
     }
@@ -60,6 +67,11 @@ impl Metric {
                 (rows * height).powi(2) + (cols * width).powi(2)
             }
             Lattice::Ellipsoid(chords) => chords.lower_bound(self.points(a), self.points(b)),
+            Lattice::Steps(connectivity) => {
+                let [rows, cols] = a.apart(b);
+                let steps = if *connectivity == Connectivity::Four { rows + cols } else { rows.max(cols) };
+                f64::from(steps.saturating_sub(1)).powi(2)
+            }
         }
     }
 

@@ -51,8 +51,8 @@ const UNREACHED: u32 = u32::MAX;
 
 impl Node {
     #[inline(always)]
-    fn look_up(terrain: &Terrain, at: At) -> Self {
-        let (state, cost) = match terrain.grid.get(at.row as usize, at.col as usize) {
+    fn look_up(terrain: &Terrain, at: At, cell: Option<Cell>) -> Self {
+        let (state, cost) = match cell {
             Some(Cell::Gap) => (State::Gap, terrain.cost_at(at)),
             Some(Cell::Land) => (State::Land, 0.0),
             _ => (State::Closed, 0.0),
@@ -81,9 +81,21 @@ impl<'a> Search<'a> {
         job: &Job<'_>,
         admit: impl FnMut(Arrival) -> bool,
     ) -> Result<()> {
+        let grid = &*self.terrain.grid;
+        self.run_over(|at| grid.get(at.row as usize, at.col as usize), sources, job, admit)
+    }
+
+    /// [`run`](Self::run), where `cell_at` says what each cell is, in place of the terrain's grid.
+    pub(in crate::bridges) fn run_over(
+        &mut self,
+        cell_at: impl Fn(At) -> Option<Cell> + Copy,
+        sources: &[At],
+        job: &Job<'_>,
+        admit: impl FnMut(Arrival) -> bool,
+    ) -> Result<()> {
         match self.terrain.connectivity {
-            Connectivity::Four => self.run_with::<4>(sources, job, admit),
-            Connectivity::Eight => self.run_with::<8>(sources, job, admit),
+            Connectivity::Four => self.run_with::<4>(cell_at, sources, job, admit),
+            Connectivity::Eight => self.run_with::<8>(cell_at, sources, job, admit),
         }
     }
 
@@ -116,6 +128,7 @@ impl<'a> Search<'a> {
 
     fn run_with<const STEPS: usize>(
         &mut self,
+        cell_at: impl Fn(At) -> Option<Cell> + Copy,
         sources: &[At],
         job: &Job<'_>,
         mut admit: impl FnMut(Arrival) -> bool,
@@ -125,14 +138,14 @@ impl<'a> Search<'a> {
         for &source in sources {
             let place = self.nodes.place(source)?;
             self.nodes.values[place] = Node { state: State::Closed, ..Node::zeroed() };
-            self.leave::<STEPS>(place, &mut queue, &mut admit)?;
+            self.leave::<STEPS>(cell_at, place, &mut queue, &mut admit)?;
         }
         let mut settled = 0u32;
         let mut places = Vec::new();
         while queue.pop_nearest(&mut places)? {
             for &place in &places {
                 if std::mem::replace(&mut self.nodes.values[place].state, State::Settled) != State::Settled {
-                    self.leave::<STEPS>(place, &mut queue, &mut admit)?;
+                    self.leave::<STEPS>(cell_at, place, &mut queue, &mut admit)?;
                     settled = settled.wrapping_add(1);
                     if settled.is_multiple_of(1 << 16) {
                         job.advance(0)?;
@@ -147,6 +160,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn leave<const STEPS: usize>(
         &mut self,
+        cell_at: impl Fn(At) -> Option<Cell>,
         place: usize,
         queue: &mut Queue<usize>,
         admit: &mut impl FnMut(Arrival) -> bool,
@@ -159,7 +173,7 @@ impl<'a> Search<'a> {
             let at = from_cell.step(step);
             let node = &mut self.nodes.values[place];
             if node.state == State::Unknown {
-                *node = Node::look_up(terrain, at);
+                *node = Node::look_up(terrain, at, cell_at(at));
             }
             let is_land = node.state == State::Land;
             if !(node.state == State::Gap || is_land && from.steps != 0) {
