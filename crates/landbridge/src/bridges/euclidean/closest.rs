@@ -3,6 +3,8 @@
 //! The larger node is split, and its children are searched from the nearest on, so that a good bridge is known early.
 //! A child is dropped once its rectangle is too far away to beat that bridge.
 
+use std::hint::select_unpredictable;
+
 use crate::bridges::bridge::Span;
 use crate::bridges::euclidean::bounds::Bounds;
 use crate::bridges::euclidean::leaves::positions;
@@ -26,9 +28,7 @@ impl Radius {
     #[inline(always)]
     pub(super) fn admits(&mut self, squared_distance: f64) -> bool {
         let is_within = squared_distance <= self.squared;
-        if !is_within {
-            self.beyond = lesser(squared_distance, self.beyond);
-        }
+        self.beyond = lesser(select_unpredictable(is_within, f64::INFINITY, squared_distance), self.beyond);
         is_within
     }
 }
@@ -95,12 +95,16 @@ impl<'a> Closest<'a> {
             _ => (b, a),
         };
         let bottom = self.stack.len();
-        self.tree.visit_children(parent, |child| {
-            let distance = self.metric.lower_bound(child.bounds, other.bounds);
-            if self.may_beat(distance, child.bounds, other.bounds) {
-                self.stack.push((distance, child));
-            }
-        });
+        self.tree.visit_children(
+            parent,
+            #[inline(always)]
+            |child| {
+                let distance = self.metric.lower_bound(child.bounds, other.bounds);
+                if self.may_beat(distance, child.bounds, other.bounds) {
+                    self.stack.push((distance, child));
+                }
+            },
+        );
         // Finding the nearest is quicker than sorting, and after it few of the others are left.
         if let Some(nearest) = (bottom..self.stack.len()).min_by_key(|&index| self.stack[index].0.to_bits()) {
             let top = self.stack.len() - 1;

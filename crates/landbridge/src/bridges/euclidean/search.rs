@@ -8,6 +8,7 @@
 //! Lengths stay squared here, and bridges name the tree's members, not regions.
 
 use std::collections::VecDeque;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -17,8 +18,8 @@ use crate::bridges::euclidean::closest::{Best, Closest, Radius};
 use crate::bridges::euclidean::metric::Metric;
 use crate::bridges::euclidean::tree::{MIXED, Node, Tree};
 use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::memory;
+use crate::support::job::{Job, pieces};
+use crate::support::{bits, memory};
 
 /// A part of the search.
 #[derive(Clone, Copy)]
@@ -132,18 +133,23 @@ impl<'a> Search<'a> {
     fn push_parts(&mut self, node: &Node, other: &Node) -> Range<usize> {
         let bottom = self.stack.len();
         if node.group == MIXED {
-            self.tree.visit_children(node, |child| {
-                if may_have_bridge(self.metric, &mut self.radius, &child, other) {
+            self.tree.visit_children(
+                node,
+                #[inline(always)]
+                |child| {
+                    // Pushed in any case, since a branch here could not be guessed.
+                    let kept = usize::from(may_have_bridge(self.metric, &mut self.radius, &child, other));
                     self.stack.push(child);
-                }
-            });
+                    self.stack.truncate(self.stack.len() - 1 + kept);
+                },
+            );
         } else {
             self.stack.push(*node);
         }
         bottom..self.stack.len()
     }
 
-    /// Pairs one node of the stack with each of some others.
+    /// Pairs one node of the stack with each of some others. Most are too far, so all are tested first, with no branch.
     #[inline(always)]
     fn pair_up(
         &mut self,
@@ -152,9 +158,15 @@ impl<'a> Search<'a> {
         then: &mut impl FnMut(&mut Self, Task) -> Result<()>,
     ) -> Result<()> {
         let node = self.stack[index];
-        for other in others {
-            if may_have_bridge(self.metric, &mut self.radius, &node, &self.stack[other]) {
-                then(self, Task::Between(node, self.stack[other]))?;
+        for others in pieces(others, 64) {
+            let mut radius = self.radius;
+            let mut near = 0;
+            for (bit, other) in self.stack[others.clone()].iter().enumerate() {
+                near |= u64::from(may_have_bridge(self.metric, &mut radius, &node, other)) << bit;
+            }
+            self.radius = radius;
+            for bit in bits::ones(near) {
+                then(self, Task::Between(node, self.stack[others.start + bit]))?;
             }
         }
         Ok(())
@@ -175,5 +187,5 @@ impl<'a> Search<'a> {
 #[inline(always)]
 fn may_have_bridge(metric: &Metric, radius: &mut Radius, a: &Node, b: &Node) -> bool {
     let are_apart = (a.group != b.group) | (a.group == MIXED);
-    are_apart && radius.admits(metric.lower_bound(a.bounds, b.bounds))
+    radius.admits(select_unpredictable(are_apart, metric.lower_bound(a.bounds, b.bounds), f64::INFINITY))
 }
