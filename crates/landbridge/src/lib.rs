@@ -25,6 +25,7 @@ mod bridges;
 mod graph;
 mod grid;
 mod regions;
+mod steiner;
 mod support;
 #[cfg(test)]
 mod tests;
@@ -48,6 +49,9 @@ pub use regions::options::LabelOptions;
 pub use regions::outlines::Outlines;
 pub use regions::outlines::views::{Outline, Polygon, Ring};
 pub use regions::table::Region;
+pub use steiner::answers::{Join, Restoration};
+pub use steiner::options::{Budget, JoinOptions, RestoreOptions};
+pub use steiner::sites::Site;
 pub use support::cell_count::CellCount;
 pub use support::connectivity::Connectivity;
 pub use support::control::{Control, Progress};

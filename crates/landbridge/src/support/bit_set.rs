@@ -1,4 +1,4 @@
-//! A set of small numbers that is changed and searched a range at a time.
+//! A set of small numbers at one bit each, which can also be changed and searched a range at a time.
 
 use std::ops::Range;
 
@@ -11,6 +11,35 @@ impl BitSet {
     /// An empty set for the numbers below `len`.
     pub(crate) fn new(len: usize) -> Result<Self> {
         memory::zeroed(len.div_ceil(64)).map(Self)
+    }
+
+    /// The `members`, which are below `len`.
+    pub(crate) fn of(len: usize, members: impl Iterator<Item = usize>) -> Result<Self> {
+        let mut set = Self::new(len)?;
+        members.for_each(|member| set.insert(member));
+        Ok(set)
+    }
+
+    pub(crate) fn try_clone(&self) -> Result<Self> {
+        memory::collect(self.0.iter().copied()).map(Self)
+    }
+
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.0
+    }
+
+    /// The members, rising.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().enumerate().flat_map(|(index, &word)| bits::ones(word).map(move |bit| 64 * index + bit))
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, number: usize) {
+        self.0[number / 64] |= 1 << (number % 64);
+    }
+
+    pub(crate) fn remove(&mut self, number: usize) {
+        self.0[number / 64] &= !(1 << (number % 64));
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 pub(crate) const MAX_SIDE: usize = 1 << 30;
 pub(crate) const MAX_CELLS: u64 = 1 << 40;
 pub(crate) const MAX_LINKS: usize = 50_000_000;
+pub(crate) const MAX_CELLS_IN_REACH: usize = 100_000_000;
 
 /// The result of a call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -30,6 +31,9 @@ pub enum Error {
     /// There are more links than [`Links::MAX_LEN`](crate::Links::MAX_LEN).
     #[error("too many pairs of regions are within reach of each other: the limit is {MAX_LINKS} links")]
     TooManyLinks,
+    /// More gap cells could be opened than [`Join::MAX_CELLS`](crate::Join::MAX_CELLS).
+    #[error("too many gap cells are within reach: the limit is {MAX_CELLS_IN_REACH}")]
+    TooManyCells,
     /// The system refused an allocation.
     #[error("not enough memory: {} MB more could not be had", bytes.div_ceil(1_000_000))]
     #[non_exhaustive]
