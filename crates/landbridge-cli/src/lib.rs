@@ -77,6 +77,12 @@ fn execute(command: Command, out: &mut impl Write) -> Result<()> {
         }
         Command::Breach { common } => answer(&Breach, &common.into(), out),
         Command::Plan { common, steps } => answer(&Plan { steps }, &common.into(), out),
+        Command::Restore { restore, costs, common } => {
+            answer(&restore.restore(), &MapFlags { costs, ..common.into() }, out)
+        }
+        Command::Join { search, costs, common } => {
+            answer(&search.join(), &MapFlags { costs, ..common.into() }, out)
+        }
         Command::Judge { problem } => judge::solve(problem, io::stdin().lock(), out),
         Command::Completions { shell } => manual::completions(shell, out),
         Command::Man => manual::man_page(out),

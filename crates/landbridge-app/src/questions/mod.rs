@@ -3,9 +3,11 @@
 pub mod breach;
 pub mod bridge;
 pub mod corridors;
+pub mod join;
 pub mod label;
 pub mod links;
 pub mod nearest;
 pub mod network;
 pub mod plan;
 pub mod rank;
+pub mod restore;

@@ -1,10 +1,10 @@
 //! `plan`: cells to open one after another, each joining the most land.
 
-use landbridge::Opening;
 use landbridge::internal::collect;
+use landbridge::{Cell, Opening};
 use landbridge_io::error::Result;
 use landbridge_io::geo::units::Unit;
-use landbridge_io::message::{Message, Warn};
+use landbridge_io::message::{Mention, Message, Warn, message};
 use landbridge_io::view::figure::{Marks, Position};
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
@@ -30,26 +30,50 @@ impl Question for Plan {
     }
 
     fn ask(&self, landscape: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {
-        Ok(Box::new(Steps(landscape.plain_regions()?.plan(self.steps)?)))
+        Ok(Box::new(Steps { steps: landscape.plain_regions()?.plan(self.steps)?, asked_for: self.steps }))
     }
 }
 
-struct Steps(Vec<Opening>);
+struct Steps {
+    steps: Vec<Opening>,
+    asked_for: usize,
+}
+
+impl Steps {
+    /// Why there are fewer steps than were asked for. `largest` is the size of the largest region after them.
+    fn why_stopped(&self, landscape: &Landscape, largest: u64) -> Option<Message> {
+        let taken = self.steps.len();
+        if taken == self.asked_for {
+            return None;
+        }
+        let stop = format!("The plan stops after {} of {}", grouped(taken), counted(self.asked_for, "step"));
+        Some(if largest == landscape.grid().count(Cell::Land) + taken as u64 {
+            message!["{stop}: there is no other region to join."]
+        } else {
+            message![
+                "{stop}: no single gap cell touches two regions. To cross wider gaps, try ",
+                Mention::Question("restore"),
+                "."
+            ]
+        })
+    }
+}
 
 impl Findings for Steps {
     fn facts(&self, _: &Landscape) -> Result<Facts> {
-        let table = with_openings(Table::new("cells", self.0.len()), &self.0);
+        let table = with_openings(Table::new("cells", self.steps.len()), &self.steps);
         Ok(Facts::new().with("steps", (0..table.len).map(|row| table.json_row(row)).collect::<Vec<_>>()))
     }
 
     fn summary(&self, landscape: &Landscape) -> Result<Vec<Message>> {
-        let steps = &self.0;
+        let steps = &self.steps;
+        let before = landscape.sizes()?.iter().copied().max().unwrap_or(0);
         if steps.is_empty() {
+            let reason = self.why_stopped(landscape, before);
             return Ok(vec![
-                "The plan opens no cell: no step was asked for, or no gap cell touches two regions.".into(),
+                reason.unwrap_or_else(|| "The plan opens no cell: no step was asked for.".into()),
             ]);
         }
-        let before = landscape.sizes()?.iter().copied().max().unwrap_or(0);
         let mut largest = before;
         let mut rows = Vec::new();
         for (number, step) in (1..).zip(steps) {
@@ -76,14 +100,17 @@ impl Findings for Steps {
         };
         let mut lines = vec![format!("Opening {} {growth}.", counted(steps.len(), "cell")).into()];
         lines.extend(words::table(["step", "row", "column", "gain", "largest region"], rows));
+        lines.extend(self.why_stopped(landscape, largest));
         Ok(lines)
     }
 
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
         match name {
             "cells" => {
-                let table = Table::new("cells", self.0.len()).wholes("step", |row| row + 1);
-                Ok(with_centres(with_openings(table, &self.0), landscape, |row| self.0[row].position()))
+                let table = Table::new("cells", self.steps.len()).wholes("step", |row| row + 1);
+                Ok(with_centres(with_openings(table, &self.steps), landscape, |row| {
+                    self.steps[row].position()
+                }))
             }
             "regions" => regions::table(
                 landscape,
@@ -95,12 +122,12 @@ impl Findings for Steps {
     }
 
     fn cells(&self, _: &Landscape) -> Result<Vec<Position>> {
-        let mut cells = collect(self.0.iter().map(Opening::position))?;
+        let mut cells = collect(self.steps.iter().map(Opening::position))?;
         cells.sort_unstable();
         Ok(cells)
     }
 
     fn marks(&self, _: &Landscape) -> Result<Marks> {
-        Ok(Marks::Dots(collect(self.0.iter().map(Opening::position))?))
+        Ok(Marks::Dots(collect(self.steps.iter().map(Opening::position))?))
     }
 }

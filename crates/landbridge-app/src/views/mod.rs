@@ -9,3 +9,4 @@ pub mod openings;
 pub mod outlines;
 pub mod overview;
 pub mod regions;
+pub mod sites;

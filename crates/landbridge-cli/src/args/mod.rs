@@ -2,12 +2,14 @@
 
 pub(crate) mod common;
 mod connectivity;
+mod restore;
 pub(crate) mod route;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::args::common::{ByClass, Common};
 use crate::args::connectivity::{CorridorArgs, RankArgs};
+use crate::args::restore::{RestoreArgs, SearchArgs};
 use crate::args::route::{CostArgs, RouteArgs};
 
 const EXAMPLES: &str = "\
@@ -113,6 +115,26 @@ pub(crate) enum Command {
         /// The most cells to open
         #[arg(long, value_name = "N", default_value_t = 10, help_heading = "Plan")]
         steps: usize,
+    },
+    /// Choose the cells that make the largest region for a budget, with a proven bound
+    #[command(after_help = "Example: landbridge restore cover.tif --land 41..43 --budget 50ha -o sites.gpkg")]
+    Restore {
+        #[command(flatten)]
+        restore: RestoreArgs,
+        #[command(flatten)]
+        costs: CostArgs,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Choose the cheapest cells that join all regions, with a proven bound
+    #[command(after_help = "Example: landbridge join cover.tif --land 41..43 --min-area 5ha -o sites.gpkg")]
+    Join {
+        #[command(flatten)]
+        search: SearchArgs,
+        #[command(flatten)]
+        costs: CostArgs,
+        #[command(flatten)]
+        common: Common,
     },
     /// Solve a Baekjoon problem from standard input, in the judge's format
     #[command(after_help = "Example: landbridge judge 2146 < input.txt")]

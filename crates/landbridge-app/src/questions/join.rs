@@ -1,0 +1,110 @@
+//! `join`: the cheapest cells to open so that all the regions that can be joined become one.
+
+use landbridge::JoinOptions;
+use landbridge_io::error::Result;
+use landbridge_io::message::{Message, Warn, message};
+use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::shape::Detail;
+use landbridge_io::view::table::Table;
+
+use crate::answer::{Findings, Profile, Question};
+use crate::facts::Facts;
+use crate::landscape::Landscape;
+use crate::views::sites::{self, SiteList};
+use crate::words::{self, counted};
+
+pub struct Join {
+    pub effort: u32,
+}
+
+impl Question for Join {
+    fn profile(&self) -> Profile {
+        Profile { uses_costs: true, ..Profile::new("join", sites::TABLES, "site") }
+    }
+
+    fn check(&self, _: bool) -> Result<()> {
+        sites::check_effort(self.effort)
+    }
+
+    fn ask(&self, landscape: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {
+        let mut options = JoinOptions::new().effort(self.effort);
+        if let Some(costs) = landscape.costs() {
+            options = options.costs(costs.lookup());
+        }
+        let join = landscape.plain_regions()?.join(&options);
+        let join = join.map_err(|error| sites::explain(error, landscape, Message::default()))?;
+        Ok(Box::new(Joined { join, effort: self.effort }))
+    }
+}
+
+struct Joined {
+    join: landbridge::Join,
+    effort: u32,
+}
+
+impl Joined {
+    fn list(&self) -> SiteList<'_> {
+        SiteList { sites: self.join.sites(), groups: self.join.groups() }
+    }
+
+    fn verdict(&self, landscape: &Landscape) -> Message {
+        let (cost, bound) = (self.join.cost(), self.join.cost_bound());
+        if self.join.is_optimal() {
+            return "No other choice does better.".into();
+        }
+        let least = match landscape.costs() {
+            Some(_) => format!("costs less than {}", words::rounded(rounded_down(bound))),
+            None => format!("has fewer than {}", counted(bound as u64, "cell")),
+        };
+        let saving = sites::percent_at_most(cost - bound, cost);
+        message!["No choice {least}, so the best saves at most {saving}.", sites::try_longer(self.effort)]
+    }
+}
+
+/// To the digits that are shown, so that it is still a bound.
+fn rounded_down(bound: f64) -> f64 {
+    let step = 10f64.powf(bound.log10().floor() - 3.0).min(1.0);
+    if step.is_normal() { (bound / step * (1.0 + 1e-13)).floor() * step } else { bound }
+}
+
+impl Findings for Joined {
+    fn facts(&self, _: &Landscape) -> Result<Facts> {
+        Ok(self
+            .list()
+            .facts()
+            .with("group_count", self.join.group_count())
+            .with("cost", self.join.cost())
+            .with("cost_bound", self.join.cost_bound())
+            .with("optimal", self.join.is_optimal()))
+    }
+
+    fn summary(&self, landscape: &Landscape) -> Result<Vec<Message>> {
+        let group_count = self.join.group_count();
+        if self.join.sites().is_empty() {
+            let reason = match group_count {
+                _ if landscape.count() < 2 => "there are fewer than two regions",
+                1 => "the regions touch, and are joined already",
+                _ => "blocked cells lie between the regions that are apart",
+            };
+            return Ok(vec![format!("No cell is opened: {reason}.").into()]);
+        }
+        let result = match group_count {
+            1 => "one".into(),
+            _ => format!("{}, which blocked cells keep apart", counted(group_count, "group")),
+        };
+        let opening = self.list().describe(landscape, self.join.cost());
+        Ok(vec![format!("{opening} joins them into {result}.").into(), self.verdict(landscape)])
+    }
+
+    fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
+        self.list().table(landscape, name, detail)
+    }
+
+    fn cells(&self, _: &Landscape) -> Result<Vec<Position>> {
+        self.list().cells()
+    }
+
+    fn marks(&self, _: &Landscape) -> Result<Marks> {
+        self.list().marks()
+    }
+}

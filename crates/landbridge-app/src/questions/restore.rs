@@ -1,0 +1,175 @@
+//! `restore`: the cells to open, within a budget, that make the largest region.
+
+use landbridge::{Budget, Restoration, RestoreOptions};
+use landbridge_io::error::{Error, Result};
+use landbridge_io::geo::amount::Area;
+use landbridge_io::geo::units::Unit;
+use landbridge_io::message::{Message, Setting, Warn, message};
+use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::shape::Detail;
+use landbridge_io::view::table::Table;
+
+use crate::answer::{Findings, Profile, Question};
+use crate::facts::Facts;
+use crate::landscape::Landscape;
+use crate::views::sites::{self, SiteList};
+use crate::words::{self, counted, grouped};
+
+/// The summary lists so many sites.
+const LISTED_SITES: usize = 10;
+
+pub struct Restore {
+    /// An area if it has a unit, and else a cost.
+    pub budget: Area,
+    pub start: Option<Position>,
+    pub effort: u32,
+}
+
+impl Question for Restore {
+    fn profile(&self) -> Profile {
+        Profile { uses_costs: true, ..Profile::new("restore", sites::TABLES, "site") }
+    }
+
+    fn check(&self, has_costs: bool) -> Result<()> {
+        let Area(budget) = self.budget;
+        if !(budget.value.is_finite() && budget.value >= 0.0) {
+            return Err(Error::usage(message![Setting::Budget, " must be a finite amount, 0 or more"]));
+        }
+        if budget.is_metric && has_costs {
+            return Err(Error::usage(message![
+                Setting::Budget,
+                " is an area, so each cell costs its area: give a plain number, or leave out ",
+                Setting::Cost,
+                " and ",
+                Setting::CostMap
+            ]));
+        }
+        sites::check_effort(self.effort)
+    }
+
+    fn ask(&self, landscape: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {
+        let amount = self.budget.0.in_unit(landscape.unit(), Setting::Budget)?;
+        let budget = if self.budget.0.is_metric { Budget::Area(amount) } else { Budget::Cost(amount) };
+        let mut options = RestoreOptions::new().effort(self.effort);
+        if let Some(costs) = landscape.costs() {
+            options = options.costs(costs.lookup());
+        }
+        if let Some((row, col)) = self.start {
+            options = options.start(row, col);
+        }
+        let plan = landscape.plain_regions()?.restore(budget, &options).map_err(|error| match error {
+            // All else that the engine refuses has been checked.
+            landbridge::Error::InvalidArgument(_) => Error::usage(error).in_setting(Setting::From),
+            _ => sites::explain(error, landscape, message![", or lower ", Setting::Budget]),
+        })?;
+        Ok(Box::new(Restored { plan, budget: amount, has_start: self.start.is_some(), effort: self.effort }))
+    }
+}
+
+struct Restored {
+    plan: Restoration,
+    /// A cost, or square metres.
+    budget: f64,
+    has_start: bool,
+    effort: u32,
+}
+
+impl Restored {
+    fn list(&self) -> SiteList<'_> {
+        SiteList { sites: self.plan.sites(), groups: self.plan.groups() }
+    }
+
+    /// What is planted, and what it joins.
+    fn outcome(&self, landscape: &Landscape) -> String {
+        let plan = &self.plan;
+        let before = describe_area(plan.area_before(), landscape);
+        let region = if self.has_start { "the region at the start" } else { "the largest region" };
+        if plan.sites().is_empty() {
+            return format!("No cell is opened, and {region} stays at {before}.");
+        }
+        let region_count = plan.groups().iter().filter(|&&group| Some(group) == plan.joined_group()).count();
+        format!(
+            "{} joins {} into one of {}; {region} had {before}.",
+            self.list().describe(landscape, plan.cost()),
+            counted(region_count, "region"),
+            words::cells_and_area(plan.joined_cells(), plan.joined_area(), landscape.unit())
+        )
+    }
+
+    /// The gap is a share of the gain, since on many maps doing nothing is within 1% of the best total.
+    fn verdict(&self, landscape: &Landscape) -> Message {
+        let plan = &self.plan;
+        if plan.is_optimal() {
+            return "No other choice within the budget does better.".into();
+        }
+        let gain = plan.joined_area() - plan.area_before();
+        let gap = plan.area_bound() - plan.joined_area();
+        let more = describe_area(words::at_least(gap), landscape);
+        let share = if gain > 0.0 {
+            format!(", or {} of the gain", sites::percent_at_most(gap, gain))
+        } else {
+            String::new()
+        };
+        message![
+            "Another choice within the budget could add at most {more}{share}.",
+            sites::try_longer(self.effort)
+        ]
+    }
+
+    fn ranked_sites(&self, landscape: &Landscape) -> Vec<Message> {
+        let sites = self.plan.sites();
+        if sites.is_empty() {
+            return Vec::new();
+        }
+        let rows = (1..).zip(sites).take(LISTED_SITES).map(|(id, site)| {
+            let (row, col) = sites::middle(site);
+            let gain = describe_area(site.gain_area(), landscape);
+            [grouped(id), row.to_string(), col.to_string(), grouped(site.cells().len()), gain]
+        });
+        let more = (sites.len() > LISTED_SITES).then(|| ["..."; 5].map(String::from));
+        words::table(["site", "row", "column", "cells", "land cut off without it"], rows.chain(more))
+    }
+}
+
+fn describe_area(area: f64, landscape: &Landscape) -> String {
+    words::area(area, landscape.unit()).unwrap_or_else(|| words::length(area, Unit::Cell.name()))
+}
+
+impl Findings for Restored {
+    fn facts(&self, _: &Landscape) -> Result<Facts> {
+        Ok(self
+            .list()
+            .facts()
+            .with("budget", self.budget)
+            .with("cost", self.plan.cost())
+            .with("joined_cells", self.plan.joined_cells())
+            .with("joined_area", self.plan.joined_area())
+            .with("area_bound", self.plan.area_bound())
+            .with("optimal", self.plan.is_optimal()))
+    }
+
+    fn summary(&self, landscape: &Landscape) -> Result<Vec<Message>> {
+        if landscape.count() == 0 {
+            return Ok(vec!["No cell is opened: there is no land to join.".into()]);
+        }
+        Ok([vec![self.outcome(landscape).into(), self.verdict(landscape)], self.ranked_sites(landscape)]
+            .concat())
+    }
+
+    fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
+        let table = self.list().table(landscape, name, detail)?;
+        Ok(if name == "sites" {
+            table.measures("gain_area", |row| self.plan.sites()[row].gain_area())
+        } else {
+            table
+        })
+    }
+
+    fn cells(&self, _: &Landscape) -> Result<Vec<Position>> {
+        self.list().cells()
+    }
+
+    fn marks(&self, _: &Landscape) -> Result<Marks> {
+        self.list().marks()
+    }
+}
