@@ -193,7 +193,11 @@ fn search_around(
     }
     let Some(Arrival { at: end, length, .. }) = best else { return Ok(Outcome::NoBridge) };
     let mut cells = Vec::new();
-    search.chain_back(end).skip(1).try_for_each(|at| memory::push(&mut cells, at))?;
+    let mut at = end;
+    for step in search.steps_back(end) {
+        at = at.step(step.into());
+        memory::push(&mut cells, at)?;
+    }
     let start = cells.pop().expect("a chain starts from a source");
     if start < end {
         cells.reverse();

@@ -118,7 +118,7 @@ impl<'a> Search<'a> {
     }
 
     /// The steps of the best chain to a cell, from that cell back to a source. None, if it was not reached.
-    pub(super) fn steps_back(&self, mut at: At) -> impl Iterator<Item = u8> {
+    pub(in crate::bridges) fn steps_back(&self, mut at: At) -> impl Iterator<Item = u8> {
         std::iter::from_fn(move || {
             let node = self.nodes.get(at).filter(|node| ![0, UNREACHED].contains(&node.steps))?;
             at = at.step(usize::from(node.step_back));
