@@ -45,6 +45,15 @@ def test_no_bridge_leaves_the_clip():
     assert ask("bridge", "map.tif", "--nodata-as", "gap", "--clip", notched)["bridge"]["length"] == 5
 
 
+@pytest.mark.parametrize("options", [[], ["--block", 2], ["--nodata-as", "gap"]], ids=str)
+def test_the_area_of_a_map_leaves_out_nodata_and_what_is_clipped_away(cover, options):
+    write_raster("map.tif", cover, nodata=3)
+    clip = "--clip", write_shapes("park.gpkg", [PARK])
+    found = ask("rank", "map.tif", *clip, "--land", 1, "--dispersal", 100, *options)
+    area = 900 * np.sum(cover[burnt([on_map(PARK)], cover.shape) == 1] != 3)
+    assert found["value"] == pytest.approx(found["numerator"] / float(area) ** 2)
+
+
 def test_info_counts_only_what_is_inside(cover):
     write_raster("map.tif", cover, nodata=3)
     found = ask("info", "map.tif", "--clip", write_shapes("park.shp", [PARK]))

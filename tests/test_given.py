@@ -99,6 +99,44 @@ def test_a_raster_of_ids(cover, dtype, nodata, driver):
     assert warnings == ""
 
 
+def test_a_raster_of_ids_on_other_cells_is_sampled():
+    blank_map((2, 5))
+    write_raster(
+        "ids.tif", np.uint8([[4, 9]]), nodata=9, transform=rasterio.Affine(60, 0, 500030, 0, -60, 4650000)
+    )
+    found, warnings = ids_of("ids.tif")
+    assert (found.tolist(), "not on the map's cells" in warnings) == ([[0, 4, 4, 0, 0]] * 2, True)
+    assert "1 x 2 cells" in refusal("label", "map.tif", "--regions", write_text("ids.txt", "1 2"))
+
+
+def test_weights_come_from_a_field():
+    blank_map()
+    write_shapes(
+        "reserves.gpkg",
+        RESERVES,
+        key=[3, 1, 2, 1],
+        worth=[5, 2, 0.5, 2],
+        area=[4, 4, 2, 3],
+        name=list("abcd"),
+    )
+    rank = (
+        "rank",
+        "map.tif",
+        "--regions",
+        "reserves.gpkg",
+        "--id",
+        "key",
+        "--dispersal",
+        "1km",
+        "--index",
+        "iic",
+    )
+    # All three are linked directly, which is a reach of one half.
+    assert ask(*rank, "--weight", "worth")["numerator"] == pytest.approx((7.5**2 + 25 + 4 + 0.25) / 2)
+    assert "region 1 differ" in refusal(*rank, "--weight", "area")
+    assert "feature 1: its 'name' is 'a'" in refusal(*rank, "--weight", "name")
+
+
 @pytest.mark.parametrize("value", [-1, 2.5, 2**32 - 1])
 def test_a_raster_with_a_value_that_is_no_id_is_refused(value):
     ids = write_raster("ids.tif", np.float64([[1, 0], [value, 0]]))

@@ -2,7 +2,7 @@
 
 use landbridge::{Control, Grid, LabelOptions, Regions};
 use landbridge_io::error::{Result, bail};
-use landbridge_io::message::Warn;
+use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::value_set::{Alphabet, ValueSet};
 use landbridge_io::raster::values::{Block, Sample, each_type};
@@ -24,37 +24,14 @@ impl<'a> IdRaster<'a> {
         map: &Raster<'_>,
         study_area: Option<&StudyArea>,
         control: &Control,
-        _warn: Warn<'_>,
+        warn: Warn<'_>,
     ) -> Result<Self> {
         let name = raster.name.clone();
-        let fitted = || {
-            if raster.alphabet != Alphabet::Numbers {
-                bail!("a raster of ids holds numbers, not symbols");
-            }
-            let mut raster = match study_area {
-                Some(area) => area.crop_companion(raster),
-                None => raster,
-            };
-            if raster.shape() != map.shape() {
-                bail!(
-                    "it has {} x {} cells, but the map has {} x {}",
-                    raster.rows,
-                    raster.cols,
-                    map.rows,
-                    map.cols
-                );
-            }
-            if let Some(difference) = raster.georeference.differs_from(&map.georeference, map.rows, map.cols)
-            {
-                bail!("it is not in the map's position: {difference}");
-            }
-            // The strips of ids are asked for in any order.
-            if raster.is_sequential() {
-                raster.hold(control)?;
-            }
-            Ok(raster)
+        let raster = match study_area {
+            Some(area) => area.crop_companion(raster),
+            None => raster,
         };
-        let raster = fitted().map_err(|error| error.in_file(name))?;
+        let raster = on_cells_of(raster, map, control, warn).map_err(|error| error.in_file(name))?;
         let nodata = raster.nodata.map(ValueSet::nodata).unwrap_or_default();
         Ok(Self { raster, nodata, study_area: study_area.cloned() })
     }
@@ -101,4 +78,30 @@ impl<'a> IdRaster<'a> {
         }
         Ok(())
     }
+}
+
+/// The ids themselves if they lie on the map's cells, and otherwise those at the centres of its cells.
+fn on_cells_of<'a>(
+    mut ids: Raster<'a>,
+    map: &Raster<'_>,
+    control: &Control,
+    warn: Warn<'_>,
+) -> Result<Raster<'a>> {
+    if ids.alphabet != Alphabet::Numbers {
+        bail!("a raster of ids holds numbers, not symbols");
+    }
+    let (rows, cols) = map.shape();
+    if ids.shape() == map.shape() && ids.georeference.differs_from(&map.georeference, rows, cols).is_none() {
+        // Its strips are asked for in any order.
+        if ids.is_sequential() {
+            ids.hold(control)?;
+        }
+        return Ok(ids);
+    }
+    if ids.georeference.transform.is_none() || map.georeference.transform.is_none() {
+        bail!("it has {} x {} cells, but the map has {rows} x {cols}", ids.rows, ids.cols);
+    }
+    let sampled = ids.sample_at_centres_of(map, control, warn)?.raster;
+    warn(message![&ids.name, ": it is not on the map's cells, so each of those takes the id at its centre"]);
+    Ok(sampled)
 }
