@@ -153,6 +153,14 @@ def test_a_symbol_is_burnt_into_a_map_of_symbols(symbol):
     assert "is a symbol" in refusal("label", cave, "--land", ".", "--burn", f"{wall}=wall", status=2)
 
 
+def test_a_map_with_only_a_cell_size_has_the_same_coordinates_going_in_and_coming_out():
+    cave = write_text("cave.txt", "..#..\n##..#\n..#.#\n"), "--cell-size", "2,3"
+    expected = labels_of(*cave, "--land", ".", "-o", "rooms.gpkg")
+    np.testing.assert_array_equal(labels_of(*cave, "--regions", "rooms.gpkg"), expected)
+    run("label", *cave, "--land", ".", "--clip", "4,0,10,6", "-o", "part.gpkg")
+    assert np.argwhere(labels_of(*cave, "--regions", "part.gpkg")).tolist() == [[1, 2], [1, 3], [2, 3]]
+
+
 def test_a_burn_that_changes_nothing_is_warned_of(cover):
     speck = write_shapes("speck.gpkg", [box(1.1, 1.1, 1.2, 1.2)])
     assert "changes nothing" in run("label", write_raster("map.tif", cover), "--burn", f"{speck}=1").stderr

@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         ("EPSG:4326", [-180.0, 90.0], 6.0),
         ("EPSG:3857", [-2e7, 1e7], 6e5),
     ][usize::from(choice) / 4 % 3];
-    if let Ok(shapes) = Shapes::open(&source) {
+    if let Ok(shapes) = Shapes::open(&source, &Default::default()) {
         assert!(shapes.fields.iter().all(|field| field.values.len() == shapes.feature_count as usize));
         let transform = Transform::new(origin, [size, 0.0], [0.0, -size]).ok();
         let place = Georeference { transform, crs: crs.parse().ok() };

@@ -74,7 +74,7 @@ impl Request {
         inputs.extend(is_standard_stream(&map.paths[0]).then(|| "/dev/stdin".into()));
         inputs.extend(costs.iter().flat_map(CostSource::files));
         let mut outputs = outputs(flags, profile, &inputs)?;
-        let edits = edits.place(&raster, &control, warn)?;
+        let edits = edits.place(&raster, map.cell_size, &control, warn)?;
         let raster = edits.apply(raster)?;
         outputs.check_map(&raster)?;
 

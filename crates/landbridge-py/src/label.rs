@@ -104,8 +104,13 @@ pub(crate) fn label_small(
     let landscape = grid.map_err(Error::from).and_then(|grid| {
         app::Landscape::of_grid(ARRAY_NAME, grid, connectivity(corners), work::interruptible(threads))
     });
-    let origin =
-        Origin { reading: Arc::new(array.clone().unbind()), folder: None, threads, inputs: Arc::default() };
+    let origin = Origin {
+        reading: Arc::new(array.clone().unbind()),
+        folder: None,
+        cell_size: None,
+        threads,
+        inputs: Arc::default(),
+    };
     Ok(Some(Landscape::new(landscape.map_err(work::raise)?, origin)))
 }
 
@@ -148,7 +153,7 @@ pub(crate) fn label(reading: &Bound<'_, PyAny>, settings: Options<'_>) -> PyResu
             given.iter().flat_map(GivenSource::files).chain(costs.iter().flat_map(CostSource::files)),
         );
 
-        let edits = edits.place(&raster, &control, warn)?;
+        let edits = edits.place(&raster, cell_size, &control, warn)?;
         let mut raster = edits.apply(raster)?;
         let has_symbols = raster.alphabet != Alphabet::Numbers;
         let [land, gap, block] = choices.map(|choices| choices?.into_iter().nth(has_symbols.into()));
@@ -170,6 +175,7 @@ pub(crate) fn label(reading: &Bound<'_, PyAny>, settings: Options<'_>) -> PyResu
         Ok((app::Landscape::new(&mut raster, settings, warn)?, inputs))
     })?;
     let origin = Origin {
+        cell_size,
         reading: Arc::new(reading.clone().unbind()),
         folder: if inputs.is_empty() { None } else { std::env::current_dir().ok() },
         threads,

@@ -47,9 +47,10 @@ pub(crate) fn restore_landscape(
     inputs: Vec<PathBuf>,
 ) -> PyResult<Landscape> {
     let landscape = work::run(py, |_| app::Landscape::from_snapshot(snapshot, work::interruptible(threads)))?;
+    let cell_size = landscape.given_cell_size;
     Ok(Landscape::new(
         landscape,
-        Origin { reading: Arc::new(reading), folder, threads, inputs: inputs.into() },
+        Origin { reading: Arc::new(reading), folder, cell_size, threads, inputs: inputs.into() },
     ))
 }
 
@@ -58,7 +59,7 @@ impl Landscape {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)> {
         let snapshot = work::run(py, |_| self.landscape.snapshot())?;
         let snapshot = bytes_of(py, &snapshot)?;
-        let Origin { reading, folder, threads, inputs } = &self.origin;
+        let Origin { reading, folder, threads, inputs, .. } = &self.origin;
         let arguments = (snapshot, threads, reading.bind(py), folder, &inputs[..]).into_pyobject(py)?;
         Ok((py.import("landbridge._native")?.getattr("restore_landscape")?, arguments))
     }

@@ -21,6 +21,8 @@ pub(crate) struct Origin {
     pub(crate) reading: Arc<Py<PyAny>>,
     /// The working folder at the time, which relative paths are taken from.
     pub(crate) folder: Option<PathBuf>,
+    /// It gives coordinates to a map that has none, and so places the map's clip and burns.
+    pub(crate) cell_size: Option<[f64; 2]>,
     pub(crate) threads: usize,
     /// The files that an output must not replace.
     pub(crate) inputs: Arc<[PathBuf]>,
@@ -46,7 +48,7 @@ impl MapValues for Origin {
             Ok(py.detach(move || {
                 // Its warnings were given when it was first read.
                 let (raster, edits) = opener.open(&drop)?;
-                borrower(&mut edits.place(&raster, &control, &drop)?.apply(raster)?)
+                borrower(&mut edits.place(&raster, self.cell_size, &control, &drop)?.apply(raster)?)
             }))
         });
         lent.map_err(Error::data)?

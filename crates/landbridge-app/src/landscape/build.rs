@@ -6,7 +6,6 @@ use landbridge::{ClassRegions, Connectivity, Control, Grid, LabelOptions, Region
 use landbridge_io::error::Result;
 use landbridge_io::geo::Georeference;
 use landbridge_io::geo::amount::Area;
-use landbridge_io::geo::transform::Transform;
 use landbridge_io::geo::units::{GroundScale, Unit};
 use landbridge_io::message::{Setting, Warn, message};
 use landbridge_io::raster::Raster;
@@ -19,6 +18,7 @@ use crate::landscape::costs::source::CostSource;
 use crate::landscape::given::Given;
 use crate::landscape::land_values::{LandValues, warn_of_symbol_ranges};
 use crate::landscape::nodata::{Masked, NodataCounts};
+use crate::landscape::position::position;
 use crate::landscape::settings::{Choice, Settings};
 use crate::landscape::study_area::StudyArea;
 use crate::landscape::{Landscape, RegionSet, companion};
@@ -68,8 +68,10 @@ impl Landscape {
         let scale = GroundScale::new(&raster.georeference, raster.shape(), settings.cell_size, warn)?;
         let min_area = settings.min_area.map_or(Ok(0.0), |area| least_area(area, &scale, warn))?;
         let nodata_value = selection.nodata_value(raster)?;
-        let given =
-            settings.given.map(|source| Given::new(source, raster, study_area.as_ref(), &control, warn));
+        let position = position(raster, settings.cell_size, study_area.as_ref());
+        let given = settings
+            .given
+            .map(|source| Given::new(source, raster, &position, study_area.as_ref(), &control, warn));
         let given = given.transpose().map_err(companion::reword)?;
         let mut costs = settings.costs.map(|source| match (source, &study_area) {
             (CostSource::Map(costs), Some(area)) => CostSource::Map(Box::new(area.crop_companion(*costs))),
@@ -152,7 +154,7 @@ impl Landscape {
         });
         Ok(Self {
             name: raster.name.clone(),
-            position: position(raster, settings.cell_size),
+            position,
             scale,
             given_cell_size: settings.cell_size,
             connectivity,
@@ -169,18 +171,6 @@ impl Landscape {
             values: None,
         })
     }
-}
-
-/// The position of every output: the file's, or for a map that has only a cell size, one that puts its lower left
-/// corner at the origin.
-fn position(raster: &Raster<'_>, cell_size: Option<[f64; 2]>) -> Georeference {
-    let sized = |[width, height]: [f64; 2]| Transform {
-        origin: [0.0, raster.rows as f64 * height],
-        across: [width, 0.0],
-        down: [0.0, -height],
-    };
-    let Georeference { transform, crs } = raster.georeference.clone();
-    Georeference { transform: transform.or(cell_size.map(sized)), crs }
 }
 
 /// In the map's unit squared.

@@ -13,6 +13,7 @@ use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::vector::cover::Cover;
 use landbridge_io::vector::shapes::{ShapeSource, Shapes};
 
+use crate::landscape::position::position;
 use crate::landscape::settings::one_value;
 use crate::landscape::study_area::{Clip, StudyArea};
 
@@ -50,15 +51,21 @@ impl EditSettings {
     }
 
     /// Reads the shapes, and finds their cells on a map. None of its values are read.
-    pub fn place(&self, map: &Raster<'_>, control: &Control, warn: Warn<'_>) -> Result<Edits> {
+    pub fn place(
+        &self,
+        map: &Raster<'_>,
+        cell_size: Option<[f64; 2]>,
+        control: &Control,
+        warn: Warn<'_>,
+    ) -> Result<Edits> {
         let values = self.burns.iter().map(|burn| one_value(&burn.value, &map.alphabet, Setting::Burn));
         let values = values.collect::<Result<Vec<_>>>()?;
-        let whole = (&map.georeference, map.shape());
+        let whole = (&position(map, cell_size, None), map.shape());
         let study_area =
             self.clip.as_ref().map(|clip| StudyArea::new(clip, whole, control, warn)).transpose()?;
         let mut burns = Vec::new();
         for (burn, value) in self.burns.iter().zip(values) {
-            let shapes = Shapes::open(&burn.shapes)?;
+            let shapes = Shapes::open(&burn.shapes, control)?;
             let cover = cover_of(&shapes, whole, study_area.as_ref(), control, warn)?;
             if cover.bounds().is_none() {
                 warn(message![

@@ -10,6 +10,7 @@ pub mod given;
 mod identity;
 mod land_values;
 mod nodata;
+mod position;
 pub mod settings;
 mod snapshot;
 pub mod study_area;
@@ -39,7 +40,7 @@ pub struct Landscape {
     pub name: String,
     pub position: Georeference,
     pub scale: GroundScale,
-    given_cell_size: Option<[f64; 2]>,
+    pub given_cell_size: Option<[f64; 2]>,
     pub connectivity: Connectivity,
     pub control: Control,
     pub regions: RegionSet,

@@ -72,7 +72,7 @@ impl StudyArea {
                 )
             }
             Clip::Shapes(source) => {
-                let shapes = Shapes::open(source)?;
+                let shapes = Shapes::open(source, control)?;
                 if !shapes.has_polygons() {
                     let cause =
                         message!["it holds no polygon, and ", Setting::Clip, " keeps what is inside one"];

@@ -61,11 +61,9 @@ impl Cover {
     ) -> Result<Self> {
         let map = Frame::new(place_of_map, shape);
         let corners = [[west, south], [west, north], [east, north], [east, south]];
-        let mut polygon = Geometry::default();
-        polygon.add_path(corners.into_iter())?;
-        polygon.end_part(Kind::Polygon, 0)?;
         let mut placed = Geometry::default();
-        map.add(&polygon.parts[0], &[corners], &mut placed)?;
+        placed.add_path(corners.into_iter().map(|corner| map.transform.locate(corner)))?;
+        placed.end_part(Kind::Polygon, 0)?;
         Self::scan(&[placed], &map, control)?.ok_or_else(|| missed(Extent::of(&corners), None, &map))
     }
 

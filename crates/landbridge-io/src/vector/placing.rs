@@ -46,12 +46,7 @@ impl<'a> Frame<'a> {
 
     /// Adds a part that is in the map's coordinates, unless it lies outside the map. Longitudes repeat, so the part
     /// is also tried a turn to the east and to the west: a map may run from 0 to 360 degrees.
-    pub(super) fn add(
-        &self,
-        part: &Part,
-        paths: &[impl AsRef<[Point]>],
-        placed: &mut Geometry,
-    ) -> Result<()> {
+    fn add(&self, part: &Part, paths: &[impl AsRef<[Point]>], placed: &mut Geometry) -> Result<()> {
         let corners = paths.iter().map(|path| Extent::of(path.as_ref())).flat_map(|own| [own.min, own.max]);
         let extent = Extent::of(&corners.collect::<Vec<_>>());
         let shifts = match self.crs.and_then(Crs::full_turn) {

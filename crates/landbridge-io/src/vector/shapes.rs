@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use landbridge::Control;
+use landbridge::internal::Job;
+
 use crate::error::{Error, Result, bail};
 use crate::geo::crs::Crs;
 use crate::message::{Warn, message, quoted};
@@ -53,15 +56,17 @@ impl ShapeSource {
 
 impl Shapes {
     /// Reads every feature, with all its fields.
-    pub fn open(source: &ShapeSource) -> Result<Self> {
+    pub fn open(source: &ShapeSource, control: &Control) -> Result<Self> {
+        // No format says at once how many features it has.
+        let job = Job::new(control, "reading shapes", 0);
         let (name, shapes) = match source {
             ShapeSource::File(path) => {
                 let (file, layer) = split_layer(path);
-                (path.display().to_string(), formats::read(&file, layer))
+                (path.display().to_string(), formats::read(&file, layer, &job))
             }
             ShapeSource::GeoJson { name, text, crs } => {
                 let crs = crs.as_deref().map(str::parse).transpose();
-                (name.clone(), crs.and_then(|crs| geojson::parse(text, crs)))
+                (name.clone(), crs.and_then(|crs| geojson::parse(text, crs, &job)))
             }
         };
         let shapes = shapes.map_err(|error| error.in_file(&name))?;
@@ -92,11 +97,16 @@ impl Shapes {
     }
 
     /// Counts in the next feature, whose parts `read` adds under the number that it is given.
-    pub(super) fn add_feature(&mut self, read: impl FnOnce(&mut Geometry, u32) -> Result<()>) -> Result<()> {
+    pub(super) fn add_feature(
+        &mut self,
+        job: &Job<'_>,
+        read: impl FnOnce(&mut Geometry, u32) -> Result<()>,
+    ) -> Result<()> {
         let index = self.feature_count;
         if index == u32::MAX - 1 {
             bail!("it has more than {index} features");
         }
+        job.tick(index as usize)?;
         self.feature_count += 1;
         read(&mut self.geometry, index).map_err(|error| in_feature(error, index))
     }

@@ -14,7 +14,10 @@ use crate::vector::geometry::edges;
 use crate::vector::shapes::{ShapeSource, Shapes};
 
 fn shapes(json: Json) -> Result<Shapes> {
-    Shapes::open(&ShapeSource::GeoJson { name: "shapes".into(), text: json.to_string(), crs: None })
+    Shapes::open(
+        &ShapeSource::GeoJson { name: "shapes".into(), text: json.to_string(), crs: None },
+        &Control::new(),
+    )
 }
 
 /// On a map with no place, where x is the column and y the row.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use landbridge::{Control, Grid, LabelOptions, Regions};
 use landbridge_io::error::{Error, Result};
+use landbridge_io::geo::Georeference;
 use landbridge_io::message::{Setting, Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::window::{WINDOW_CELLS, Window};
@@ -70,6 +71,7 @@ impl<'a> Given<'a> {
     pub(super) fn new(
         source: GivenSource<'a>,
         map: &Raster<'_>,
+        position: &Georeference,
         study_area: Option<&StudyArea>,
         control: &Control,
         warn: Warn<'_>,
@@ -79,8 +81,8 @@ impl<'a> Given<'a> {
                 Ok(Self::Raster(Box::new(IdRaster::new(*ids, map, study_area, control, warn)?)))
             }
             GivenSource::Shapes(source, id_field) => {
-                let shapes = Shapes::open(&source)?;
-                let cover = cover_of(&shapes, (&map.georeference, map.shape()), study_area, control, warn)?;
+                let shapes = Shapes::open(&source, control)?;
+                let cover = cover_of(&shapes, (position, map.shape()), study_area, control, warn)?;
                 let register = Register::new(shapes, id_field.as_deref(), &cover, warn)?;
                 Ok(Self::Shapes(cover, Box::new(register)))
             }

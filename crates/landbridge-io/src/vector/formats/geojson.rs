@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use geojson::feature::Id;
 use geojson::{Feature, GeoJson, GeometryValue, Position};
-use landbridge::internal::{push, reserve};
+use landbridge::internal::{Job, push, reserve};
 use serde_json::Value as Json;
 
 use crate::error::{Error, Result, bail};
@@ -14,7 +14,7 @@ use crate::vector::geometry::{Geometry, Kind};
 use crate::vector::shapes::Shapes;
 
 /// Reads a collection, one feature or a bare geometry, which is in `usual_crs` unless it says otherwise.
-pub(in crate::vector) fn parse(text: &str, usual_crs: Option<Crs>) -> Result<Shapes> {
+pub(in crate::vector) fn parse(text: &str, usual_crs: Option<Crs>, job: &Job<'_>) -> Result<Shapes> {
     let root = serde_json::from_str(text)
         .map_err(|error| Error::data(format_args!("it is not GeoJSON: {error}")))?;
     let (members, features) = match root {
@@ -30,7 +30,7 @@ pub(in crate::vector) fn parse(text: &str, usual_crs: Option<Crs>) -> Result<Sha
     let mut positions = HashMap::new();
     for Feature { geometry: shape, id, properties, .. } in features {
         let earlier = shapes.feature_count as usize;
-        shapes.add_feature(|geometry, feature| {
+        shapes.add_feature(job, |geometry, feature| {
             shape.map_or(Ok(()), |shape| add_shape(&shape.value, geometry, feature))
         })?;
         let mut properties = properties.unwrap_or_default();

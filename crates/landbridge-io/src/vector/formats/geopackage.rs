@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use landbridge::internal::push;
+use landbridge::internal::{Job, push};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
@@ -21,12 +21,12 @@ struct Layer {
     srs_id: i64,
 }
 
-pub(super) fn read(path: &Path, wanted: Option<&str>) -> Result<Shapes> {
+pub(super) fn read(path: &Path, wanted: Option<&str>, job: &Job<'_>) -> Result<Shapes> {
     let database = open(path)?;
     let layers = layers(&database).map_err(unreadable)?;
     let names: Vec<_> = layers.iter().map(|layer| &*layer.table).collect();
     let layer = &layers[choose_layer(path, wanted, &names)?];
-    Ok(Shapes { crs: crs(&database, layer.srs_id)?, ..features(&database, layer)? })
+    Ok(Shapes { crs: crs(&database, layer.srs_id)?, ..features(&database, layer, job)? })
 }
 
 fn unreadable(error: rusqlite::Error) -> Error {
@@ -80,7 +80,7 @@ fn crs(database: &Connection, srs_id: i64) -> Result<Option<Crs>> {
     }
 }
 
-fn features(database: &Connection, layer: &Layer) -> Result<Shapes> {
+fn features(database: &Connection, layer: &Layer, job: &Job<'_>) -> Result<Shapes> {
     let query = format!(r#"SELECT * FROM "{}""#, layer.table.replace('"', r#""""#));
     let mut query = database.prepare(&query).map_err(unreadable)?;
     let geometry_column = query.column_index(&layer.geometry_column).map_err(unreadable)?;
@@ -90,7 +90,7 @@ fn features(database: &Connection, layer: &Layer) -> Result<Shapes> {
     let mut shapes = Shapes::default();
     let mut rows = query.query([]).map_err(unreadable)?;
     while let Some(row) = rows.next().map_err(unreadable)? {
-        shapes.add_feature(|geometry, feature| {
+        shapes.add_feature(job, |geometry, feature| {
             match row.get_ref(geometry_column).map_err(unreadable)? {
                 ValueRef::Null => Ok(()),
                 ValueRef::Blob(blob) => wkb::read(without_header(blob)?, geometry, feature),

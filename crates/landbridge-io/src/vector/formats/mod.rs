@@ -12,6 +12,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use landbridge::internal::Job;
+
 use crate::error::{Result, bail};
 use crate::geo::crs::Crs;
 use crate::message::quoted;
@@ -58,12 +60,12 @@ pub(super) fn files(path: &Path) -> Vec<PathBuf> {
     if shapefile::is_part(path) { shapefile::files(path) } else { vec![path.into()] }
 }
 
-pub(super) fn read(path: &Path, layer: Option<&str>) -> Result<Shapes> {
+pub(super) fn read(path: &Path, layer: Option<&str>, job: &Job<'_>) -> Result<Shapes> {
     match Format::of(path)? {
-        Some(Format::GeoPackage) => geopackage::read(path, layer),
-        Some(Format::Shapefile) => shapefile::read(path),
-        Some(Format::Zip) => shapefile::read_zipped(path, layer),
-        Some(Format::GeoJson) => geojson::parse(&decode(&fs::read(path)?), Crs::from_epsg(4326)),
+        Some(Format::GeoPackage) => geopackage::read(path, layer, job),
+        Some(Format::Shapefile) => shapefile::read(path, job),
+        Some(Format::Zip) => shapefile::read_zipped(path, layer, job),
+        Some(Format::GeoJson) => geojson::parse(&decode(&fs::read(path)?), Crs::from_epsg(4326), job),
         None => bail!(
             "this is not a GeoPackage, a shapefile or GeoJSON. \
              GDAL converts other formats: ogr2ogr shapes.gpkg FILE"

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use landbridge::internal::Job;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -30,12 +31,12 @@ fn part_beside(path: &Path, extension: &str) -> Option<PathBuf> {
     spellings.into_iter().map(|extension| path.with_extension(extension)).find(|part| part.is_file())
 }
 
-pub(super) fn read(path: &Path) -> Result<Shapes> {
+pub(super) fn read(path: &Path, job: &Job<'_>) -> Result<Shapes> {
     fs::metadata(path)?;
-    assemble(|extension| Ok(part_beside(path, extension).map(fs::read).transpose()?))
+    assemble(job, |extension| Ok(part_beside(path, extension).map(fs::read).transpose()?))
 }
 
-pub(super) fn read_zipped(path: &Path, wanted: Option<&str>) -> Result<Shapes> {
+pub(super) fn read_zipped(path: &Path, wanted: Option<&str>, job: &Job<'_>) -> Result<Shapes> {
     let unreadable = |error: ZipError| Error::data(format_args!("it cannot be unzipped: {error}"));
     let mut archive = ZipArchive::new(BufReader::new(File::open(path)?)).map_err(unreadable)?;
     let entries = archive.file_names().map(|name| Ok(name.map_err(unreadable)?.into_owned()));
@@ -50,7 +51,7 @@ pub(super) fn read_zipped(path: &Path, wanted: Option<&str>) -> Result<Shapes> {
         bail!("it holds no shapefile, so unzip it first. It has {}", listed(&entries));
     }
     let stem = stems[choose_layer(path, wanted, &layer_names(&stems))?];
-    assemble(|extension| {
+    assemble(job, |extension| {
         let name = format!("{stem}.{extension}");
         let Some(index) = entries.iter().position(|entry| entry.eq_ignore_ascii_case(&name)) else {
             return Ok(None);
@@ -71,7 +72,7 @@ fn layer_names<'a>(stems: &[&'a str]) -> Vec<&'a str> {
 }
 
 /// `part` gives the content of the part with an extension, if there is one.
-fn assemble(mut part: impl FnMut(&str) -> Result<Option<Vec<u8>>>) -> Result<Shapes> {
+fn assemble(job: &Job<'_>, mut part: impl FnMut(&str) -> Result<Option<Vec<u8>>>) -> Result<Shapes> {
     let in_part = |extension| {
         move |error: Error| Error::new(error.kind(), message!["its .{extension} file: ", error.message()])
     };
@@ -92,7 +93,7 @@ fn assemble(mut part: impl FnMut(&str) -> Result<Option<Vec<u8>>>) -> Result<Sha
     let mut shapes = Shapes { crs, fields: table.fields, ..Shapes::default() };
     for (record, is_deleted) in records.into_iter().zip(table.is_deleted) {
         if !is_deleted {
-            shapes.add_feature(|geometry, feature| shp::read(record, geometry, feature))?;
+            shapes.add_feature(job, |geometry, feature| shp::read(record, geometry, feature))?;
         }
     }
     Ok(shapes)
