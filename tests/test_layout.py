@@ -8,7 +8,7 @@ from conftest import ROOT
 ORDER = {
     "landbridge": "support grid regions breach bridges graph steiner",
     "landbridge-io": "message error geo raster vector view read write",
-    "landbridge-app": "words facts landscape route views answer questions info save",
+    "landbridge-app": "words facts landscape route views answer figure questions info save",
 }
 
 

@@ -6,19 +6,18 @@ use std::sync::Arc;
 use landbridge::Route;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Mention, Message, Setting, Warn, message, quoted};
-use landbridge_io::view::figure::{Figure, Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 use landbridge_io::write::Context;
-use landbridge_io::write::picture::LONGEST_SIDE;
 
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::landscape::costs::Costs;
 use crate::route::{LengthKind, RouteSettings};
 use crate::views::bridges::BridgeList;
-use crate::views::overview::overview;
+use crate::views::depiction::Depiction;
 use crate::views::{layers, regions};
 
 /// A question with its options, as a front end has read them.
@@ -151,8 +150,8 @@ pub trait Findings: Send + Sync {
         Ok(layers::land_and_cells(landscape, self.cells(landscape)?))
     }
 
-    /// What a figure draws over the map.
-    fn marks(&self, landscape: &Landscape) -> Result<Marks>;
+    /// What its figure shows.
+    fn depiction(&self, landscape: &Landscape) -> Depiction;
 
     /// Its bridges, if it is about bridges.
     fn bridges(&self) -> Option<&BridgeList> {
@@ -191,14 +190,18 @@ impl Answer {
         .concat())
     }
 
-    /// The costs that it was found with, if they may block cells. Those count as blocked wherever it is shown.
-    pub fn blocking_costs(&self) -> Option<&Costs> {
-        let costs = if self.profile.route == Some(Route::Cost) {
+    /// The costs that it was found with. A map may have costs that a question ignores.
+    pub fn costs(&self) -> Option<&Costs> {
+        if self.profile.route == Some(Route::Cost) {
             self.landscape.resistance().ok()
         } else {
             self.landscape.costs().filter(|_| self.profile.uses_costs)
-        };
-        costs.filter(|costs| costs.may_block())
+        }
+    }
+
+    /// Those costs, if they may block cells. Such cells count as blocked wherever it is shown.
+    pub fn blocking_costs(&self) -> Option<&Costs> {
+        self.costs().filter(|costs| costs.may_block())
     }
 
     /// The table of that name, or else the main one.
@@ -223,14 +226,5 @@ impl Answer {
     /// What a writer needs beside a view.
     pub fn context<'a>(&'a self, warn: Warn<'a>) -> Context<'a> {
         Context { position: &self.landscape.position, control: &self.landscape.control, warn }
-    }
-
-    pub fn figure(&self) -> Result<Figure> {
-        Ok(Figure {
-            overview: overview(&self.landscape, LONGEST_SIDE, LONGEST_SIDE)?,
-            cell_size: self.landscape.scale.cell_size.unwrap_or([1.0; 2]),
-            cells: self.cells()?,
-            marks: self.findings.marks(&self.landscape)?,
-        })
     }
 }

@@ -8,12 +8,13 @@
 //! raster layer and a figure, which [`save`] hands to the writers.
 //!
 //! Each module imports only from those before it: [`words`], [`facts`], [`landscape`], [`route`], [`views`],
-//! [`answer`], [`questions`], [`info`] and [`save`].
+//! [`answer`], [`figure`], [`questions`], [`info`] and [`save`].
 
 #![allow(missing_docs, reason = "an internal crate documents what its names do not say")]
 
 pub mod answer;
 pub mod facts;
+pub mod figure;
 pub mod info;
 pub mod landscape;
 pub mod questions;

@@ -61,6 +61,16 @@ pub fn length(length: f64, unit: &str) -> String {
     }
 }
 
+/// A `length_unit`, as a legend names it.
+pub fn unit_name(unit: &str) -> &str {
+    match unit {
+        "cell" => "cells",
+        "map" => "map units",
+        "cost" => "cost units",
+        _ => unit,
+    }
+}
+
 fn with_noun(amount: String, noun: &str) -> String {
     format!("{amount} {noun}{}", if amount == "1" { "" } else { "s" })
 }

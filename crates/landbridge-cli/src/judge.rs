@@ -1,26 +1,38 @@
 //! The three Baekjoon problems.
 
-use std::io::{Read, Write};
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
 
 use landbridge::{BridgeOptions, CellCount, LabelOptions, Regions, Route, internal};
 use landbridge_app::questions::breach::needs_64_bits;
-use landbridge_io::error::Result;
+use landbridge_io::error::{Error, Result};
 use landbridge_io::read::judge::{JudgeHeader, read_judge_map};
 
 use crate::args::Problem;
+use crate::args::common::is_standard_stream;
+use crate::drawing::wants_colour;
+use crate::explanation::explain;
 
-const INPUT: &str = "standard input";
-
-pub(crate) fn solve(problem: Problem, input: impl Read, out: &mut impl Write) -> Result<()> {
-    crate::process::set_subject(INPUT);
+pub(crate) fn solve(problem: Problem, file: &Path, show: bool, out: &mut impl Write) -> Result<()> {
+    let name = if is_standard_stream(file) { "standard input".into() } else { file.to_string_lossy() };
+    crate::process::set_subject(&name);
     let (header, land) = match problem {
         Problem::ShortestBridge => (JudgeHeader::Side, 1),
         Problem::StraightNetwork => (JudgeHeader::RowsAndColumns, 1),
         Problem::Breach => (JudgeHeader::RowsAndColumns, 0),
     };
-    let grid = read_judge_map(input, header, land).map_err(|error| error.in_file(INPUT))?;
+    let grid = if is_standard_stream(file) {
+        read_judge_map(io::stdin().lock(), header, land)
+    } else {
+        File::open(file).map_err(Error::from).and_then(|input| read_judge_map(input, header, land))
+    };
+    let grid = grid.map_err(|error| error.in_file(&name))?;
     let is_wide = needs_64_bits((grid.rows(), grid.cols()));
     let regions = Regions::label(grid, &LabelOptions::new())?;
+    if show {
+        write!(io::stderr(), "{}", explain(problem, &regions, wants_colour(io::stderr()))?)?;
+    }
     let length = match problem {
         Problem::ShortestBridge => regions.bridge(&BridgeOptions::new())?.map(|bridge| bridge.length()),
         Problem::StraightNetwork => {

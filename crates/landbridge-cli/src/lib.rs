@@ -3,7 +3,9 @@
 //! **This crate's Rust interface is internal** and may change in any release. The command line is promised.
 
 mod args;
+mod command_line;
 mod drawing;
+mod explanation;
 mod judge;
 mod manual;
 mod process;
@@ -34,6 +36,7 @@ use crate::run::answer;
 
 /// Runs the command, whose name is the first of `args`, and gives its exit status.
 pub fn run(args: Vec<OsString>) -> u8 {
+    command_line::remember(&args);
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(error) => {
@@ -83,7 +86,7 @@ fn execute(command: Command, out: &mut impl Write) -> Result<()> {
         Command::Join { search, costs, common } => {
             answer(&search.join(), &MapFlags { costs, ..common.into() }, out)
         }
-        Command::Judge { problem } => judge::solve(problem, io::stdin().lock(), out),
+        Command::Judge { problem, file, show } => judge::solve(problem, &file, show, out),
         Command::Completions { shell } => manual::completions(shell, out),
         Command::Man => manual::man_page(out),
     }?;

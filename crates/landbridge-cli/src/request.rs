@@ -18,7 +18,8 @@ use landbridge_io::read::ReadOptions;
 
 use crate::args::common::{ByClass, Common, is_standard_stream};
 use crate::args::route::CostArgs;
-use crate::process;
+use crate::spelling::spelt;
+use crate::{command_line, process};
 
 /// The flags that make a landscape, of which a command may lack the last two kinds.
 pub(crate) struct MapFlags {
@@ -135,6 +136,9 @@ fn outputs(flags: &MapFlags, profile: &Profile, inputs: &[PathBuf]) -> Result<Ou
         table: wanted.table.clone(),
         fill: wanted.fill.clone(),
         course: wanted.course,
+        bare: wanted.bare,
+        command: command_line::text(),
+        spell: Some(spelt),
     };
     Outputs::new(options, profile, inputs)
 }

@@ -1,6 +1,6 @@
 //! One run on a map: check, read, label, ask, write, report.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
 use landbridge_app::answer::{self, Answer, Question};
@@ -9,11 +9,11 @@ use landbridge_app::landscape::Landscape;
 use landbridge_app::questions::label::Label;
 use landbridge_app::save::Outputs;
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Message, Setting, Warn, message};
+use landbridge_io::message::{Message, Setting, message};
 use landbridge_io::write::{OutputFormat, Writer};
 
 use crate::args::common::OutputArgs;
-use crate::drawing::drawing;
+use crate::drawing::{drawing, wants_colour};
 use crate::process;
 use crate::progress::Console;
 use crate::request::{MapFlags, Request};
@@ -35,7 +35,10 @@ pub(crate) fn answer(question: &dyn Question, flags: &MapFlags, out: &mut impl W
 
     // All that can fail comes before the outputs, so that a failed run has changed no file.
     let text = if wanted.json { format!("{}\n", answer.facts()?) } else { page(answer.summary()?, &outputs) };
-    let drawing = deliver(wanted, &answer, &outputs, &warn)?;
+    let drawing = show(wanted, &answer)?;
+    if outputs.paths().next().is_some() {
+        process::while_writing(|| outputs.save(&answer, &warn))?;
+    }
     if wanted.streams() {
         outputs.stream(&answer, &mut *out, &warn)?;
     }
@@ -64,12 +67,16 @@ pub(crate) fn info(flags: &MapFlags, out: &mut impl Write) -> Result<()> {
         raster.choose_band(1)?;
     }
     // Labelling gives the same warnings, and more.
-    let shows_regions = wanted.show || !wanted.outputs.is_empty();
-    let info = Info::new(&raster, &settings, if shows_regions { &drop } else { &warn })?;
+    let info = Info::new(&raster, &settings, if wanted.show { &drop } else { &warn })?;
+    let figure = (!wanted.outputs.is_empty()).then(|| info.figure(&raster, &settings));
+    let figure = figure.transpose().map_err(|error| error.in_file(&raster.name))?;
     let mut drawing = String::new();
-    if shows_regions {
+    if wanted.show {
         let landscape = Landscape::new(&mut raster, settings, &warn)?;
-        drawing = deliver(wanted, &Answer::to(&Label, Arc::new(landscape), &warn)?, &outputs, &warn)?;
+        drawing = show(wanted, &Answer::to(&Label, Arc::new(landscape), &warn)?)?;
+    }
+    if let Some(figure) = figure {
+        process::while_writing(|| outputs.save_figure(&figure))?;
     }
     drop(console);
     let text = if wanted.json { format!("{}\n", info.facts()) } else { page(info.summary(), &outputs) };
@@ -82,16 +89,11 @@ fn page(lines: Vec<Message>, outputs: &Outputs) -> String {
     lines.into_iter().chain(written).map(|line| spelt(&line) + "\n").collect()
 }
 
-/// Writes the outputs, and gives the drawing for `--show`.
-fn deliver(wanted: &OutputArgs, answer: &Answer, outputs: &Outputs, warn: Warn<'_>) -> Result<String> {
-    let is_terminal =
-        if wanted.json || wanted.streams() { io::stderr().is_terminal() } else { io::stdout().is_terminal() };
-    let in_colour = is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let drawing = if wanted.show { drawing(answer, in_colour)? } else { String::new() };
-    if outputs.paths().next().is_some() {
-        process::while_writing(|| outputs.save(answer, warn))?;
-    }
-    Ok(drawing)
+/// The drawing for `--show`, or nothing.
+fn show(wanted: &OutputArgs, answer: &Answer) -> Result<String> {
+    let in_colour =
+        if wanted.json || wanted.streams() { wants_colour(io::stderr()) } else { wants_colour(io::stdout()) };
+    if wanted.show { drawing(answer, in_colour) } else { Ok(String::new()) }
 }
 
 /// Where standard output is for a program, what is for people goes to standard error.

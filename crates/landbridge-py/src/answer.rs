@@ -18,6 +18,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
 use crate::arrays::{bytes_of, column_array, fill, layer_array, shapes_array};
+use crate::spelling::spelt;
 use crate::work;
 
 #[pyclass(frozen, module = "landbridge._native")]
@@ -116,9 +117,18 @@ impl Answer {
         course: bool,
         bare: bool,
     ) -> PyResult<()> {
-        _ = bare;
-        let options =
-            SaveOptions { paths: vec![path], overwrite, table, fill, course, ..SaveOptions::default() };
+        let command = format!("Regions.{}, in Python", self.answer.profile.name);
+        let options = SaveOptions {
+            paths: vec![path],
+            overwrite,
+            table,
+            fill,
+            course,
+            bare,
+            command,
+            spell: Some(spelt),
+            to_stream: false,
+        };
         work::run(py, |warn| {
             Outputs::new(options, &self.answer.profile, &self.inputs)?.save(&self.answer, warn)
         })

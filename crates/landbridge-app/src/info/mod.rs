@@ -1,5 +1,6 @@
 //! What one needs to know of a raster to choose its land.
 
+mod figure;
 mod tally;
 
 use std::sync::{Mutex, PoisonError};

@@ -3,10 +3,9 @@
 use std::sync::OnceLock;
 
 use landbridge::Opening;
-use landbridge::internal::collect;
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, Warn};
-use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
@@ -15,6 +14,7 @@ use crate::answer::{Findings, Profile, Question, no_such_table};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::views::cells::with_centres;
+use crate::views::depiction::{Depiction, Marks};
 use crate::views::openings::with_openings;
 use crate::views::regions;
 use crate::words::counted;
@@ -99,8 +99,9 @@ impl Findings for BreachMap {
         })
     }
 
-    fn marks(&self, landscape: &Landscape) -> Result<Marks> {
-        let dots = self.openings(landscape)?.iter().map(|cell| (cell.position(), cell.gain_cells()));
-        Ok(Marks::WeightedDots(collect(dots)?))
+    fn depiction(&self, _: &Landscape) -> Depiction {
+        let gain = "Gain: the cells that it joins to its largest neighbour";
+        Depiction::new("Cells that would join regions")
+            .marks(Marks::of("cells", "cell that joins regions").weighted_by("gain_cells", gain))
     }
 }

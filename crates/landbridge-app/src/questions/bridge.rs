@@ -3,7 +3,7 @@
 use landbridge::internal::try_cells;
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, Warn};
-use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
@@ -12,8 +12,9 @@ use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::route::{MapRoute, RouteSettings};
 use crate::views::bridges::BridgeList;
+use crate::views::depiction::{Depiction, Marks};
 use crate::views::regions::describe;
-use crate::words::position;
+use crate::words::{self, position};
 
 const TABLES: &[&str] = &["bridges", "regions"];
 
@@ -94,8 +95,12 @@ impl Findings for OneBridge {
         self.bridges.cells(landscape)
     }
 
-    fn marks(&self, landscape: &Landscape) -> Result<Marks> {
-        self.bridges.marks(landscape)
+    fn depiction(&self, _: &Landscape) -> Depiction {
+        let route = &self.bridges.route;
+        let length = format!("its length in {}", words::unit_name(route.length_unit));
+        Depiction::new(format!("The shortest bridge, by the {} route", route.name))
+            .regions_by_group()
+            .marks(Marks::of("bridges", "bridge").numbered_by("length", length))
     }
 
     fn bridges(&self) -> Option<&BridgeList> {

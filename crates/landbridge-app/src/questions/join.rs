@@ -3,13 +3,14 @@
 use landbridge::JoinOptions;
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, Warn, message};
-use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::views::depiction::{Depiction, Marks};
 use crate::views::sites::{self, SiteList};
 use crate::words::{self, counted};
 
@@ -104,7 +105,10 @@ impl Findings for Joined {
         self.list().cells()
     }
 
-    fn marks(&self, _: &Landscape) -> Result<Marks> {
-        self.list().marks()
+    fn depiction(&self, _: &Landscape) -> Depiction {
+        let sites = Marks::of("sites", "site to open")
+            .greatest_first("cost")
+            .numbered_by("id", "id of a site, for the dearest");
+        self.list().depiction("Joining the regions").marks(sites)
     }
 }

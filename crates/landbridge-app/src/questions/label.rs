@@ -2,7 +2,7 @@
 
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, Warn};
-use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
@@ -10,6 +10,7 @@ use landbridge_io::view::table::Table;
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::views::depiction::Depiction;
 use crate::views::regions;
 
 /// Every landscape has its regions already, so this is both the question and its findings.
@@ -46,7 +47,7 @@ impl Findings for Label {
         Ok(Layer::new(landscape.shape(), |first_row, out| landscape.fill_ids(first_row, out)))
     }
 
-    fn marks(&self, _: &Landscape) -> Result<Marks> {
-        Ok(Marks::None)
+    fn depiction(&self, _: &Landscape) -> Depiction {
+        Depiction::new("Regions")
     }
 }

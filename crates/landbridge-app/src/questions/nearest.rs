@@ -3,7 +3,7 @@
 use landbridge::internal::collect;
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, Warn};
-use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
@@ -12,6 +12,7 @@ use crate::facts::Facts;
 use crate::landscape::{Landscape, RegionSet};
 use crate::route::RouteSettings;
 use crate::views::bridges::BridgeList;
+use crate::views::depiction::Depiction;
 use crate::words::grouped;
 
 pub struct Nearest(pub RouteSettings);
@@ -82,8 +83,8 @@ impl Findings for Neighbours {
         self.bridges.cells(landscape)
     }
 
-    fn marks(&self, landscape: &Landscape) -> Result<Marks> {
-        self.bridges.marks(landscape)
+    fn depiction(&self, _: &Landscape) -> Depiction {
+        self.bridges.depiction("Nearest neighbours", "bridge")
     }
 
     fn bridges(&self) -> Option<&BridgeList> {

@@ -2,7 +2,7 @@
 
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, Warn};
-use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
@@ -11,6 +11,7 @@ use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::route::RouteSettings;
 use crate::views::bridges::BridgeList;
+use crate::views::depiction::Depiction;
 use crate::words::{self, counted, grouped};
 
 pub struct Network(pub RouteSettings);
@@ -89,8 +90,8 @@ impl Findings for SpanningForest {
         self.bridges.cells(landscape)
     }
 
-    fn marks(&self, landscape: &Landscape) -> Result<Marks> {
-        self.bridges.marks(landscape)
+    fn depiction(&self, _: &Landscape) -> Depiction {
+        self.bridges.depiction("The shortest network", "bridge").regions_by_group()
     }
 
     fn bridges(&self) -> Option<&BridgeList> {

@@ -5,7 +5,7 @@ use landbridge::{Cell, Opening};
 use landbridge_io::error::Result;
 use landbridge_io::geo::units::Unit;
 use landbridge_io::message::{Mention, Message, Warn, message};
-use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
@@ -13,6 +13,7 @@ use crate::answer::{Findings, Profile, Question, no_such_table};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::views::cells::with_centres;
+use crate::views::depiction::{Depiction, Marks};
 use crate::views::openings::with_openings;
 use crate::views::{groups, regions};
 use crate::words::{self, counted, grouped};
@@ -127,7 +128,9 @@ impl Findings for Steps {
         Ok(cells)
     }
 
-    fn marks(&self, _: &Landscape) -> Result<Marks> {
-        Ok(Marks::Dots(collect(self.steps.iter().map(Opening::position))?))
+    fn depiction(&self, _: &Landscape) -> Depiction {
+        Depiction::new(format!("A plan of {} to open", counted(self.steps.len(), "cell")))
+            .regions_by_group()
+            .marks(Marks::of("cells", "opened cell").numbered_by("step", "step"))
     }
 }

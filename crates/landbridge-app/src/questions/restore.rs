@@ -5,13 +5,14 @@ use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::amount::Area;
 use landbridge_io::geo::units::Unit;
 use landbridge_io::message::{Message, Setting, Warn, message};
-use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::views::depiction::{Depiction, Marks};
 use crate::views::sites::{self, SiteList};
 use crate::words::{self, counted, grouped};
 
@@ -169,7 +170,9 @@ impl Findings for Restored {
         self.list().cells()
     }
 
-    fn marks(&self, _: &Landscape) -> Result<Marks> {
-        self.list().marks()
+    fn depiction(&self, _: &Landscape) -> Depiction {
+        let sites =
+            Marks::of("sites", "site to restore").numbered_by("id", "id of a site, for those that gain most");
+        self.list().depiction("Restoring the largest region").marks(sites)
     }
 }

@@ -7,9 +7,10 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Mention, Setting, Warn, message};
+use landbridge_io::message::{Mention, Message, Setting, Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::value_set::Alphabet;
+use landbridge_io::view::figure::Figure;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::write::{Context, Sink, Writer, csv, text};
@@ -31,6 +32,12 @@ pub struct SaveOptions {
     pub fill: Option<String>,
     /// Lines follow their courses in every format.
     pub course: bool,
+    /// A picture is the map alone.
+    pub bare: bool,
+    /// What the user ran, for a report to quote.
+    pub command: String,
+    /// How a report words its summary, if not [plainly](Message::plain).
+    pub spell: Option<fn(&Message) -> String>,
 }
 
 /// Outputs that were checked before the work.
@@ -56,7 +63,7 @@ impl Outputs {
     }
 
     fn check_options(&self, profile: &Profile) -> Result<()> {
-        let SaveOptions { to_stream, table, fill, course, .. } = &self.options;
+        let SaveOptions { to_stream, table, fill, course, bare, .. } = &self.options;
         profile.table_named(table.as_deref())?;
         let has = |test: fn(&Writer) -> bool| self.files.iter().any(|file| test(&file.format.writer));
         let has_table = has(|writer| matches!(writer, Writer::Table(..) | Writer::Tables(_)));
@@ -75,6 +82,8 @@ impl Outputs {
             message![Setting::Table, " applies only to a .csv, .geojson or .gpkg output"]
         } else if *course && !has_shapes {
             message![Setting::Course, " applies only to a .geojson output"]
+        } else if *bare && !has(|writer| matches!(writer, Writer::Figure(_))) {
+            message![Setting::Bare, " applies only to a .png output"]
         } else {
             return Ok(());
         };
@@ -127,6 +136,18 @@ impl Outputs {
         Ok(())
     }
 
+    /// Writes a figure that is of no answer to those files that are pictures.
+    pub fn save_figure(&self, figure: &Figure) -> Result<()> {
+        let mut staged = Vec::new();
+        for file in &self.files {
+            if let Writer::Figure(write) = file.format.writer {
+                let picture = stage_buffered(file, |out| write(figure, self.options.bare, out));
+                staged.push(picture.map_err(|error| error.in_file(file.name()))?);
+            }
+        }
+        staged.into_iter().try_for_each(Staged::commit)
+    }
+
     /// Writes what [`SaveOptions::to_stream`] asks for.
     pub fn stream(&self, answer: &Answer, out: impl Write, warn: Warn<'_>) -> Result<()> {
         let context = answer.context(warn);
@@ -143,11 +164,8 @@ impl Outputs {
         let position = &answer.landscape.position;
         file.check_position(position)?;
         staged.extend(file.stage_prj(position.crs.as_ref(), warn)?);
-        staged.push(file.stage(|stream| {
-            let mut out = BufWriter::with_capacity(1 << 16, stream);
-            self.write_view(answer, file.format.writer, &answer.context(warn), &mut out)?;
-            Ok(out.flush()?)
-        })?);
+        let context = answer.context(warn);
+        staged.push(stage_buffered(file, |out| self.write_view(answer, file.format.writer, &context, out))?);
         Ok(())
     }
 
@@ -177,7 +195,11 @@ impl Outputs {
                 write(&mut names.map(|name| answer.table(Some(name), Detail::Courses)), context, out)
             }
             Writer::Layer(write) => self.with_layer(answer, |layer| write(layer, context, out)),
-            Writer::Figure(write) => write(&answer.figure()?, out),
+            Writer::Figure(write) => write(&answer.figure()?, self.options.bare, out),
+            Writer::Report(write) => {
+                let spell = self.options.spell.unwrap_or(Message::plain);
+                write(&answer.report(&self.options.command, spell)?, context, out)
+            }
         }
     }
 
@@ -189,4 +211,12 @@ impl Outputs {
             .landscape
             .with_values(|map| write(&self.check_fill(text, map)?.layer(map, &cells, &answer.landscape)?))
     }
+}
+
+fn stage_buffered(file: &Output, write: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Result<Staged> {
+    file.stage(|stream| {
+        let mut out = BufWriter::with_capacity(1 << 16, stream);
+        write(&mut out)?;
+        Ok(out.flush()?)
+    })
 }

@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
-use landbridge::internal::{Job, cells_of_bridges, collect, pieces, push, trace_all, try_cells, zeroed};
+use landbridge::internal::{Job, cells_of_bridges, collect, pieces, trace_all, try_cells, zeroed};
 use landbridge::{Bridge, Bridges};
 use landbridge_io::error::Result;
 use landbridge_io::view::date_line::DateLine;
-use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::{Detail, Shape, ShapeKind};
 use landbridge_io::view::table::{ColumnKind, Field, Table};
 
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::route::{LengthKind, MapRoute};
+use crate::views::depiction::{Depiction, Marks};
 use crate::views::regions::{self, id_field, name_field};
 use crate::views::{course, groups};
+use crate::words::counted;
 
 /// Enough bridges to be worth a task.
 const BATCH: usize = 64;
@@ -209,26 +211,15 @@ impl BridgeList {
         Ok(false)
     }
 
-    /// The bridges as lines in a figure.
-    pub fn marks(&self, landscape: &Landscape) -> Result<Marks> {
-        self.trace_all(landscape)?;
-        let date_line = self.date_line(landscape);
-        let mut lines = Vec::new();
-        for bridge in self.iter() {
-            let points = course::turning_points(&bridge, &self.route)?;
-            let points: Vec<_> = points.into_iter().map(|(row, col)| [col, row]).collect();
-            match (date_line, &points[..]) {
-                (Some(line), &[start, end]) if line.lies_between(start[0], end[0]) => {
-                    let turn = line.turn_cols.copysign(end[0] - start[0]);
-                    lines.extend([
-                        vec![start, [end[0] - turn, end[1]]],
-                        vec![[start[0] + turn, start[1]], end],
-                    ]);
-                }
-                _ => push(&mut lines, points)?,
-            }
-        }
-        Ok(Marks::Lines(lines))
+    /// A figure of them all, under a title that goes on to count them. Where they are too many, the longest are
+    /// drawn, since the shortest could not be seen.
+    pub fn depiction(&self, title: &str, noun: &str) -> Depiction {
+        let limit = self.route.max_length.filter(|length| length.is_finite());
+        let limit =
+            limit.map_or(String::new(), |length| format!(" of up to {}", self.route.describe(length)));
+        let title =
+            format!("{title}: {}{limit}, by the {} route", counted(self.len(), noun), self.route.name);
+        Depiction::new(title).marks(Marks::of("bridges", noun).greatest_first("length"))
     }
 
     /// Only straight lines on the globe may cross it.

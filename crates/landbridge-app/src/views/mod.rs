@@ -3,6 +3,7 @@
 pub mod bridges;
 pub mod cells;
 pub mod course;
+pub mod depiction;
 pub mod groups;
 pub mod layers;
 pub mod openings;

@@ -1,46 +1,167 @@
-//! A map scaled down for the eye, in which no region vanishes.
+//! A map scaled down for the eye, in which even one cell of land shows.
+//!
+//! Each row of tiles first sums its rows of cells column by column, which is a loop that is vectorised
+//! whatever the tiles' width. Only those sums are then shared among the tiles.
 
+use std::ops::Range;
+
+use bytemuck::Zeroable;
 use landbridge::Cell;
-use landbridge::internal::{Job, pieces, zeroed};
-use landbridge_io::error::{Error, Result};
-use landbridge_io::raster::window::WINDOW_CELLS;
-use landbridge_io::view::figure::{Overview, Tile};
+use landbridge::internal::{Job, collect, pieces, vectorised, zeroed};
+use landbridge_io::error::Result;
+use landbridge_io::view::layer::Layer;
+use landbridge_io::view::tiling::Tiling;
 
 use crate::landscape::Landscape;
+use crate::landscape::costs::Costs;
 
-/// Scales a map down by the least whole factor that makes it fit.
-pub fn overview(landscape: &Landscape, most_rows: usize, most_cols: usize) -> Result<Overview> {
-    let grid = landscape.grid();
-    let scale = grid.rows().div_ceil(most_rows).max(grid.cols().div_ceil(most_cols)).max(1);
-    let (rows, cols, width) = (grid.rows().div_ceil(scale), grid.cols().div_ceil(scale), grid.cols().max(1));
-    let mut tiles = vec![Tile::default(); rows * cols];
-    let has_blocked = grid.count(Cell::Blocked) > 0;
-    let job = Job::new(&landscape.control, "drawing", grid.rows());
-    job.map(pieces(0..grid.rows(), scale).zip(tiles.chunks_mut(cols.max(1))), |(rows, tiles)| {
-        let batch = (WINDOW_CELLS / 16 / width).clamp(1, rows.len());
-        let (mut labels, mut cells) = (zeroed(batch * width)?, vec![Cell::Gap; batch * width]);
+/// So many cells are painted at a time, to stay in the cache.
+const BATCH_CELLS: usize = 1 << 16;
+
+#[derive(Debug, Clone, Copy, Zeroable)]
+pub struct Tile {
+    /// The highest-numbered region in it, or 0. That favours small regions over the large ones around them.
+    pub region: u32,
+    /// The mean cost of its gap cells, or NaN.
+    pub cost: f32,
+    /// In 255ths, rounded down.
+    land: u8,
+    blocked: u8,
+}
+
+impl Tile {
+    /// Among its cells.
+    pub fn land_share(&self) -> f64 {
+        f64::from(self.land) / 255.0
+    }
+
+    /// Among those of its cells that are not land.
+    pub fn blocked_share(&self) -> f64 {
+        f64::from(self.blocked) / 255.0
+    }
+}
+
+/// The tiles of a map. With `costs`, the cells that they block count as blocked.
+pub fn overview(landscape: &Landscape, tiling: Tiling, costs: Option<&Costs>) -> Result<Vec<Tile>> {
+    let (grid, cols) = (landscape.grid(), tiling.cols.cells);
+    let needs_kinds = costs.is_some() || grid.count(Cell::Blocked) > 0;
+    by_tile_row(landscape, tiling, |rows, tiles| {
+        let batch = batch_rows(&rows, cols);
+        let mut labels = zeroed(batch * cols)?;
+        let mut kinds = collect(std::iter::repeat_n(Cell::Gap, if needs_kinds { batch * cols } else { 0 }))?;
+        let mut sums = ColumnSums::new(cols, costs.is_some())?;
         for rows in pieces(rows.clone(), batch) {
-            let (labels, cells) = (&mut labels[..rows.len() * width], &mut cells[..rows.len() * width]);
+            let labels = &mut labels[..rows.len() * cols];
             landscape.fill_labels(rows.start, labels)?;
-            if has_blocked {
-                grid.read_rows(rows.start, cells)?;
-            }
-            for (labels, cells) in labels.chunks(width).zip(cells.chunks(width)) {
-                for (tile, (labels, cells)) in
-                    tiles.iter_mut().zip(labels.chunks(scale).zip(cells.chunks(scale)))
-                {
-                    tile.region = labels.iter().fold(tile.region, |highest, &label| highest.max(label));
-                    tile.cells += labels.len() as u64;
-                    tile.land += labels.iter().filter(|&&label| label != 0).count() as u64;
-                    tile.blocked += if has_blocked {
-                        cells.iter().filter(|&&cell| cell == Cell::Blocked).count() as u64
-                    } else {
-                        0
-                    };
-                }
+            labels.chunks(cols).for_each(|labels| sums.add_labels(labels));
+            if needs_kinds {
+                let kinds = &mut kinds[..labels.len()];
+                grid.read_rows(rows.start, kinds)?;
+                rows.zip(kinds.chunks(cols)).for_each(|(row, kinds)| sums.add_kinds(row, kinds, costs));
             }
         }
-        Ok::<_, Error>(job.advance(rows.len())?)
+        for (index, tile) in tiles.iter_mut().enumerate() {
+            *tile = sums.tile(rows.len(), tiling.cols.cells_of(index));
+        }
+        Ok(())
+    })
+}
+
+/// The least value in each tile of a layer of `f32`, or NaN where it has none.
+pub fn least_of_layer(landscape: &Landscape, tiling: Tiling, layer: &Layer<'_>) -> Result<Vec<f32>> {
+    let cols = tiling.cols.cells;
+    by_tile_row(landscape, tiling, |rows, tiles| {
+        let batch = batch_rows(&rows, cols);
+        let mut values = zeroed::<f32>(batch * cols)?;
+        let mut least = collect(std::iter::repeat_n(f32::NAN, cols))?;
+        for rows in pieces(rows, batch) {
+            let values = &mut values[..rows.len() * cols];
+            layer.paint(rows.start, bytemuck::cast_slice_mut(values))?;
+            for values in values.chunks(cols) {
+                least.iter_mut().zip(values).for_each(|(least, &value)| *least = least.min(value));
+            }
+        }
+        for (index, tile) in tiles.iter_mut().enumerate() {
+            *tile = least[tiling.cols.cells_of(index)].iter().copied().fold(f32::NAN, f32::min);
+        }
+        Ok(())
+    })
+}
+
+/// Lets `fill` set each row of tiles from its rows of cells, in parallel.
+fn by_tile_row<T: Zeroable + Send>(
+    landscape: &Landscape,
+    tiling: Tiling,
+    fill: impl Fn(Range<usize>, &mut [T]) -> Result<()> + Sync,
+) -> Result<Vec<T>> {
+    let mut tiles = zeroed(tiling.tile_count())?;
+    let job = Job::new(&landscape.control, "drawing", tiling.rows.tiles);
+    job.map(tiles.chunks_mut(tiling.cols.tiles.max(1)).enumerate(), |(row, tiles)| -> Result<()> {
+        fill(tiling.rows.cells_of(row), tiles)?;
+        Ok(job.advance(1)?)
     })?;
-    Ok(Overview { rows, cols, scale, tiles })
+    Ok(tiles)
+}
+
+fn batch_rows(rows: &Range<usize>, cols: usize) -> usize {
+    (BATCH_CELLS / cols).clamp(1, rows.len())
+}
+
+/// What each column holds in some rows.
+struct ColumnSums {
+    highest_region: Vec<u32>,
+    land: Vec<u32>,
+    blocked: Vec<u32>,
+    /// The sum of the gap cells' costs, and the number of them. It is empty without costs.
+    costs: Vec<[f64; 2]>,
+}
+
+impl ColumnSums {
+    fn new(cols: usize, has_costs: bool) -> Result<Self> {
+        let costs = zeroed(if has_costs { cols } else { 0 })?;
+        Ok(Self { highest_region: zeroed(cols)?, land: zeroed(cols)?, blocked: zeroed(cols)?, costs })
+    }
+
+    fn add_labels(&mut self, labels: &[u32]) {
+        vectorised(
+            #[inline(always)]
+            || {
+                for ((highest, land), &label) in
+                    self.highest_region.iter_mut().zip(&mut self.land).zip(labels)
+                {
+                    *highest = label.max(*highest);
+                    *land += u32::from(label != 0);
+                }
+            },
+        );
+    }
+
+    fn add_kinds(&mut self, row: usize, kinds: &[Cell], costs: Option<&Costs>) {
+        for (blocked, &kind) in self.blocked.iter_mut().zip(kinds) {
+            *blocked += u32::from(kind == Cell::Blocked);
+        }
+        let Some(costs) = costs else { return };
+        for col in (0..kinds.len()).filter(|&col| kinds[col] == Cell::Gap) {
+            let cost = costs.get(row, col);
+            if cost.is_finite() {
+                self.costs[col] = [self.costs[col][0] + cost, self.costs[col][1] + 1.0];
+            }
+            self.blocked[col] += u32::from(cost == f64::INFINITY);
+        }
+    }
+
+    fn tile(&self, rows: usize, cols: Range<usize>) -> Tile {
+        let sum = |counts: &[u32]| counts[cols.clone()].iter().copied().map(u64::from).sum::<u64>();
+        let cells = rows as u64 * cols.len() as u64;
+        let land = sum(&self.land);
+        let costs = self.costs.get(cols.clone()).unwrap_or_default();
+        let [total_cost, priced] =
+            costs.iter().fold([0.0; 2], |sum, more| [sum[0] + more[0], sum[1] + more[1]]);
+        Tile {
+            region: self.highest_region[cols.clone()].iter().copied().max().unwrap_or(0),
+            cost: (total_cost / priced) as f32,
+            land: (255 * land / cells) as u8,
+            blocked: (255 * sum(&self.blocked) / (cells - land).max(1)) as u8,
+        }
+    }
 }

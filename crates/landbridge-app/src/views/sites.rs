@@ -6,7 +6,7 @@ use landbridge::internal::{collect, gather};
 use landbridge::{Outlines, Site};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Message, Setting, message};
-use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::{ColumnKind, Field, Table};
 
@@ -14,6 +14,7 @@ use crate::answer::no_such_table;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::views::cells::with_centres;
+use crate::views::depiction::Depiction;
 use crate::views::outlines::with_outlines;
 use crate::views::regions;
 use crate::words::{self, counted};
@@ -80,8 +81,10 @@ impl<'a> SiteList<'a> {
         Ok(cells)
     }
 
-    pub fn marks(self) -> Result<Marks> {
-        Ok(Marks::Dots(collect(self.sites.iter().map(middle))?))
+    /// The groups afterwards, under a title that goes on to count the sites.
+    pub fn depiction(self, title: &str) -> Depiction {
+        let [cells, sites] = [counted(self.cell_count(), "cell"), counted(self.sites.len(), "site")];
+        Depiction::new(format!("{title}: {cells} in {sites}")).regions_by_group()
     }
 
     /// `Opening 20 cells (1.8 ha) in 9 sites`, with their `cost` if the user gave costs.

@@ -102,7 +102,7 @@ pub(crate) struct EditArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct OutputArgs {
-    /// Write tables (.csv .gpkg .geojson), a raster (.tif .npy .asc .txt) or a picture (.png); - is standard output; may be repeated
+    /// Write tables (.csv .gpkg .geojson), a raster (.tif .npy .asc .txt), a figure (.png) or a report (.html); - is standard output; may be repeated
     #[arg(short, long = "output", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(crate) outputs: Vec<PathBuf>,
     /// Replace output files that exist
@@ -117,6 +117,9 @@ pub(crate) struct OutputArgs {
     /// Make GeoJSON lines follow their courses
     #[arg(long)]
     pub(crate) course: bool,
+    /// Make a .png the map alone, with no title, legend, scale bar or numbers
+    #[arg(long)]
+    pub(crate) bare: bool,
     /// Draw the map and the answer in the terminal
     #[arg(long)]
     pub(crate) show: bool,

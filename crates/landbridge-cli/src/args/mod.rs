@@ -136,11 +136,17 @@ pub(crate) enum Command {
         #[command(flatten)]
         common: Common,
     },
-    /// Solve a Baekjoon problem from standard input, in the judge's format
-    #[command(after_help = "Example: landbridge judge 2146 < input.txt")]
+    /// Solve a Baekjoon problem from its input, in the judge's format
+    #[command(after_help = "Example: landbridge judge 17472 input.txt --show")]
     Judge {
         /// The problem's number
         problem: Problem,
+        /// The input; - is standard input
+        #[arg(default_value = "-", value_hint = clap::ValueHint::FilePath)]
+        file: std::path::PathBuf,
+        /// Draw the map and explain the answer, on standard error
+        #[arg(long)]
+        show: bool,
     },
     /// Print a completion script for a shell
     Completions {

@@ -1,7 +1,6 @@
 //! One module for each format that can be written. A writer takes plain data and a stream, and creates no
 //! file.
 
-mod canvas;
 pub mod csv;
 mod esri;
 pub mod geojson;
@@ -9,6 +8,7 @@ mod geopackage;
 mod geotiff;
 mod npy;
 pub mod picture;
+mod report;
 pub mod text;
 pub mod wkb;
 
@@ -23,6 +23,7 @@ use crate::geo::Georeference;
 use crate::message::Warn;
 use crate::view::figure::Figure;
 use crate::view::layer::Layer;
+use crate::view::report::Report;
 use crate::view::shape::Detail;
 use crate::view::table::Table;
 
@@ -32,6 +33,7 @@ const FORMATS: &[OutputFormat] = &[
     geopackage::FORMAT,
     geojson::FORMAT,
     picture::FORMAT,
+    report::FORMAT,
     geotiff::FORMAT,
     npy::FORMAT,
     esri::FORMAT,
@@ -59,7 +61,9 @@ pub enum Writer {
     /// Any number of tables, with all their geometry.
     Tables(fn(Tables<'_, '_>, &Context<'_>, &mut Sink<'_>) -> Result<()>),
     Layer(fn(&Layer<'_>, &Context<'_>, &mut Sink<'_>) -> Result<()>),
-    Figure(fn(&Figure, &mut Sink<'_>) -> Result<()>),
+    /// A figure, or if the flag is set, only its map.
+    Figure(fn(&Figure, bool, &mut Sink<'_>) -> Result<()>),
+    Report(fn(&Report<'_>, &Context<'_>, &mut Sink<'_>) -> Result<()>),
 }
 
 /// A format that can be written.

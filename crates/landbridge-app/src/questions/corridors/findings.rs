@@ -6,7 +6,7 @@ use landbridge::Outlines;
 use landbridge::internal::{collect, push};
 use landbridge_io::error::Result;
 use landbridge_io::message::Message;
-use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::{ColumnKind, Field, Table};
@@ -16,6 +16,7 @@ use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::views::bridges::BridgeList;
 use crate::views::cells::with_centres;
+use crate::views::depiction::{Depiction, Marks};
 use crate::views::outlines::with_outlines;
 use crate::views::regions::{id_field, name_field, short_name};
 use crate::words::{self, counted, greatest};
@@ -174,8 +175,15 @@ impl Findings for Found {
         }))
     }
 
-    fn marks(&self, _: &Landscape) -> Result<Marks> {
-        Ok(Marks::Dots(collect(self.necks()?.into_iter().map(|(_, cell)| cell))?))
+    fn depiction(&self, _: &Landscape) -> Depiction {
+        let route = &self.bridges.route;
+        let corridors = counted(self.bridges.len(), "corridor");
+        Depiction::new(format!(
+            "{corridors} by the {} route, with a slack of {}",
+            route.name, self.slack_in_words
+        ))
+        .layer(format!("Detour through a cell ({})", words::unit_name(route.length_unit)))
+        .marks(Marks::of("necks", "neck: a corridor's narrowest place"))
     }
 
     fn bridges(&self) -> Option<&BridgeList> {

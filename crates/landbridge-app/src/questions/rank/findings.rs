@@ -4,7 +4,7 @@ use landbridge::internal::{collect, zeroed};
 use landbridge::{NodeImportance, RankOptions, Ranking};
 use landbridge_io::error::Result;
 use landbridge_io::message::Message;
-use landbridge_io::view::figure::{Marks, Position};
+use landbridge_io::view::figure::Position;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
@@ -14,6 +14,7 @@ use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::questions::rank::Index;
 use crate::views::bridges::BridgeList;
+use crate::views::depiction::{Depiction, Marks};
 use crate::views::regions;
 
 /// In the order of an index's columns.
@@ -113,8 +114,12 @@ impl Findings for Ranked {
         }))
     }
 
-    fn marks(&self, landscape: &Landscape) -> Result<Marks> {
-        self.bridges.marks(landscape)
+    fn depiction(&self, _: &Landscape) -> Depiction {
+        let column = self.index.columns[0];
+        let dispersal = self.bridges.route.describe(self.dispersal);
+        Depiction::new(format!("Importance for connectivity, with a dispersal of {dispersal}"))
+            .regions_by(column, format!("{column} of a region (%)"))
+            .marks(Marks::of("bridges", "link").weighted_by(column, format!("{column} of a link (%)")))
     }
 
     fn bridges(&self) -> Option<&BridgeList> {

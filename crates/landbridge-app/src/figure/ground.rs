@@ -1,0 +1,66 @@
+//! The colour of each tile. From the bottom up: the gap or its resistance, blocked cells, land, and the
+//! answer's layer or cells.
+
+use landbridge::internal::collect;
+use landbridge_io::error::Result;
+use landbridge_io::view::colour::{Colour, mix};
+use landbridge_io::view::figure::{Figure, Key};
+
+use crate::figure::Drawing;
+use crate::figure::palette::{ANSWER, BLOCKED, DETOUR, GAP, RESISTANCE};
+use crate::figure::scale::Scale;
+use crate::views::overview::{Tile, least_of_layer};
+
+/// How much of its colour a region gives to a tile in which it has next to no cells.
+const FAINTEST_LAND: f64 = 0.55;
+
+impl Drawing<'_> {
+    /// `region_colours` has that of region `n` at `n - 1`.
+    pub(super) fn paint_tiles(&self, region_colours: &[Colour], figure: &mut Figure) -> Result<()> {
+        let resistance = Scale::new(RESISTANCE, self.tiles.iter().map(|tile| tile.cost.into()))?;
+        let resistance = resistance.filter(|scale| !scale.is_flat());
+        let colour_of = |tile: &Tile| {
+            let gap = resistance.as_ref().map_or(GAP, |scale| scale.colour(tile.cost.into()));
+            let ground =
+                if tile.blocked_share() > 0.0 { mix(gap, BLOCKED, tile.blocked_share()) } else { gap };
+            let Some(row) = tile.region.checked_sub(1) else { return ground };
+            mix(
+                ground,
+                region_colours[row as usize],
+                FAINTEST_LAND + (1.0 - FAINTEST_LAND) * tile.land_share(),
+            )
+        };
+        figure.colours = collect(self.tiles.iter().map(colour_of))?;
+
+        let has_gap = self.tiles.iter().any(|tile| tile.land_share() < 1.0 && tile.blocked_share() < 1.0);
+        match resistance {
+            Some(scale) => figure.legend.push(scale.key().means("Resistance: the cost of a gap cell")),
+            None if has_gap => figure.legend.push(Key::Area(vec![GAP]).means("gap")),
+            None => {}
+        }
+        if self.tiles.iter().any(|tile| tile.blocked_share() > 0.0) {
+            figure.legend.push(Key::Area(vec![BLOCKED]).means("blocked or no data"));
+        }
+        if let Some(meaning) = &self.depiction.layer {
+            self.paint_layer(meaning, figure)?;
+        }
+        if self.answer.profile.opens_cells && figure.frame.shows_cells() {
+            for cell in self.answer.cells()? {
+                figure.colours[figure.tiling.tile_of(cell)] = mix(GAP, ANSWER, 0.25);
+            }
+        }
+        Ok(())
+    }
+
+    fn paint_layer(&self, meaning: &str, figure: &mut Figure) -> Result<()> {
+        let values = least_of_layer(self.landscape, figure.tiling, &self.answer.layer()?)?;
+        let Some(scale) = Scale::new(DETOUR, values.iter().map(|&value| value.into()))? else {
+            return Ok(());
+        };
+        for (colour, value) in figure.colours.iter_mut().zip(values).filter(|(_, value)| !value.is_nan()) {
+            *colour = scale.colour(value.into());
+        }
+        figure.legend.push(scale.key().means(meaning));
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+//! A table's rows as marks: bold where there are few, and fine where bold ones would hide the map.
+
+use landbridge_io::error::Result;
+use landbridge_io::view::colour::{Colour, INK};
+use landbridge_io::view::figure::{Figure, Key, Label, Mark, MarkSet};
+use landbridge_io::view::frame::Frame;
+use landbridge_io::view::shape::{Point, Shape, ShapeKind};
+use landbridge_io::view::table::Table;
+
+use crate::figure::palette::{ANSWER, WEIGHT};
+use crate::figure::rows::{foremost, numbers, shapes};
+use crate::figure::scale::{Scale, in_words};
+use crate::figure::{Drawing, NUMBERED};
+use crate::views::depiction::{Marks, Measure};
+use crate::words::grouped;
+
+/// Only so many marks grow with their weight, since where most weigh alike, large ones would hide everything.
+const MOST_ENLARGED: usize = 200;
+const WEIGHTLESS_WIDTH: f64 = 0.5;
+
+impl Drawing<'_> {
+    pub(super) fn add_marks(&self, wanted: &Marks, figure: &mut Figure) -> Result<()> {
+        let table = self.table(wanted.table)?;
+        let rows = self.foremost_rows(table, wanted.order)?;
+        // Red is taken where a layer is drawn.
+        let colour = if self.depiction.layer.is_some() { INK } else { ANSWER };
+        let width = usual_width(table.shape_kind, rows.len(), &figure.frame);
+        let mut marks = self.marks_of(table, &rows, colour, width, figure)?;
+        if marks.iter().any(|mark| anchor(&mark.shape).is_some()) {
+            let key = match table.shape_kind {
+                ShapeKind::Point => Key::Dot(colour),
+                ShapeKind::Line | ShapeKind::Lines => Key::Line(colour),
+                ShapeKind::Polygons => Key::Area(vec![colour]),
+            };
+            figure.legend.push(key.means(meaning(wanted, rows.len(), table.len)));
+            let boldest = usual_width(table.shape_kind, 1, &figure.frame);
+            if let Some(weight) = &wanted.weight {
+                weigh(&mut marks, table, weight, boldest, figure)?;
+            }
+            if let Some(number) = &wanted.number {
+                number_foremost(&mut marks, table, number, boldest, figure)?;
+            }
+        }
+        marks.iter_mut().for_each(|mark| embolden_if_short(mark, &figure.frame));
+        figure.marks.push(MarkSet { table: table.name, marks });
+        Ok(())
+    }
+
+    /// As many rows as may be drawn: those with the most of a column, or else the first.
+    pub(super) fn foremost_rows(&self, table: &Table<'_>, order: Option<&str>) -> Result<Vec<usize>> {
+        Ok(match order {
+            Some(column) => foremost(table.len, self.limits.marks, numbers(table, column)?),
+            None => (0..table.len.min(self.limits.marks)).collect(),
+        })
+    }
+
+    /// Marks for some rows, all alike.
+    pub(super) fn marks_of(
+        &self,
+        table: &Table<'_>,
+        rows: &[usize],
+        colour: Colour,
+        width: f64,
+        figure: &Figure,
+    ) -> Result<Vec<Mark>> {
+        let grain = figure.tiling.rows.cells_per_tile().min(figure.tiling.cols.cells_per_tile()) / 2.0;
+        let shapes = shapes(table, rows, grain, self.landscape)?;
+        Ok(rows.iter().zip(shapes).map(|(&row, shape)| Mark { row, shape, colour, width }).collect())
+    }
+}
+
+fn usual_width(kind: ShapeKind, count: usize, frame: &Frame) -> f64 {
+    // How far apart the marks would be if they were spread evenly.
+    let spacing = ((frame.size[0] * frame.size[1]) as f64 / count.max(1) as f64).sqrt();
+    let cell = frame.cell_pixels();
+    let dot = (spacing / 9.0).clamp(2.0, 12.0);
+    match kind {
+        ShapeKind::Point => dot.max(cell * 0.4),
+        ShapeKind::Line | ShapeKind::Lines => (spacing / 16.0).clamp(1.0, 6.0).max(cell * 0.2),
+        // An outline adds only what one cell lacks to be as large as a dot.
+        ShapeKind::Polygons => (dot * 0.7 - cell).max(1.0),
+    }
+}
+
+/// A line that is no longer than it is wide is seen as a dot, and needs the size of one.
+fn embolden_if_short(mark: &mut Mark, frame: &Frame) {
+    if let (Shape::Lines(_), Some([left, right, top, bottom])) = (&mark.shape, mark.shape.bounds())
+        && (right - left).max(bottom - top) * frame.cell_pixels() < 2.0 * mark.width
+    {
+        mark.width *= 1.5;
+    }
+}
+
+fn meaning(wanted: &Marks, drawn: usize, all: usize) -> String {
+    let (meaning, count, total) = (&wanted.meaning, grouped(drawn), grouped(all));
+    match wanted.order {
+        _ if drawn == all => meaning.clone(),
+        Some(column) => format!("{meaning} (the {count} of greatest {column}, of {total})"),
+        None => format!("{meaning} (the first {count} of {total})"),
+    }
+}
+
+fn weigh(
+    marks: &mut [Mark],
+    table: &Table<'_>,
+    weight: &Measure,
+    boldest: f64,
+    figure: &mut Figure,
+) -> Result<()> {
+    let weight_of = numbers(table, weight.column)?;
+    let scale = Scale::new(WEIGHT, marks.iter().map(|mark| weight_of(mark.row)))?;
+    let Some(scale) = scale.filter(|scale| !scale.is_flat()) else { return Ok(()) };
+    for (place, mark) in marks.iter_mut().enumerate() {
+        let weight = weight_of(mark.row);
+        let least = if weight > 0.0 { mark.width * 0.8 } else { WEIGHTLESS_WIDTH };
+        let growth = if place < MOST_ENLARGED { scale.share(weight).powi(2) } else { 0.0 };
+        mark.colour = scale.colour(weight);
+        mark.width = least * (1.0 - growth) + boldest * 1.2 * growth;
+    }
+    figure.legend.push(scale.key().means(&weight.meaning));
+    Ok(())
+}
+
+fn number_foremost(
+    marks: &mut [Mark],
+    table: &Table<'_>,
+    number: &Measure,
+    boldest: f64,
+    figure: &mut Figure,
+) -> Result<()> {
+    let number_of = numbers(table, number.column)?;
+    let mut labels = Vec::new();
+    for mark in marks.iter_mut().take(NUMBERED) {
+        mark.width = boldest * 1.3;
+        if let Some(at) = anchor(&mark.shape) {
+            let number = in_words(number_of(mark.row));
+            labels.push(Label { at, number, name: None, colour: mark.colour, stands_aside: true });
+        }
+    }
+    if let Some(first) = labels.first() {
+        figure.legend.push(Key::Number(first.number.clone(), first.colour).means(&number.meaning));
+    }
+    figure.labels.splice(0..0, labels);
+    Ok(())
+}
+
+/// A point of a shape, near its middle.
+fn anchor(shape: &Shape) -> Option<Point> {
+    let line = match shape {
+        Shape::Absent | Shape::Empty => return None,
+        Shape::Point(point) => return Some(*point),
+        Shape::Lines(lines) => lines.first()?,
+        Shape::Polygons(polygons) => polygons.get(polygons.len() / 2)?.first()?,
+    };
+    // The middle of a rectangle is between opposite corners. Any other ring may bend away from its middle.
+    let is_rectangle = line.len() == 5 && line[0] == line[4];
+    let before = if is_rectangle { 0 } else { (line.len() - 1) / 2 };
+    Some([0, 1].map(|axis| line[before][axis].midpoint(line[line.len() / 2][axis])))
+}

@@ -1,0 +1,110 @@
+//! From numbers to the colours of a ramp.
+
+use landbridge::internal::gather;
+use landbridge_io::error::Result;
+use landbridge_io::view::colour::{Colour, along};
+use landbridge_io::view::figure::{Key, round_below};
+
+use crate::words::rounded;
+
+/// The most powers of ten that a ramp spans. Smaller numbers all get its first colour.
+const MOST_DECADES: i32 = 4;
+
+pub struct Scale {
+    colours: &'static [Colour],
+    low: f64,
+    high: f64,
+    is_logarithmic: bool,
+}
+
+impl Scale {
+    /// One that spans the finite `values`, if there are any. It is logarithmic if most of them would
+    /// otherwise be crowded in its first tenth.
+    pub fn new(colours: &'static [Colour], values: impl Iterator<Item = f64>) -> Result<Option<Self>> {
+        let mut values = gather(values.filter(|value| value.is_finite()))?;
+        let Some(high) = values.iter().copied().reduce(f64::max) else { return Ok(None) };
+        let low = values.iter().copied().fold(high, f64::min);
+        values.retain(|&value| value > 0.0);
+        let small = values.iter().filter(|&&value| value < high / 10.0).count();
+        let is_logarithmic = low >= 0.0 && 2 * small > values.len();
+        let least_positive = values.into_iter().fold(high, f64::min);
+        let low = if is_logarithmic { least_positive.max(high / 10f64.powi(MOST_DECADES)) } else { low };
+        Ok(Some(Self { colours, low, high, is_logarithmic }))
+    }
+
+    /// Whether all its values are the same.
+    pub fn is_flat(&self) -> bool {
+        self.low == self.high
+    }
+
+    /// How far along the ramp a value is, from 0 to 1.
+    pub fn share(&self, value: f64) -> f64 {
+        if value <= self.low || value.is_nan() {
+            0.0
+        } else if self.is_logarithmic {
+            (value / self.low).ln() / (self.high / self.low).ln()
+        } else {
+            // Halves, since the difference of two finite numbers may not be finite.
+            (value / 2.0 - self.low / 2.0) / (self.high / 2.0 - self.low / 2.0)
+        }
+    }
+
+    pub fn colour(&self, value: f64) -> Colour {
+        along(self.colours, self.share(value))
+    }
+
+    pub fn key(&self) -> Key {
+        let ticks = self.round_values().into_iter().map(|value| (self.share(value), in_words(value)));
+        Key::Ramp { colours: self.colours, ticks: ticks.collect() }
+    }
+
+    /// A few round numbers within it, or else its ends.
+    fn round_values(&self) -> Vec<f64> {
+        let mut values: Vec<_> = if self.is_logarithmic {
+            let digits: &[f64] = if self.high / self.low < 100.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+            let powers =
+                (0..=MOST_DECADES + 1).map(|step| 10f64.powi(self.low.log10().floor() as i32 + step));
+            powers.flat_map(|power| digits.iter().map(move |digit| digit * power)).collect()
+        } else {
+            let step = round_below(self.high / 2.5 - self.low / 2.5);
+            (0..8).map(|count| ((self.low / step).ceil() + f64::from(count)) * step).collect()
+        };
+        values.retain(|value| (self.low..=self.high).contains(value));
+        if values.len() < 2 {
+            values = vec![self.low, self.high];
+        }
+        values.dedup();
+        values
+    }
+}
+
+/// Any number in a few characters.
+pub fn in_words(value: f64) -> String {
+    let size = value.abs();
+    let sign = if value < 0.0 { "−" } else { "" };
+    if size == 0.0 || (1e-5..1e10).contains(&size) {
+        format!("{sign}{}", rounded(size))
+    } else {
+        format!("{sign}{size:.1e}").replace(".0e", "e")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::figure::palette::VALUES;
+
+    fn ticks(values: &[f64]) -> String {
+        let scale = Scale::new(VALUES, values.iter().copied()).unwrap().unwrap();
+        let Key::Ramp { ticks, .. } = scale.key() else { panic!("a scale's key is a ramp") };
+        ticks.iter().map(|(share, number)| format!("{number} at {share:.2}")).collect::<Vec<_>>().join(", ")
+    }
+
+    #[test]
+    fn ticks_are_round_and_in_their_places() {
+        assert_eq!(ticks(&[-2.0, 3.0, 4.0, f64::NAN]), "−2 at 0.00, 0 at 0.33, 2 at 0.67, 4 at 1.00");
+        assert_eq!(ticks(&[0.0, 1.0, 1.0, 100.0]), "1 at 0.00, 10 at 0.50, 100 at 1.00");
+        assert_eq!(ticks(&[7.0, 7.0]), "7 at 0.00");
+        assert_eq!(ticks(&[f64::MIN, f64::MAX]), "−1e308 at 0.22, 0 at 0.50, 1e308 at 0.78");
+    }
+}

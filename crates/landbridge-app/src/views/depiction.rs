@@ -1,0 +1,91 @@
+//! What a question says that its figure shows. It only names tables and columns, from which
+//! [`figure`](crate::figure) draws the picture and the report.
+
+/// How to draw one answer.
+pub struct Depiction {
+    pub title: String,
+    pub regions: RegionColours,
+    /// What the numbers of the answer's layer are, if they are to colour the gap. The least matter most.
+    pub layer: Option<String>,
+    pub marks: Option<Marks>,
+}
+
+/// What the colour of a region says.
+pub enum RegionColours {
+    /// Nothing, but neighbours differ.
+    Distinct,
+    /// Nothing, so that colour is left to the layer.
+    Alike,
+    /// Its `group`.
+    ByGroup,
+    /// Its entry in a column. The greatest are numbered.
+    By(Measure),
+}
+
+/// A column, with what a legend calls it.
+pub struct Measure {
+    pub column: &'static str,
+    pub meaning: String,
+}
+
+/// The rows of a table, drawn over the map in their own shapes.
+pub struct Marks {
+    pub table: &'static str,
+    /// What a legend calls one.
+    pub meaning: String,
+    /// The rows with most of this column matter most. Without one, the first rows do.
+    pub order: Option<&'static str>,
+    /// The more that a row has of this, the darker and larger it is.
+    pub weight: Option<Measure>,
+    /// The rows that matter most are larger, and labelled with this.
+    pub number: Option<Measure>,
+}
+
+impl Depiction {
+    /// Regions in distinct colours, with nothing over them.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), regions: RegionColours::Distinct, layer: None, marks: None }
+    }
+
+    pub fn regions_by_group(self) -> Self {
+        Self { regions: RegionColours::ByGroup, ..self }
+    }
+
+    pub fn regions_by(self, column: &'static str, meaning: impl Into<String>) -> Self {
+        Self { regions: RegionColours::By(Measure { column, meaning: meaning.into() }), ..self }
+    }
+
+    pub fn layer(self, meaning: impl Into<String>) -> Self {
+        Self { regions: RegionColours::Alike, layer: Some(meaning.into()), ..self }
+    }
+
+    pub fn marks(self, marks: Marks) -> Self {
+        Self { marks: Some(marks), ..self }
+    }
+
+    /// Whether the figure needs a table.
+    pub fn uses(&self, table: &str) -> bool {
+        match table {
+            "regions" => matches!(self.regions, RegionColours::ByGroup | RegionColours::By(_)),
+            _ => self.marks.as_ref().is_some_and(|marks| marks.table == table),
+        }
+    }
+}
+
+impl Marks {
+    pub fn of(table: &'static str, meaning: impl Into<String>) -> Self {
+        Self { table, meaning: meaning.into(), order: None, weight: None, number: None }
+    }
+
+    pub fn greatest_first(self, column: &'static str) -> Self {
+        Self { order: Some(column), ..self }
+    }
+
+    pub fn weighted_by(self, column: &'static str, meaning: impl Into<String>) -> Self {
+        Self { weight: Some(Measure { column, meaning: meaning.into() }), ..self.greatest_first(column) }
+    }
+
+    pub fn numbered_by(self, column: &'static str, meaning: impl Into<String>) -> Self {
+        Self { number: Some(Measure { column, meaning: meaning.into() }), ..self }
+    }
+}

@@ -1,0 +1,118 @@
+//! Where a map's cells fall in a picture, so that the ground keeps its shape.
+
+use landbridge::internal::ground_distance;
+
+use crate::geo::Georeference;
+use crate::geo::crs::Measure;
+use crate::geo::transform::Transform;
+use crate::geo::units::{GroundScale, Unit};
+use crate::view::shape::Point;
+use crate::view::tiling::{Axis, Tiling};
+
+/// The most pixels that a map takes, across and down.
+const ROOM: [f64; 2] = [1600.0, 1300.0];
+const LARGEST_CELL: f64 = 64.0;
+/// A map that would be thinner is widened, until it can be seen.
+const THINNEST_MAP: f64 = 16.0;
+
+#[derive(Clone)]
+pub struct Frame {
+    /// The map's rows and columns.
+    pub shape: (usize, usize),
+    /// The width and height of the upright box around the map, in pixels.
+    pub size: [usize; 2],
+    /// From cells to pixels, which count from the top left of that box.
+    pub to_pixels: Transform,
+    pub unit: Unit,
+    /// The ground that one pixel covers from left to right, in the unit.
+    pub ground_per_pixel: f64,
+    /// Where that is true, unless it is everywhere and in every direction.
+    pub scale_remark: Option<String>,
+}
+
+impl Frame {
+    /// North is up if the map has a CRS, and else its first row is. A map in longitude and latitude has the
+    /// shape that is true along its middle row.
+    pub fn new(shape: (usize, usize), position: &Georeference, scale: &GroundScale) -> Self {
+        let (rows, cols) = (shape.0.max(1) as f64, shape.1.max(1) as f64);
+        let [across, down] = ground_steps(shape.0, position, scale);
+        let extent = [0, 1].map(|axis| cols * across[axis].abs() + rows * down[axis].abs());
+        let cell_side = length(across).max(length(down));
+        let mut cell_pixels = (cell_side * (ROOM[0] / extent[0]).min(ROOM[1] / extent[1])).min(LARGEST_CELL);
+        // With a whole number of pixels to a cell, all cells look alike.
+        if cell_pixels >= 2.0 {
+            cell_pixels = cell_pixels.floor();
+        }
+        let true_size = extent.map(|extent| extent / cell_side * cell_pixels);
+        let size = true_size.map(|pixels| pixels.round().max(THINNEST_MAP));
+        let [across, down] =
+            [across, down].map(|step| [0, 1].map(|axis| step[axis] / extent[axis] * size[axis]));
+        let origin = [0, 1].map(|axis| -(cols * across[axis]).min(0.0) - (rows * down[axis]).min(0.0));
+
+        let is_widened = true_size.iter().any(|pixels| pixels.round() < THINNEST_MAP);
+        let parallel = middle_latitude(rows, position).filter(|_| scale.is_lon_lat).map(name_parallel);
+        Self {
+            shape,
+            size: size.map(|pixels| pixels as usize),
+            to_pixels: Transform { origin, across, down },
+            unit: scale.unit,
+            ground_per_pixel: extent[0] / size[0],
+            scale_remark: parallel.or_else(|| is_widened.then(|| "from left to right".into())),
+        }
+    }
+
+    /// The pixel of a point `[col, row]`.
+    pub fn pixel(&self, [col, row]: Point) -> Point {
+        self.to_pixels.point(row, col)
+    }
+
+    /// The shorter side of a cell, in pixels.
+    pub fn cell_pixels(&self) -> f64 {
+        let [width, height] = self.to_pixels.cell_size();
+        width.min(height)
+    }
+
+    /// Whether single cells are large enough to be told apart.
+    pub fn shows_cells(&self) -> bool {
+        self.cell_pixels() >= 8.0
+    }
+
+    /// The finest tiles that all show when the picture is enlarged `zoom` times.
+    pub fn tiling(&self, zoom: f64) -> Tiling {
+        let [width, height] = self.to_pixels.cell_size();
+        let axis =
+            |cells: usize, side: f64| Axis::at_most(cells, (cells as f64 * side * zoom).round() as usize);
+        Tiling { rows: axis(self.shape.0, height), cols: axis(self.shape.1, width) }
+    }
+}
+
+/// The steps on the ground to the next column and to the next row, each as so far right and so far down.
+fn ground_steps(rows: usize, position: &Georeference, scale: &GroundScale) -> [Point; 2] {
+    let distance = ground_distance(&scale.geometry);
+    let middle = rows.saturating_sub(1) / 2;
+    let height = distance((middle, 0), (middle + 1, 0));
+    // A row at a pole has no width.
+    let width = distance((middle, 0), (middle, 1)).max(height * 1e-9);
+    match position.transform.filter(|_| position.crs.is_some()) {
+        Some(Transform { across, down, .. }) => [(across, width), (down, height)]
+            .map(|(step @ [east, north], side)| [east / length(step) * side, -north / length(step) * side]),
+        None => [[width, 0.0], [0.0, height]],
+    }
+}
+
+fn length([x, y]: Point) -> f64 {
+    x.hypot(y)
+}
+
+fn middle_latitude(rows: f64, position: &Georeference) -> Option<f64> {
+    let Measure::Degrees { degrees, .. } = position.crs.as_ref()?.measure? else { return None };
+    Some(position.transform?.point(rows / 2.0, 0.0)[1] * degrees)
+}
+
+fn name_parallel(latitude: f64) -> String {
+    match latitude.round() as i32 {
+        0 => "at the equator".into(),
+        north @ 1.. => format!("at {north}° N"),
+        south => format!("at {}° S", -south),
+    }
+}
