@@ -11,6 +11,9 @@ use landbridge_io::read::judge::{JudgeHeader, read_judge_map};
 use landbridge_io::read::text::cost_table::parse_cost_table;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if may_leave_folder(&String::from_utf8_lossy(bytes)) {
+        return;
+    }
     let header = [None, None, Some(true), Some(false)][bytes.len() % 4];
     let options = ReadOptions { header, ..ReadOptions::default() };
     // A sparse or well-compressed file may honestly hold more than the fuzzer has time for.
@@ -29,3 +32,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         _ = read_judge_map(bytes, JudgeHeader::RowsAndColumns, 1);
     }
 });
+
+/// Whether it is a VRT that could name a file outside the working folder.
+fn may_leave_folder(text: &str) -> bool {
+    text.contains("<VRTDataset") && text.replace("</", "").replace("/>", "").contains(['/', '\\', '&'])
+}
