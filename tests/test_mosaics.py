@@ -40,8 +40,9 @@ def source(name, start=(0, 0), to=(0, 0), size=(69, 74), to_size=None, more="", 
         return f'<{tag} yOff="{offset[0]}" xOff="{offset[1]}" ySize="{size[0]}" xSize="{size[1]}"/>'
 
     return (
-        f'<ComplexSource><SourceFilename relativeToVRT="1">{name}</SourceFilename><SourceBand>{band}</SourceBand>'
-        f"{rectangle('SrcRect', start, size)}{rectangle('DstRect', to, to_size or size)}{more}</ComplexSource>\n"
+        f'<ComplexSource><SourceFilename relativeToVRT="1">{name}</SourceFilename>'
+        f"<SourceBand>{band}</SourceBand>{more}"
+        f"{rectangle('SrcRect', start, size)}{rectangle('DstRect', to, to_size or size)}</ComplexSource>\n"
     )
 
 

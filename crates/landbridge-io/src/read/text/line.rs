@@ -28,6 +28,11 @@ impl Line<'_> {
         ["#", "%", "//", "```"].iter().any(|start| text.starts_with(start)) && !text.starts_with("#N/A")
     }
 
+    /// Whether it begins with its only field in quotes, as R writes an index.
+    pub(super) fn quotes_only_first_field(&self) -> bool {
+        self.text.trim_start().starts_with('"') && self.text.matches('"').count() == 2
+    }
+
     /// How many characters it has.
     pub(super) fn width(&self) -> usize {
         self.text.chars().count()

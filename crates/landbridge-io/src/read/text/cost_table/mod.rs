@@ -7,6 +7,7 @@
 //! 1,11,Water,NA              no cost, and so blocked
 //! ```
 
+mod columns;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +15,7 @@ use std::path::Path;
 
 use landbridge::internal::gather;
 
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
 use crate::message::{Message, Warn, message, quoted};
 use crate::raster::number::parse_decimal;
 use crate::raster::value_set::{Alphabet, ValueSet};
@@ -24,10 +25,6 @@ use crate::read::text::line::{Line, lines, read_all};
 
 /// Besides what a grid takes for nodata.
 const BLOCKED: [&str; 4] = ["missing", "nodata", "blocked", "barrier"];
-/// Parts of the names that a header gives to the costs, to the values (the surest first), and to an index.
-const COST_NAMES: [&str; 5] = ["cost", "resist", "friction", "impedance", "weight"];
-const VALUE_NAMES: [&str; 5] = ["value", "code", "class", "cover", "id"];
-const INDEX_NAMES: [&str; 9] = ["", "unnamed: 0", "index", "x", "...1", "oid", "oid_", "objectid", "rowid"];
 
 /// One line of a table.
 pub struct CostEntry {
@@ -55,6 +52,7 @@ pub fn read_cost_table(path: &Path, alphabet: &Alphabet, warn: Warn<'_>) -> Resu
     })
 }
 
+/// A line with its fields.
 struct Row<'a> {
     line: Line<'a>,
     fields: Vec<&'a str>,
@@ -67,6 +65,11 @@ impl<'a> Row<'a> {
 
     fn filled(&self) -> impl Iterator<Item = &'a str> {
         self.fields.iter().copied().filter(|field| !field.is_empty())
+    }
+
+    fn lacks_a_column(&self) -> Error {
+        let cause = "a cost table has two columns, a value and its cost, and this line lacks one";
+        Error::data(cause).on_line(self.line.number)
     }
 
     /// How many fields it has, up to the last that is not empty.
@@ -86,43 +89,26 @@ pub fn parse_cost_table(text: &str, alphabet: &Alphabet, warn: Warn<'_>) -> Resu
     let Some((preamble, rows)) = first.map(|first| rows.split_at(first)) else {
         bail!("the cost table has no rows of a value and its cost")
     };
-    let width = rows.iter().map(Row::width).max().unwrap_or(0);
-    let header = preamble.last().filter(|last| last.width() >= 2 && last.width().abs_diff(width) <= 1);
-    for title in &preamble[..preamble.len() - usize::from(header.is_some())] {
-        warn(format!("line {} is skipped as a title", title.line.number).into());
-    }
-    let mut names = Vec::new();
-    if let Some(header) = header {
-        // R's `write.table` and a printed DataFrame give the index no name.
-        let may_have_index = table.separator == Separator::Spaces || header.line.text.starts_with('"');
-        if may_have_index && rows.iter().all(|row| row.width() == header.width() + 1) {
-            names.push(String::new());
-        }
-        names.extend(header.fields.iter().map(|name| name.to_lowercase()));
-    }
+    let names = table.column_names(preamble, rows);
     let columns = table.columns(rows, &names)?;
     rows.iter().map(|row| table.entry(row, columns)).collect()
 }
 
-/// The first with which one of the last lines has a cost after its first field.
+/// The first with which one of the last lines has a cost after its first field; or failing that, two fields.
 fn separator(lines: &[Line<'_>]) -> Separator {
-    let last: Vec<_> =
-        lines.iter().rev().filter(|line| !line.is_comment()).chain(lines.last()).take(3).collect();
-    let marks = [';', '\t', ',', '='].map(Separator::Mark);
-    let last = &last;
-    let finds = |test: fn(&str) -> bool| {
-        move |separator: &Separator| {
-            let is_split = |line: &&Line<'_>| {
-                separator.split(line.text).filter(|field| !field.is_empty()).skip(1).any(test)
-            };
-            last.iter().any(is_split)
-        }
+    // Where `#` is a symbol, every line may look like a comment.
+    let last = || lines.iter().rev().filter(|line| !line.is_comment()).chain(lines.last()).take(3);
+    let later_fields = |separator: Separator| {
+        last().flat_map(move |line| separator.split(line.text).filter(|field| !field.is_empty()).skip(1))
     };
-    let with_cost =
-        marks.into_iter().chain([Separator::Spaces]).find(finds(|field| parse_cost(field).is_some()));
-    with_cost.or_else(|| marks.into_iter().find(finds(|_| true))).unwrap_or(Separator::Spaces)
+    let candidates = || [';', '\t', ',', '='].map(Separator::Mark).into_iter().chain([Separator::Spaces]);
+    candidates()
+        .find(|&separator| later_fields(separator).any(|field| parse_cost(field).is_some()))
+        .or_else(|| candidates().find(|&separator| later_fields(separator).next().is_some()))
+        .unwrap_or(Separator::Spaces)
 }
 
+/// What it takes to tell the fields of one table apart.
 struct Table<'a> {
     separator: Separator,
     alphabet: &'a Alphabet,
@@ -175,57 +161,11 @@ impl Table<'_> {
         !is_above_index && (self.is_entry(row) || has_typo)
     }
 
-    /// The columns of the values and of the costs. `names` are the header's, if there is one.
-    fn columns(&self, rows: &[Row<'_>], names: &[String]) -> Result<(usize, usize)> {
-        let name = |column: usize| names.get(column).map_or("", String::as_str);
-        let width = rows.iter().map(Row::width).max().unwrap_or(0);
-        let filled: Vec<_> =
-            (0..width).filter(|&column| rows.iter().any(|row| !row.field(column).is_empty())).collect();
-        // Under no name, even one number may be a slip that shifts its row.
-        let holds_numbers = |&column: &usize| {
-            let count = rows.iter().filter(|row| self.is_number(row.field(column))).count();
-            filled.len() <= 2 || count > 0 && (name(column).is_empty() || 2 * count >= rows.len())
-        };
-        let mut numeric: Vec<_> = filled.iter().copied().filter(holds_numbers).collect();
-        let is_index = match names.first() {
-            Some(first) => INDEX_NAMES.contains(&first.as_str()),
-            None => rows
-                .iter()
-                .all(|row| row.line.text.starts_with('"') && row.line.text.matches('"').count() == 2),
-        };
-        if is_index && numeric.len() > 2 && numeric[0] == 0 {
-            numeric.remove(0);
-        }
-        let is_cost = |&column: &usize| COST_NAMES.iter().any(|part| name(column).contains(part));
-        let (costs, others): (Vec<_>, Vec<_>) = numeric.iter().copied().partition(is_cost);
-        let named_value =
-            VALUE_NAMES.iter().find_map(|part| others.iter().find(|&&column| name(column).contains(part)));
-        let all_are_named = numeric.iter().skip(1).all(|&column| !name(column).is_empty());
-        match (&numeric[..], &costs[..], named_value) {
-            ([_, _], &[cost], _) => Ok((others[0], cost)),
-            (&[value, cost], ..) => {
-                if filled.len() > 2 && !name(cost).is_empty() {
-                    (self.warn)(format!("the column {} is read as the costs", quoted(name(cost))).into());
-                }
-                Ok((value, cost))
-            }
-            (_, &[cost], Some(&value)) if all_are_named => Ok((value, cost)),
-            ([_, _, .., last], ..) => {
-                let row = rows.iter().find(|row| self.is_number(row.field(*last))).unwrap_or(&rows[0]);
-                bail!(line row.line.number => "a cost table has two columns, a value and its cost, and this line has {} of numbers: \
-                    keep two, or name them 'value' and 'cost' in a header", numeric.len())
-            }
-            _ => {
-                bail!(line rows[0].line.number => "a cost table has two columns, a value and its cost, and this line lacks one")
-            }
-        }
-    }
-
     fn entry(&self, row: &Row<'_>, (value_column, cost_column): (usize, usize)) -> Result<CostEntry> {
         let line = row.line.number;
         let (values, text) = (row.field(value_column), row.field(cost_column));
         if values.is_empty() || cost_column >= row.fields.len() {
-            bail!(line line => "a cost table has two columns, a value and its cost, and this line lacks one");
+            return Err(row.lacks_a_column());
         }
         let Some(cost) = parse_cost(text) else {
             bail!(line line => "the cost {} is not a number", quoted(text))

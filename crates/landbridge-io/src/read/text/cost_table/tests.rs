@@ -24,6 +24,8 @@ fn one_table_in_many_forms() {
         ("cost\tvalue\n2.5\t71\nNA\t11", ""),
         ("value,name,cost\n71,Grass,2.5\n11,\"Water; all, deep\",NA", ""),
         ("Grass,71,2.5\nOpen water,11,NA", ""),
+        ("71,Grass,2.5\n11,Barrier,NA", ""),
+        ("about 5,Crops,3\n71,Grass,2.5\n11,Water,NA", "skipped as a title: 'about 5"),
         ("71 Tall grass 2.5\n11 Water NA", ""),
         ("# deer\n71 2.5 # grass\n11 NA\n# end", ""),
         (",value,cost\n0,71,2.5\n1,11,", "line 3 has no cost"),

@@ -189,9 +189,8 @@ impl<'a> PreambleSniffer<'a> {
         }
         let sample = Sample::new(rows, self.separator);
         let column = sample.first_column();
-        let is_set_apart =
-            |row: &Line<'_>| row.text.trim_start().starts_with('"') && row.text.matches('"').count() == 2;
-        if rows.iter().all(is_set_apart) && sample.0.iter().all(|row| row.width > 1) && are_labels(&column) {
+        let is_set_apart = rows.iter().all(Line::quotes_only_first_field);
+        if is_set_apart && sample.0.iter().all(|row| row.width > 1) && are_labels(&column) {
             let no_header = Setting::Header.set_to("no");
             self.sniffer.warn_of_guess(
                 "the first column is read as an index",
