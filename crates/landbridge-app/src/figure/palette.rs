@@ -7,7 +7,7 @@ pub const GAP: Colour = rgb(0xf6f5f1);
 pub const BLOCKED: Colour = rgb(0xbcc4cf);
 pub const ANSWER: Colour = rgb(0xcc182c);
 
-/// Six of Okabe and Ito's colours, which stay apart in all the common kinds of colour blindness.
+/// Six of Okabe and Ito's colours, which stay apart for readers with red-green colour blindness.
 pub const DISTINCT: [Colour; 6] =
     [rgb(0x009e73), rgb(0x56b4e9), rgb(0xe69f00), rgb(0x0072b2), rgb(0xcc79a7), rgb(0xf0e442)];
 

@@ -13,7 +13,7 @@ use landbridge_io::geo::units::GroundScale;
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::ValueSet;
-use landbridge_io::raster::values::{Block, Sample, each_type};
+use landbridge_io::raster::values::{Block, Sample, Values, each_type};
 use landbridge_io::view::colour::{Colour, INK, mix};
 use landbridge_io::view::figure::{Figure, Key, LegendEntry};
 use landbridge_io::view::frame::Frame;
@@ -41,9 +41,11 @@ impl Info {
         let caption = format!("{}, of type {}", in_cells(self.shape), self.type_name);
         let mut figure = blank("The map's own values", &self.name, caption, frame, tiling);
 
-        let colour_of: Box<dyn Fn(f64) -> Colour> = match self.classes(&raster.palette) {
+        let no_values = Values::zeros(raster.sample_type, 0)?;
+        let colour_of: Box<dyn Fn(f64) -> Colour + '_> = match self.classes(&raster.palette) {
             Some(classes) => {
                 figure.legend = self.legend_of(&classes);
+                let key = |value| each_type!(&no_values, values => class_key(values, value));
                 let colours: HashMap<_, _> =
                     classes.iter().map(|class| (key(class.value), class.colour)).collect();
                 Box::new(move |value| colours.get(&key(value)).copied().unwrap_or(GAP))
@@ -136,10 +138,9 @@ fn class_colour(rank: usize) -> Colour {
     }
 }
 
-/// The same for a value of the map and for that value as it is listed, which for 32 bits has fewer digits.
-fn key(value: f64) -> u64 {
-    let value = if value.fract() == 0.0 { value + 0.0 } else { f64::from(value as f32) };
-    value.to_bits()
+/// The same for a value of the map and for that value as it is listed, which for a short float has fewer digits.
+fn class_key<T: Sample>(_of_its_type: &[T], value: f64) -> u64 {
+    T::from_f64(value).key()
 }
 
 /// The value in the middle of each tile, or NaN for nodata.
