@@ -1,21 +1,22 @@
-// Drawing the map: its tiles, marks and labels, and over them the rows that are chosen and pointed at.
+// Drawing the map: its tiles and marks, over them the rows that are chosen and pointed at, and then its labels.
 
 import { overlap, REGIONS } from "./places.js";
 
 const DARK = "#1c2128";
 /** Red, green, blue and opacity. */
-const SHADE = [28, 33, 40, 120];
+const SHADE = [255, 214, 0, 170];
 const LABEL_HEIGHT = 20;
 /** A figure is seen at about this share of its size, and its marks' widths are meant for that. */
 const MARK_SCALE = 0.65;
 /** More marks than this in view get no white edges, which would hide the map. */
 const MOST_EDGED = 3000;
+const THINNEST_EDGED = 2;
 
 export class MapPainter {
   constructor(viewport, places, { frame, labels }, image) {
     Object.assign(this, { viewport, places, image, labels });
     this.toPixels = new DOMMatrix(frame.matrix);
-    /** All but the highlights, so that pointing need not draw it again. */
+    /** The tiles and marks, so that pointing need not draw them again. */
     this.backdrop = document.createElement("canvas");
     this.isStale = true;
     this.isDue = false;
@@ -46,12 +47,12 @@ export class MapPainter {
       const context = this.cleared(this.backdrop);
       if (this.image) this.drawTiles(context, this.image, 0, 0);
       this.drawMarks(context);
-      this.drawLabels(context);
       this.isStale = false;
     }
     const context = this.cleared(this.viewport.canvas);
     context.drawImage(this.backdrop, 0, 0, ...this.viewport.room);
     for (const row of this.highlighted) this.drawHighlight(context, row);
+    this.drawLabels(context);
   }
 
   /** Its units are the pixels of CSS. */
@@ -85,7 +86,9 @@ export class MapPainter {
     const widthOf = this.markWidths();
     const paths = rows.reverse().map(this.tracer());
     if (rows.length <= MOST_EDGED) {
-      for (const [i, row] of rows.entries()) stroke(context, paths[i], widthOf(row) + 2, "white");
+      for (const [i, row] of rows.entries()) {
+        if (row.width >= THINNEST_EDGED) stroke(context, paths[i], widthOf(row) + 2, "white");
+      }
     }
     for (const [i, row] of rows.entries()) {
       stroke(context, paths[i], widthOf(row), row.colour);
@@ -98,7 +101,7 @@ export class MapPainter {
     const { scale, zoom } = this.viewport;
     const shrinking = Math.min(scale, MARK_SCALE);
     const growth = Math.min(Math.log2(zoom) / 2, 3);
-    return (row) => Math.max(row.width * shrinking, 0.75) + growth;
+    return (row) => Math.max(row.width * shrinking, 0.4) + growth;
   }
 
   /** A function for a row's path on the screen. */

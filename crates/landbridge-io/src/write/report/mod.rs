@@ -47,7 +47,7 @@ fn write(report: &Report<'_>, context: &Context<'_>, out: &mut Sink<'_>) -> Resu
             _ if index % 2 == 0 => piece.into(),
             "title" => escaped(&figure.title),
             "subtitle" => escaped(&format!("{}: {}", figure.source, figure.caption)),
-            "summary" => escaped(&report.summary.join("\n")),
+            "summary" => report.summary.iter().map(|line| summary_line(line)).collect::<Vec<_>>().join("\n"),
             "command" => escaped(&report.command),
             "version" => env!("CARGO_PKG_VERSION").into(),
             "omissions" => {
@@ -69,6 +69,11 @@ fn write(report: &Report<'_>, context: &Context<'_>, out: &mut Sink<'_>) -> Resu
 
 fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// An indented line is a row of a table, which must not be wrapped.
+fn summary_line(line: &str) -> String {
+    if line.starts_with(' ') { format!("<span>{}</span>", escaped(line)) } else { escaped(line) }
 }
 
 /// The modules as one, in which they need no imports.
