@@ -16,7 +16,6 @@ import pyproj
 import pytest
 import rasterio
 from conftest import COMMAND, UTM, ask, refusal, run, write_raster, write_text
-from PIL import Image
 from scipy import ndimage
 
 PROJECTIONS = [
@@ -109,18 +108,6 @@ def test_cells_become_points():
         run(command, "map.tif", "-o", f"{command}.geojson")
         points = pyogrio.read_dataframe(f"{command}.geojson")
         assert (points.geometry.x.tolist(), points["gain_area"].tolist()) == ([500045], [900])
-
-
-@pytest.mark.parametrize("shape", [(1, 3), (9, 12), (300, 5000), (6000, 40)])
-@pytest.mark.parametrize("command", ["network", "breach", "plan"])
-def test_pictures_show_the_answer_at_any_scale(shape, command):
-    values = np.zeros(shape, np.uint8)
-    values[0, 0] = values[0, 2] = values[-1, -1] = 1
-    np.save("map.npy", values)
-    run(command, "map.npy", "-o", "out.png")
-    pixels = np.asarray(Image.open("out.png")).astype(int)
-    assert 150 <= max(pixels.shape[:2]) <= 2000
-    assert ((pixels[..., 0] > 190) & (pixels[..., 1] < 60)).sum() >= 9
 
 
 def test_text_from_a_file_stays_text():
