@@ -69,7 +69,7 @@ impl Regions {
         self.control().isa.run(
             #[inline(always)]
             |isa| {
-                neighbourhood.visit_shore(isa, rows, 2, |at, labels| {
+                neighbourhood.visit_between_land(isa, rows, |at, labels| {
                     let col = at.col as usize;
                     let touched = Touched::new(labels.word(col / 64).touched(col % 64, self.connectivity()));
                     if touched.joins_regions() {

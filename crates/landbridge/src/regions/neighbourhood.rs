@@ -82,14 +82,13 @@ impl<'a> Neighbourhood<'a> {
         }
     }
 
-    /// Visits, in scan order, the gap cells of `rows` that have at least `land_sides` sides, 1 or 2, on
-    /// which they touch land. Under connectivity 8 a corner counts with the side before it.
+    /// Visits, in scan order, the gap cells of `rows` that touch land on two sides or more. Under
+    /// connectivity 8 a corner counts with the side before it.
     #[inline(always)]
-    pub(crate) fn visit_shore(
+    pub(crate) fn visit_between_land(
         &mut self,
         isa: Isa,
         rows: Range<usize>,
-        land_sides: usize,
         mut visit: impl FnMut(At, &Rows<u32>) -> Result<()>,
     ) -> Result<()> {
         let regions = self.regions;
@@ -100,8 +99,8 @@ impl<'a> Neighbourhood<'a> {
             let sides = regions.land_sides(row);
             for (index, gap) in regions.grid.gap_row(row).enumerate() {
                 let [a, b, c, d] = sides.of_word(index);
-                let shore = if land_sides == 1 { a | b | c | d } else { (a | b) & (c | d) | a & b | c & d };
-                for bit in bits::ones(gap & shore) {
+                let two_sides = (a | b) & (c | d) | a & b | c & d;
+                for bit in bits::ones(gap & two_sides) {
                     visit(At::new(row, 64 * index + bit), &self.labels)?;
                 }
             }

@@ -1,7 +1,14 @@
 //! Rows as plain lists of runs, for the work that is simpler on lists than on bits.
 
-use crate::regions::table::Run;
 use crate::support::connectivity::Connectivity;
+
+/// The columns `start..end` of one row, which belong to one region.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+    pub(crate) region: u32,
+}
 
 /// The indices of each run of a row and each run of the row below that touch, whatever their regions, in the
 /// order of the lower runs and then of the upper ones. Both rows are listed from the left.

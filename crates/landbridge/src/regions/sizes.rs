@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::regions::Regions;
 use crate::regions::breaks::Breaks;
 use crate::regions::lanes::Lanes;
-use crate::support::bits::{count, prefixes};
+use crate::support::bits::count;
 use crate::support::error::Result;
 use crate::support::job::{Job, pieces};
 use crate::support::memory;
@@ -33,8 +33,8 @@ impl Regions {
 
     fn count_sizes(&self) -> Result<Vec<u64>> {
         let slots = self.count() as usize + 1;
-        let (lane_count, strip) =
-            (self.lanes().covering(self.grid.rows()), self.lanes().covering(self.strip_rows()));
+        let lane_count = self.lanes().covering(self.grid.rows());
+        let strip = self.lanes().covering(self.strip_rows());
         // Each thread has a tally of its own, which is worth it only where runs outnumber regions.
         let threads =
             self.control().threads_for(lane_count.div_ceil(strip).min(self.labels.of_run.len() / slots));
@@ -62,30 +62,35 @@ impl Regions {
         Ok(sizes)
     }
 
-    /// Each run start closes the run before it, which has all the land seen since the previous start.
+    /// Adds the cells of some lanes to their regions' `sizes`.
+    ///
+    /// A word's land is first counted as the last run's. Each start then closes that run, which keeps all but the
+    /// land from the start on. So a run's end need not be found, and a run may span any number of words.
     #[inline(always)]
     fn tally(&self, isa: Isa, lanes: Lanes<'_>, own: Range<usize>, sizes: &mut [u64]) -> Result<()> {
         let breaks = Breaks::new(isa, &self.labels, own.clone())?;
         let labels = &self.labels.of_run[..];
         let mut run = self.labels.runs_before[own.start];
-        let (mut seen, mut given) = (0, 0);
+        let mut open_cells = 0;
         for lane in own {
             for word in lanes.words(lane) {
+                let land_from = |bit: usize| count(word.top >> bit) + count(word.bottom >> bit);
                 let followers = count(word.starts);
+                open_cells += land_from(0);
                 // A run that is followed by its own region need not be closed.
                 if !breaks.is_unbroken(run, followers) {
-                    for (prefix, &region) in prefixes(word.starts).zip(&labels[run..][..64]) {
-                        let before_start =
-                            seen + count(word.top & prefix >> 1) + count(word.bottom & prefix >> 1);
-                        sizes[region as usize] += (before_start - given) as u64;
-                        given = before_start;
+                    let mut starts = word.starts;
+                    for &region in &labels[run..][..followers] {
+                        let later_cells = land_from(starts.trailing_zeros() as usize);
+                        sizes[region as usize] += (open_cells - later_cells) as u64;
+                        open_cells = later_cells;
+                        starts &= starts - 1;
                     }
                 }
                 run += followers;
-                seen += count(word.top) + count(word.bottom);
             }
         }
-        sizes[labels[run] as usize] += (seen - given) as u64;
+        sizes[labels[run] as usize] += open_cells as u64;
         Ok(())
     }
 }

@@ -7,8 +7,8 @@
 //!
 //! ```text
 //! regions   1 1 . .   . . . .   . . . 2   . . . .
-//!           . . . .   . . . .   . . . .   . . . .
-//!           . . . 1   . . . .   . . . .   . 3 . .
+//!           1 . . .   . . . .   . . . .   . . . .
+//!           1 1 1 1   . . . .   . . . .   . 3 . .
 //! middle    1         1         2         several
 //! ```
 //!
@@ -130,11 +130,9 @@ mod tests {
 
     #[test]
     fn the_drawing_holds_with_cells_sixteen_times_as_wide() {
-        let drawing = ["##.........#....", "................", "...#.........#.."]
+        let drawing = ["##.........#....", "#...............", "####.........#.."]
             .map(|row| row.chars().flat_map(|cell| [cell; 16]).collect::<String>());
-        let mut grid: Grid = drawing.join(" ").parse().unwrap();
-        grid.land.set(1, 0..1);
-        grid.land.set(2, 0..64);
+        let grid: Grid = drawing.join(" ").parse().unwrap();
         let regions = Regions::label(grid, &LabelOptions::new()).unwrap();
         let sole = SoleRegions::new(Isa::default(), &regions, regions.lanes(), 1..2).unwrap();
         assert!(sole.row(1).eq([Some(1), Some(1), Some(2), None]));

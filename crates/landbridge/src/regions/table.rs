@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::grid::geometry::CellSize;
 use crate::regions::Regions;
+use crate::regions::runs::Run;
 use crate::support::error::Result;
 use crate::support::job::Job;
 use crate::support::memory;
@@ -81,14 +82,6 @@ impl Region {
         self.position_sums[0] += len * f64::from(row);
         self.position_sums[1] += len * f64::from(run.start + run.end - 1) / 2.0;
     }
-}
-
-/// The columns `start..end` of one row, which belong to one region.
-#[derive(Clone, Copy)]
-pub(crate) struct Run {
-    pub(crate) start: u32,
-    pub(crate) end: u32,
-    pub(crate) region: u32,
 }
 
 /// Measures regions from their runs.

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use crate::grid::cell::At;
 use crate::regions::Regions;
-use crate::regions::runs::touching_runs;
-use crate::regions::table::Run;
+use crate::regions::runs::{Run, touching_runs};
 use crate::support::connectivity::Connectivity;
 use crate::support::error::Result;
 use crate::support::job::{Job, pieces};

@@ -18,6 +18,7 @@ signatures! {
     Route::Straight: Route;
     Route::Euclidean: Route;
     Route::Cost: Route;
+    Route::Edge: Route;
 
     BridgeOptions::new: fn() -> BridgeOptions;
     BridgeOptions::route: fn(BridgeOptions, Route) -> BridgeOptions;

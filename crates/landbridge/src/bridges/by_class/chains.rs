@@ -16,7 +16,7 @@ use crate::bridges::line::Detours;
 use crate::grid::Grid;
 use crate::grid::cell::At;
 use crate::regions::Regions;
-use crate::regions::table::Run;
+use crate::regions::runs::Run;
 use crate::support::error::Result;
 use crate::support::job::Job;
 use crate::support::memory;

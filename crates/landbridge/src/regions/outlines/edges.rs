@@ -17,8 +17,7 @@
 
 use crate::grid::cell::At;
 use crate::regions::outlines::pieces::RunSource;
-use crate::regions::runs::touching_runs;
-use crate::regions::table::Run;
+use crate::regions::runs::{Run, touching_runs};
 use crate::support::connectivity::Connectivity;
 use crate::support::error::Result;
 use crate::support::job::Job;

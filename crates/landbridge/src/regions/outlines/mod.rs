@@ -12,7 +12,7 @@ use crate::regions::Regions;
 use crate::regions::outlines::edges::Edges;
 use crate::regions::outlines::pieces::{Pieces, RunSource};
 use crate::regions::outlines::views::Outline;
-use crate::regions::table::Run;
+use crate::regions::runs::Run;
 use crate::support::control::Control;
 use crate::support::error::{Result, invalid};
 use crate::support::job::Job;

@@ -1,7 +1,6 @@
 //! The first pass of tracing: dividing regions into the pieces that become polygons.
 
-use crate::regions::runs::touching_runs;
-use crate::regions::table::Run;
+use crate::regions::runs::{Run, touching_runs};
 use crate::support::connectivity::Connectivity;
 use crate::support::error::{Result, invalid};
 use crate::support::job::Job;
