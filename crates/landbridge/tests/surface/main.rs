@@ -28,12 +28,14 @@ mod bridges;
 mod maps;
 mod questions;
 mod regions;
+mod sites;
 
-const RECORD: [&str; 4] = [
+const RECORD: [&str; 5] = [
     include_str!("bridges.rs"),
     include_str!("maps.rs"),
     include_str!("questions.rs"),
     include_str!("regions.rs"),
+    include_str!("sites.rs"),
 ];
 
 /// Its values are `T`s, its length is known, and it can be gone through again.

@@ -42,6 +42,7 @@ signatures! {
     Error::TooManyRegions: Error;
     Error::TooManyLinks: Error;
     Error::CostOverflow: Error;
+    Error::TooManyCells: Error;
     Error::Cancelled: Error;
     Error::InvalidArgument: fn(String) -> Error;
 }

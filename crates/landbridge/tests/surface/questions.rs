@@ -1,4 +1,4 @@
-//! Ranking, corridors, and the cells to open.
+//! Ranking and corridors.
 
 use std::fmt::Debug;
 use std::hash::Hash;
