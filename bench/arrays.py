@@ -3,6 +3,7 @@
 import functools
 import statistics
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import cv2
@@ -158,19 +159,38 @@ def floor(side: int, seed: int) -> None:
 
 
 def threads(seed: int) -> None:
+    """The gain of a second thread, beside what it gains on a plain copy into a fresh image."""
     grid = grids.make("noise0.5", 8000, seed)
 
-    def row(question: str) -> tuple[object, ...]:
-        jobs = {str(n): lambda n=n: getattr(landbridge.label(grid, threads=n), question)() for n in (1, 2)}
-        require_equal(f"{question} on two threads", np.array_equal(jobs["1"](), jobs["2"]()))
-        one, two = race(jobs, rounds=9).values()
-        return question, one * 1e3, two * 1e3, one / two
+    def copy(threads: int) -> np.ndarray:
+        image = np.empty(grid.shape, np.uint32)
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(np.copyto, np.array_split(image, threads), np.array_split(grid, threads)))
+        return image
 
-    print_table(
-        "Threads, noise at 8000 x 8000",
-        ["job", "one, ms", "two, ms", "ratio"],
-        map(row, ["labels", "breach"]),
+    works: dict[str, Callable[[int], np.ndarray]] = {
+        "plain copy": copy,
+        "labels": lambda threads: landbridge.label(grid, threads=threads).labels(),
+        "breach": lambda threads: landbridge.label(grid, threads=threads).breach(),
+    }
+    for name, work in works.items():
+        require_equal(f"{name} on two threads", np.array_equal(work(1), work(2)))
+    times = race(
+        {f"{name} {n}": functools.partial(work, n) for name, work in works.items() for n in (1, 2)}, rounds=9
     )
+
+    def row(name: str) -> tuple[object, ...]:
+        one, two = times[f"{name} 1"], times[f"{name} 2"]
+        return (
+            name,
+            one * 1e3,
+            two * 1e3,
+            one / two,
+            one / two / (times["plain copy 1"] / times["plain copy 2"]),
+        )
+
+    header = ["job", "one, ms", "two, ms", "gain", "share of the copy's gain"]
+    print_table("Threads, noise at 8000 x 8000", header, map(row, works))
 
 
 def growth(side: int, seed: int) -> None:
@@ -197,7 +217,8 @@ def shapes(seed: int) -> None:
         noise = make_grid("noise0.5", 4096, seed)
         maps = [(name, make_grid(name, 64, seed)) for name in ("noise0.5", "blob2", "blob8", "maze")]
         maps += [
-            ("noise0.5", noise.reshape(shape)) for shape in ((1, -1), (16, -1), (-1, 64), (-1, 16), (-1, 1))
+            ("noise0.5", noise.reshape(shape))
+            for shape in ((1, -1), (16, -1), (-1, 64), (-1, 16), (-1, 4), (-1, 1))
         ]
         for grid_name, grid in maps:
             row: list[object] = [grid_name, f"{grid.shape[0]} x {grid.shape[1]}"]
