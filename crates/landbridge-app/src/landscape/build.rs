@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use landbridge::{ClassRegions, Connectivity, Control, Grid, LabelOptions, Regions};
+use landbridge::{Connectivity, Control, Grid, LabelOptions, Regions};
 use landbridge_io::error::Result;
 use landbridge_io::geo::Georeference;
 use landbridge_io::geo::amount::Area;
@@ -21,7 +21,7 @@ use crate::landscape::nodata::{Masked, NodataCounts};
 use crate::landscape::position::position;
 use crate::landscape::settings::{Choice, Settings};
 use crate::landscape::study_area::StudyArea;
-use crate::landscape::{Landscape, RegionSet, companion};
+use crate::landscape::{Landscape, RegionSet, classes, companion};
 
 impl Landscape {
     /// Reads and labels a raster.
@@ -85,7 +85,10 @@ impl Landscape {
         };
         let costs = costs.map(|source| Costs::new(source, raster, nodata_value, &control, warn));
         let costs = costs.transpose().map_err(companion::reword)?;
-        let classes = by_class.then(|| raster.hold(&control)).transpose()?;
+        if by_class && raster.is_sequential() {
+            // Classes are read by all threads at once, which such a file does not allow.
+            raster.hold(&control)?;
+        }
 
         let blocks_just_nodata =
             !(selection.nodata_as_gap || selection.names_blocked() || is_given || costs.is_some());
@@ -127,23 +130,19 @@ impl Landscape {
             .min_cells(min_cells)
             .min_area(min_area);
         let mut register = None;
-        let regions = match (given, classes) {
-            (Some(given), _) => {
+        let regions = match given {
+            Some(given) => {
                 let regions;
                 (regions, register) = given.into_regions(grid, &options).map_err(companion::reword)?;
                 masked = masked.without_land_of(regions.grid(), &control)?;
                 RegionSet::Plain(regions)
             }
-            (None, None) => RegionSet::Plain(Regions::label(grid, &options)?),
-            (None, Some(held)) => RegionSet::ByClass {
-                regions: ClassRegions::label(
-                    grid,
-                    |row, col| held.values.key(row * raster.cols + col),
-                    &options,
-                )?,
+            None if by_class => RegionSet::ByClass {
+                regions: classes::label(raster, grid, &options)?,
                 sample_type: raster.sample_type,
                 alphabet: raster.alphabet.clone(),
             },
+            None => RegionSet::Plain(Regions::label(grid, &options)?),
         };
         let advisor = settings.gives_advice.then_some(Advisor {
             names_land: selection.land.is_some(),

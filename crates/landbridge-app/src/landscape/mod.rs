@@ -2,6 +2,7 @@
 
 mod advice;
 mod build;
+mod classes;
 mod classifier;
 mod companion;
 pub mod costs;
