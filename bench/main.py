@@ -11,6 +11,7 @@ import chart
 import cluster
 import cv2
 import files
+import outlines
 from measure import SCRATCH
 
 PACKAGES = "landbridge numpy scipy opencv-python-headless connected-components-3d kornia-rs dask dask-image"
@@ -24,6 +25,7 @@ def main() -> None:
         "shapes": lambda: arrays.shapes(args.seed),
         "judge": lambda: files.judge(args.seed),
         "rasters": files.rasters,
+        "outlines": outlines.compare,
         "dask": lambda: cluster.against_dask_image(args.seed),
         "dask-graph": cluster.graph_growth,
         "dask-memory": cluster.beyond_memory,
