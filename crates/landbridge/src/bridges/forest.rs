@@ -59,6 +59,14 @@ impl Forest {
         self.group_of(a) != self.group_of(b)
     }
 
+    /// False only if two regions are of one group. It looks three parents up with no branch, so the processor can
+    /// wait for the memory of many such tests at once.
+    #[inline(always)]
+    pub(super) fn may_be_apart(&self, a: u32, b: u32) -> bool {
+        let parent = |region: u32| self.groups[region as usize];
+        parent(parent(parent(a))) != parent(parent(parent(b)))
+    }
+
     /// Takes a bridge that is known to be a shortest way out of a group, unless it is not needed.
     #[inline(always)]
     pub(super) fn join(&mut self, span: Span) -> bool {

@@ -24,7 +24,8 @@ impl<'a> LinkList<'a> {
     /// Adds bridges, each from its lower-numbered region.
     pub(super) fn add(&mut self, spans: &[Span]) -> Result<()> {
         memory::append(&mut self.spans, spans)?;
-        // Sorting is slow, so it is done only often enough to refuse too many links before they fill the memory.
+        // Sorting is slow, so it is done only often enough to refuse too many links before they fill the
+        // memory.
         if self.spans.len() - self.counted > MAX_LINKS / 3 { self.drop_repeats() } else { Ok(()) }
     }
 

@@ -249,8 +249,8 @@ fn the_network_of_a_large_map_is_made_of_its_links() {
     }
 }
 
-/// Specks of land, with round lakes that have an island or two. The long bridges to those start from the little
-/// coast that is exposed.
+/// Specks of land, with round lakes that have an island or two. The long bridges to those start from the
+/// little coast that is exposed.
 fn lakes(rng: &mut Rng, side: usize) -> Grid {
     let mut is_land: Vec<_> = (0..side * side).map(|_| rng.u8(..40) == 0).collect();
     for _ in 0..rng.usize(1..3) {

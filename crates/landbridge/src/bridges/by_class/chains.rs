@@ -2,11 +2,11 @@
 //!
 //! Each region is settled by the first of three steps that can:
 //!
-//! 1. On the `Path` route, its nearest with nothing blocked is found as a line's is. No chain is shorter, so if that
-//!    line is clear it is the answer.
+//! 1. On the `Path` route, its nearest with nothing blocked is found as a line's is. No chain is shorter, so
+//!    if that line is clear it is the answer.
 //! 2. A search spreads from the region until it meets its own class. Most do within a few cells.
-//! 3. Such a search holds 24 bytes a cell, so one that grows large gives up. The map is then flooded for that class
-//!    alone, which holds far less.
+//! 3. Such a search holds 24 bytes a cell, so one that grows large gives up. The map is then flooded for that
+//!    class alone, which holds far less.
 
 use crate::bridges::bridge::Span;
 use crate::bridges::by_class::{ClassMap, TASK_REGIONS};

@@ -1,8 +1,9 @@
 //! Each region's nearest neighbour of its own class.
 //!
-//! Plainly: for each class, make a map with only that class as land, and search it. That takes classes times cells, so
-//! all classes are searched at once: by one tree of coasts for each on the `Euclidean` and `Edge` routes, by one scan
-//! for [`straight`] bridges, and by a small search around each region for [`chains`] of cells.
+//! Plainly: for each class, make a map with only that class as land, and search it. That takes classes times
+//! cells, so all classes are searched at once: by one tree of coasts for each on the `Euclidean` and `Edge`
+//! routes, by one scan for [`straight`] bridges, and by a small search around each region for [`chains`] of
+//! cells.
 
 mod chains;
 mod straight;
@@ -29,8 +30,8 @@ impl ClassRegions {
     /// of other classes counts as gap on the way.
     ///
     /// The time follows the cells, however many classes there are. But on [`Route::Cost`], and where blocked
-    /// cells turn a [`Route::Path`] aside, it follows the area that is nearer to each region than its neighbour
-    /// is, up to that of one whole search for each class.
+    /// cells turn a [`Route::Path`] aside, it follows the area that is nearer to each region than its
+    /// neighbour is, up to that of one whole search for each class.
     pub fn nearest(&self, options: &BridgeOptions) -> Result<Bridges> {
         options.check(&self.regions.options.geometry)?;
         let map = ClassMap::new(self, options)?;
@@ -105,8 +106,8 @@ impl<'a> ClassMap<'a> {
         Ok(first_of_each(&forest.into_spans(), self.regions.count())?.0)
     }
 
-    /// On a plane, land under a region's shortest line would be nearer still, so it is of another class. Over an
-    /// ellipsoid the drawn line may stray from the true one, and onto the class's own land.
+    /// On a plane, land under a region's shortest line would be nearer still, so it is of another class. Over
+    /// an ellipsoid the drawn line may stray from the true one, and onto the class's own land.
     fn leave_out_own_land(&self, spans: &[Span], detours: &mut Detours) -> Result<()> {
         if self.regions.options.geometry.uniform_size().is_some() {
             return Ok(());

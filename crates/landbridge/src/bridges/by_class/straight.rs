@@ -1,4 +1,5 @@
-//! Straight bridges within classes: a walk along each row and each column, which remembers the last land of each class.
+//! Straight bridges within classes: a walk along each row and each column, which remembers the last land of
+//! each class.
 
 use std::ops::Range;
 
@@ -17,8 +18,8 @@ struct LastLand {
     region: u32,
 }
 
-/// One task's walks. A *stretch* is a part of a line with no blocked cell. Counting them, from 1, saves forgetting
-/// the last land of every class at the end of each.
+/// One task's walks. A *stretch* is a part of a line with no blocked cell. Counting them, from 1, saves
+/// forgetting the last land of every class at the end of each.
 struct Walker {
     stretch: u64,
     last: Vec<LastLand>,

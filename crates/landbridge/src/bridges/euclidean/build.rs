@@ -146,8 +146,8 @@ impl Builder {
     }
 }
 
-/// The node over some sorted nodes, whose keys all differ. What lies under it is appended to `stored`. The recursion
-/// is no deeper than a key has digits.
+/// The node over some sorted nodes, whose keys all differ. What lies under it is appended to `stored`. The
+/// recursion is no deeper than a key has digits.
 fn node_over(lowest: &[(Key, Node)], stored: &mut Vec<Node>) -> Result<Node> {
     let mut children = [lowest[0].1; 4];
     if lowest.len() == 1 {

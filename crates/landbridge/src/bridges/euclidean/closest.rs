@@ -1,7 +1,7 @@
 //! The closest pair of cells of two nodes, by branch and bound.
 //!
-//! The larger node is split, and its children are searched from the nearest on, so that a good bridge is known early.
-//! A child is dropped once its rectangle is too far away to beat that bridge.
+//! The larger node is split, and its children are searched from the nearest on, so that a good bridge is
+//! known early. A child is dropped once its rectangle is too far away to beat that bridge.
 
 use std::hint::select_unpredictable;
 
@@ -12,7 +12,8 @@ use crate::bridges::euclidean::metric::{Metric, lesser};
 use crate::bridges::euclidean::rank::Rank;
 use crate::bridges::euclidean::tree::{Content, Node, Tree};
 
-/// How far a search looks, and how much further it would have to look to find anything more. Both are squared.
+/// How far a search looks, and how much further it would have to look to find anything more. Both are
+/// squared.
 #[derive(Clone, Copy)]
 pub(super) struct Radius {
     squared: f64,

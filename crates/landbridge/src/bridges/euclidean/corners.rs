@@ -14,8 +14,8 @@ pub(super) fn ruler(geometry: Geometry, route: Route) -> impl Fn(At, At) -> f64 
     }
 }
 
-/// The corner of `a` and the corner of `b` that are nearest to each other. Corner `(row, col)` is the top left
-/// one of that cell. The choice among equals does not depend on which cell is given first.
+/// The corner of `a` and the corner of `b` that are nearest to each other. Corner `(row, col)` is the top
+/// left one of that cell. The choice among equals does not depend on which cell is given first.
 pub(in crate::bridges) fn nearest_corners(geometry: Geometry, a: At, b: At) -> [At; 2] {
     if b < a {
         let [b, a] = nearest_corners(geometry, b, a);

@@ -1,5 +1,5 @@
-//! Growing the forest: the short bridges strip by strip, and then the long ones. [`reach`](super::reach) says why
-//! that finds them all.
+//! Growing the forest: the short bridges strip by strip, and then the long ones. [`reach`](super::reach) says
+//! why that finds them all.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -41,8 +41,8 @@ pub(in crate::bridges) fn grow(regions: &Regions, route: Route, forest: &mut For
     Ok(())
 }
 
-/// Grows a forest in which only regions of one class have bridges. `classes` has a number for each region, from 1.
-/// The route may be `Path` too, as if nothing were blocked.
+/// Grows a forest in which only regions of one class have bridges. `classes` has a number for each region,
+/// from 1. The route may be `Path` too, as if nothing were blocked.
 pub(in crate::bridges) fn grow_by_class(
     regions: &Regions,
     route: Route,
@@ -65,8 +65,8 @@ impl Growth<'_> {
         squared_limit(self.forest.max_length)
     }
 
-    /// Takes the bridges that are within reach. A bridge that is not in the forest of its strip is the longest of a
-    /// cycle, so each strip keeps only that forest.
+    /// Takes the bridges that are within reach. A bridge that is not in the forest of its strip is the
+    /// longest of a cycle, so each strip keeps only that forest.
     fn join_within(&mut self, reach: &Reach<'_>) -> Result<()> {
         let job = Job::new(self.regions.control(), "finding bridges", self.regions.grid.rows());
         let needless_from = AtomicUsize::new(usize::MAX);

@@ -1,7 +1,8 @@
 //! The coast of a map, packed as bits.
 //!
-//! A *coast* cell is land with a side that does not face its own region. No other cell can be a region's nearest
-//! to anything outside it. A *block* is 8 by 8 cells, and a *leaf* is the coast of one region in one block:
+//! A *coast* cell is land with a side that does not face its own region. No other cell can be a region's
+//! nearest to anything outside it. A *block* is 8 by 8 cells, and a *leaf* is the coast of one region in one
+//! block:
 //!
 //! ```text
 //! block       leaf of 1   leaf of 2

@@ -1,8 +1,8 @@
 //! Squared distances between cells, and lower bounds on them between rectangles.
 //!
-//! A cell's *points* are its centre on the `Euclidean` route, and its four corners on the `Edge` route. Either
-//! way they lie on a lattice, on which cell `(row, col)` has the points from `(row, col)` to `(row + extent,
-//! col + extent)`, with an extent of 0 or 1.
+//! A cell's *points* are its centre on the `Euclidean` route, and its four corners on the `Edge` route.
+//! Either way they lie on a lattice, on which cell `(row, col)` has the points from `(row, col)` to `(row +
+//! extent, col + extent)`, with an extent of 0 or 1.
 
 use std::f64::consts::PI;
 

@@ -1,15 +1,16 @@
 //! The `Euclidean` and `Edge` routes: straight lines over whatever lies between.
 //!
-//! Plainly: measure every pair of land cells, and keep the shortest line of each pair of regions. Those are the links,
-//! and Kruskal's algorithm picks the forest from them. To make that quick and small:
+//! Plainly: measure every pair of land cells, and keep the shortest line of each pair of regions. Those are
+//! the links, and Kruskal's algorithm picks the forest from them. To make that quick and small:
 //!
 //! - Only coast cells are kept, as bits ([`leaves`]), in a [`tree`] of rectangles.
-//! - One [`search`] of that tree against itself finds the shortest line of each pair of groups within a radius. With
-//!   each region as a group, that gives the links.
-//! - The [`forest`] grows in [`rounds`] of that search. A large map is taken one strip at a time, and only then as a
-//!   whole, with the little of its coast that faces open ground ([`reach`]).
+//! - One [`search`] of that tree against itself finds the shortest line of each pair of groups within a
+//!   radius. With each region as a group, that gives the links.
+//! - The [`forest`] grows in [`rounds`] of that search. A large map is taken one strip at a time, and only
+//!   then as a whole, with the little of its coast that faces open ground ([`reach`]).
 //!
-//! On an ellipsoid, lines are compared by their chords ([`metric`]) and measured by their geodesics ([`corners`]).
+//! On an ellipsoid, lines are compared by their chords ([`metric`]) and measured by their geodesics
+//! ([`corners`]).
 
 mod bounds;
 mod build;
@@ -81,7 +82,8 @@ pub(super) fn links(
     Ok(links)
 }
 
-/// A chord is never longer than its geodesic, so this lets in every bridge of up to `length`, whatever the rounding.
+/// A chord is never longer than its geodesic, so this lets in every bridge of up to `length`, whatever the
+/// rounding.
 fn squared_limit(length: f64) -> f64 {
     (length * (1.0 + 1e-6) + 1e-9).powi(2).min(f64::MAX)
 }

@@ -1,14 +1,16 @@
 //! The order of the coast, which decides the shape of its tree.
 //!
-//! Each node of the tree holds the leaves whose keys share their first digits, in base 4. With the bits of the row
-//! and the column interleaved (Morton's order) that is a quadtree. Other digits can be put among those:
+//! Each node of the tree holds the leaves whose keys share their first digits, in base 4. With the bits of
+//! the row and the column interleaved (Morton's order) that is a quadtree. Other digits can be put among
+//! those:
 //!
 //! ```text
 //! class | position of the tile | region | position in the tile
 //! ```
 //!
-//! The class comes first, so that each class has a tree of its own. The region is there only for links: within a
-//! *tile* about as wide as the longest link, nearly every pair of regions is wanted, so each region gets a subtree.
+//! The class comes first, so that each class has a tree of its own. The region is there only for links:
+//! within a *tile* about as wide as the longest link, nearly every pair of regions is wanted, so each region
+//! gets a subtree.
 
 use crate::bridges::euclidean::leaves::SQUARE;
 use crate::grid::cell::At;

@@ -1,10 +1,12 @@
-//! What keeps the forest of a large map in little memory: most bridges are short, and long ones need open ground.
+//! What keeps the forest of a large map in little memory: most bridges are short, and long ones need open
+//! ground.
 //!
-//! A bridge no longer than the *reach*, about a hundred cells, lies within a strip of rows and its *halo*, the rows
-//! within reach below it. So those bridges are found one strip at a time.
+//! A bridge no longer than the *reach*, about a hundred cells, lies within a strip of rows and its *halo*,
+//! the rows within reach below it. So those bridges are found one strip at a time.
 //!
-//! A longer bridge of the forest has no land nearer to both its ends than they are to each other, or two shorter
-//! bridges would do. Take the point `m` on it, a little more than a square's diagonal from its end `p`:
+//! A longer bridge of the forest has no land nearer to both its ends than they are to each other, or two
+//! shorter bridges would do. Take the point `m` on it, a little more than a square's diagonal from its end
+//! `p`:
 //!
 //! ```text
 //! ####.....|........|....
@@ -12,8 +14,8 @@
 //! ###......|........|....
 //! ```
 //!
-//! All of that point's square is nearer to both ends, so the square is empty. Only coast that is so near to an empty
-//! square, or to the edge of the map, is *exposed* to long bridges, and a busy map has little of it.
+//! All of that point's square is nearer to both ends, so the square is empty. Only coast that is so near to
+//! an empty square, or to the edge of the map, is *exposed* to long bridges, and a busy map has little of it.
 
 use std::ops::Range;
 
@@ -26,7 +28,8 @@ use crate::regions::Regions;
 use crate::support::error::Result;
 use crate::support::job::pieces;
 
-/// How far `m` is from `p`, in diagonals. It must be over 1, and the rest allows for the curve of an ellipsoid.
+/// How far `m` is from `p`, in diagonals. It must be over 1, and the rest allows for the curve of an
+/// ellipsoid.
 const CLEARANCE: f64 = 1.25;
 
 pub(super) struct Reach<'a> {

@@ -1,8 +1,9 @@
 //! The minimum spanning forest of a tree's groups, by Kruskal's algorithm in rounds.
 //!
-//! Each round finds the shortest bridge of each pair of groups within a radius, and takes those that it needs. Groups
-//! that are still apart are then further apart than that radius, so few fit within twice as much, and the next round
-//! finds few bridges too. It also passes over each part of the tree that has become one group.
+//! Each round finds the shortest bridge of each pair of groups within a radius, and takes those that it
+//! needs. Groups that are still apart are then further apart than that radius, so few fit within twice as
+//! much, and the next round finds few bridges too. It also passes over each part of the tree that has become
+//! one group.
 
 use crate::bridges::bridge::Span;
 use crate::bridges::euclidean::metric::Metric;

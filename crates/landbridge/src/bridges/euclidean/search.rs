@@ -1,9 +1,10 @@
 //! The shortest bridge of every pair of groups within a radius.
 //!
-//! Plainly: measure every pair of coast cells, and keep the shortest for each pair of groups. The search takes pairs
-//! of nodes in place of pairs of cells, and splits them until they are leaves (a dual-tree traversal). It drops a pair
-//! of nodes, with everything under it, if all their cells are of one group, or if their rectangles are further apart
-//! than the radius. Once each of the two is of one group, [`closest`](super::closest) takes over.
+//! Plainly: measure every pair of coast cells, and keep the shortest for each pair of groups. The search
+//! takes pairs of nodes in place of pairs of cells, and splits them until they are leaves (a dual-tree
+//! traversal). It drops a pair of nodes, with everything under it, if all their cells are of one group, or if
+//! their rectangles are further apart than the radius. Once each of the two is of one group,
+//! [`closest`](super::closest) takes over.
 //!
 //! Lengths stay squared here, and bridges name the tree's members, not regions.
 
@@ -128,7 +129,8 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Pushes a node that is of one group, or those children of a mixed one that may have a bridge to `other`.
+    /// Pushes a node that is of one group, or those children of a mixed one that may have a bridge to
+    /// `other`.
     #[inline(always)]
     fn push_parts(&mut self, node: &Node, other: &Node) -> Range<usize> {
         let bottom = self.stack.len();
@@ -149,7 +151,8 @@ impl<'a> Search<'a> {
         bottom..self.stack.len()
     }
 
-    /// Pairs one node of the stack with each of some others. Most are too far, so all are tested first, with no branch.
+    /// Pairs one node of the stack with each of some others. Most are too far, so all are tested first, with
+    /// no branch.
     #[inline(always)]
     fn pair_up(
         &mut self,

@@ -1,7 +1,7 @@
 //! A tree of rectangles over the coast, whose nodes know when all their cells are of one group of regions.
 //!
-//! A tree may cover a small part of the map, so it numbers its regions anew, from 1. These are its *members*, and
-//! a group is named by its first member.
+//! A tree may cover a small part of the map, so it numbers its regions anew, from 1. These are its *members*,
+//! and a group is named by its first member.
 
 use crate::bridges::euclidean::bounds::Bounds;
 use crate::bridges::euclidean::leaves::{Leaf, SQUARE};
@@ -74,8 +74,8 @@ impl Tree {
         }
     }
 
-    /// Joins the groups of two members, and tells whether they were apart. The tree must be regrouped before it is
-    /// searched again.
+    /// Joins the groups of two members, and tells whether they were apart. The tree must be regrouped before
+    /// it is searched again.
     pub(super) fn join(&mut self, a: u32, b: u32) -> bool {
         let a = union_find::find(&mut self.groups, a);
         let b = union_find::find(&mut self.groups, b);

@@ -43,7 +43,8 @@ impl Lengths {
     }
 }
 
-/// A list that is filtered as it is filled, with no branch: each item is written, and only counted if it is kept.
+/// A list that is filtered as it is filled, with no branch: each item is written, and only counted if it is
+/// kept.
 #[derive(Default)]
 pub(super) struct Candidates {
     slots: Vec<Candidate>,

@@ -44,8 +44,8 @@ impl Columns {
         Endpoint { at: At { row: gap_since - 1, col: col as u32 }, region }
     }
 
-    /// Moves past some rows without sweeping them. It looks up from the last, and only until it has met land or a
-    /// blocked cell in every column.
+    /// Moves past some rows without sweeping them. It looks up from the last, and only until it has met land
+    /// or a blocked cell in every column.
     #[inline(always)]
     pub(super) fn skip(&mut self, regions: &Regions, rows: Range<usize>) -> Result<()> {
         let mut met = memory::zeroed::<u64>(self.open.len())?;

@@ -1,11 +1,11 @@
 //! The bent bridges of the `Path` route, with connectivity 4 and nothing blocked.
 //!
-//! There a bridge's length is the rows plus the columns between its ends, less one. Plainly, every pair of land
-//! cells would be offered. Two tricks leave few.
+//! There a bridge's length is the rows plus the columns between its ends, less one. Plainly, every pair of
+//! land cells would be offered. Two tricks leave few.
 //!
 //! **A bridge of the forest spans a rectangle with no other land in it.** Land inside would be nearer to both
-//! ends, and two shorter bridges would do. So a bent bridge joins two outer corners, and the lower corner finds
-//! the upper one by looking along its row, at the last land of each column:
+//! ends, and two shorter bridges would do. So a bent bridge joins two outer corners, and the lower corner
+//! finds the upper one by looking along its row, at the last land of each column:
 //!
 //! ```text
 //! ###.....      Left of `q`, the last land comes lower and lower, like a staircase: `a`, then `b`.
@@ -14,9 +14,9 @@
 //! ......q#
 //! ```
 //!
-//! **The look ends soon after a step that is no further up than across.** Every later step is nearer to that one
-//! than to the corner. Once it is also further from the corner than that step is, its bridge is the longest side
-//! of a triangle, which no minimum spanning forest needs.
+//! **The look ends soon after a step that is no further up than across.** Every later step is nearer to that
+//! one than to the corner. Once it is also further from the corner than that step is, its bridge is the
+//! longest side of a triangle, which no minimum spanning forest needs.
 
 use std::hint::select_unpredictable;
 
@@ -26,7 +26,8 @@ use crate::support::bits::{self, left_of, right_of};
 use crate::support::error::Result;
 
 impl<const BENDS: bool> Sweep<'_, BENDS> {
-    /// Offers the bridges from the corners in this row to the land above them on one side: -1 is left, and 1 is right.
+    /// Offers the bridges from the corners in this row to the land above them on one side: -1 is left, and 1
+    /// is right.
     #[inline(always)]
     pub(super) fn look_around_corners<const WAY: isize>(&mut self, row: usize) -> Result<()> {
         let land = self.row.regions.grid.land.row(row);

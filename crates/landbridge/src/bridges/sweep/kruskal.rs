@@ -1,14 +1,14 @@
 //! Kruskal's algorithm for bridges that turn up in scan order, and whose lengths are counts of cells.
 //!
-//! Plainly: keep them all, sort them by length, and take each that joins two groups. Four tricks save most of the
-//! keeping and the sorting. None changes the answer, in which the first of equals is taken.
+//! Plainly: keep them all, sort them by length, and take each that joins two groups. Three tricks save most
+//! of the keeping and the sorting. None changes the answer, in which the first of equals is taken.
 //!
-//! - A bridge is dropped if a [`Recent`] one of the same two regions was as short.
 //! - A bridge of the least possible length is taken at once, since it would be first in the order anyway.
-//! - The others are sorted a few thousand at a time, while they are in the cache, into batches of one length. Only
-//!   the batches are sorted at the end.
-//! - While more than two are waiting for each region, only the minimum spanning forest of those few thousand is
-//!   kept. Each of the rest is the longest bridge of a cycle, and so is not in the forest of the whole map.
+//! - The others are sorted a few thousand at a time, while they are in the cache, into batches of one length.
+//!   Only the batches are sorted at the end.
+//! - While more than two are waiting for each region, those few thousand are thinned: first by the [`Recent`]
+//!   bridges of the same pairs, and then to their own minimum spanning forest. Each that is dropped is the
+//!   longest bridge of a cycle, and so is not in the forest of the whole map.
 
 use std::ops::Range;
 
@@ -26,8 +26,6 @@ pub(super) struct Kruskal<'a> {
     forest: &'a mut Forest,
     lengths: Lengths,
     recent: Recent,
-    /// Those of the least length, for a moment.
-    scratch: Candidates,
     unsorted: Candidates,
     regions_met: usize,
     /// A union-find over the forest's groups, in which each is alone between one sorting and the next.
@@ -45,7 +43,6 @@ impl<'a> Kruskal<'a> {
             forest,
             lengths,
             recent: Recent::default(),
-            scratch: Candidates::default(),
             unsorted: Candidates::default(),
             regions_met: 0,
             trial_groups: Vec::new(),
@@ -58,20 +55,16 @@ impl<'a> Kruskal<'a> {
         let least = self.lengths.least;
         // Enough to make long batches, and to come from enough rows for cycles to close.
         let most_unsorted = (4 * self.regions.grid.cols()).clamp(1 << 14, 1 << 20);
-        for candidates in candidates.chunks(1 << 10) {
-            let mut shortest = self.scratch.room_for(candidates.len())?;
+        for candidates in candidates.chunks(BLOCK) {
+            let mut shortest = Picks::default();
             let mut longer = self.unsorted.room_for(candidates.len())?;
-            for &candidate in candidates {
+            for (index, &candidate) in candidates.iter().enumerate() {
                 let is_shortest = candidate.length() == least;
-                let is_new = self.recent.improves(&candidate);
-                shortest.push_if(candidate, is_new & is_shortest);
-                longer.push_if(candidate, is_new & !is_shortest);
+                shortest.push_if(index, is_shortest);
+                longer.push_if(candidate, !is_shortest);
             }
-            drop((shortest, longer));
-            for candidate in self.scratch.as_slice() {
-                self.forest.join(candidate.span());
-            }
-            self.scratch.clear();
+            drop(longer);
+            shortest.join(candidates, self.forest);
             if self.unsorted.as_slice().len() >= most_unsorted {
                 self.sort_into_batches()?;
             }
@@ -82,8 +75,15 @@ impl<'a> Kruskal<'a> {
     fn sort_into_batches(&mut self) -> Result<()> {
         // Longer ones are rare, and are sorted by comparing them.
         const COUNTED: usize = 255;
-        self.unsorted.retain(|Candidate(a, b)| self.forest.are_apart(a.region, b.region));
         let Some(&Candidate(_, latest)) = self.unsorted.as_slice().last() else { return Ok(()) };
+        // Regions are numbered in scan order, so at least this many have been met.
+        self.regions_met = self.regions_met.max(latest.region as usize);
+        self.unsorted.retain(|Candidate(a, b)| self.forest.may_be_apart(a.region, b.region));
+        let is_crowded = self.waiting.len() + self.unsorted.as_slice().len() > 2 * self.regions_met;
+        if is_crowded {
+            self.unsorted.retain(|candidate| self.recent.improves(candidate));
+        }
+
         let mut start = self.waiting.len();
         let key = |candidate: &Candidate| COUNTED.min(candidate.length() as usize);
         counting_sort(self.unsorted.as_slice(), COUNTED + 1, key, &mut self.waiting)?;
@@ -91,10 +91,7 @@ impl<'a> Kruskal<'a> {
         let new = &mut self.waiting[start..];
         let counted = new.partition_point(|candidate| key(candidate) < COUNTED);
         new[counted..].sort_by_key(Candidate::length);
-
-        // Regions are numbered in scan order, so at least this many have been met.
-        self.regions_met = self.regions_met.max(latest.region as usize);
-        if self.waiting.len() > 2 * self.regions_met {
+        if is_crowded {
             self.drop_cycles(start)?;
         }
         while let Some(first) = self.waiting.get(start) {
@@ -130,13 +127,52 @@ impl<'a> Kruskal<'a> {
         self.sort_into_batches()?;
         let job = Job::new(self.regions.control(), "choosing bridges", self.waiting.len());
         self.batches.sort_by_key(|&(length, _)| length);
-        let candidates = self.batches.into_iter().flat_map(|(_, batch)| &self.waiting[batch]);
-        for (step, candidate) in candidates.enumerate() {
-            job.tick(step)?;
-            if self.forest.join(candidate.span()) && self.forest.is_complete() {
+        let mut unreported = 0;
+        for candidates in self.batches.into_iter().flat_map(|(_, batch)| self.waiting[batch].chunks(BLOCK)) {
+            let mut needed = Picks::default();
+            for (index, Candidate(a, b)) in candidates.iter().enumerate() {
+                needed.push_if(index, self.forest.may_be_apart(a.region, b.region));
+            }
+            needed.join(candidates, self.forest);
+            if self.forest.is_complete() {
                 break;
+            }
+            unreported += candidates.len();
+            if unreported >= 1 << 14 {
+                job.advance(std::mem::take(&mut unreported))?;
             }
         }
         Ok(())
+    }
+}
+
+/// The candidates that are filtered before any of them is joined.
+const BLOCK: usize = 256;
+
+/// The indices of some of a block's candidates. They are picked with no branch, since it could not be
+/// guessed.
+struct Picks {
+    indices: [u8; BLOCK],
+    len: usize,
+}
+
+impl Default for Picks {
+    fn default() -> Self {
+        Self { indices: [0; BLOCK], len: 0 }
+    }
+}
+
+impl Picks {
+    #[inline(always)]
+    fn push_if(&mut self, index: usize, is_picked: bool) {
+        self.indices[self.len % BLOCK] = index as u8;
+        self.len += usize::from(is_picked);
+    }
+
+    #[inline(always)]
+    fn join(&self, block: &[Candidate], forest: &mut Forest) {
+        for &index in &self.indices[..self.len] {
+            forest.join(block[usize::from(index)].span());
+        }
     }
 }

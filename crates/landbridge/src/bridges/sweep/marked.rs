@@ -1,13 +1,14 @@
 //! Turning the bits of a row into a list of columns.
 //!
-//! A loop over the bits of each word ends after a number of turns that the processor cannot guess, and on a real map
-//! those wrong guesses take longer than the work. So the bits of a whole row are listed first, by steps that
-//! seldom branch, and the work is one long loop (Langdale and Lemire 2019, "simdjson").
+//! A loop over the bits of each word ends after a number of turns that the processor cannot guess, and on a
+//! real map those wrong guesses take longer than the work. So the bits of a whole row are listed first, by
+//! steps that seldom branch, and the work is one long loop (Langdale and Lemire 2019, "simdjson").
 
 use crate::support::error::Result;
 use crate::support::{bits, memory};
 
-/// So many columns are written at a time, whether or not the word has so many. The next word overwrites the rest.
+/// So many columns are written at a time, whether or not the word has so many. The next word overwrites the
+/// rest.
 const BATCH: usize = 8;
 
 #[derive(Default)]

@@ -3,13 +3,14 @@
 //! The plain algorithm is Kruskal's: list every bridge, sort them by length, and take each that joins two
 //! groups. The sweep lists few enough for that to be quick:
 //!
-//! - [`straight`] offers the runs of gap, in a row or a column, that have land at both ends. Those are all the
-//!   bridges of the `Straight` route.
-//! - [`corners`] adds the bent bridges that the `Path` route can need, with connectivity 4 and nothing blocked.
+//! - [`straight`] offers the runs of gap, in a row or a column, that have land at both ends. Those are all
+//!   the bridges of the `Straight` route.
+//! - [`corners`] adds the bent bridges that the `Path` route can need, with connectivity 4 and nothing
+//!   blocked.
 //! - [`kruskal`] sorts what is offered, and chooses.
 //!
-//! Threads sweep strips of rows, each from the [`columns`] as they are at its top. What they offer is taken in the
-//! order of the strips, so it is just what one thread would offer.
+//! Threads sweep strips of rows, each from the [`columns`] as they are at its top. What they offer is taken
+//! in the order of the strips, so it is just what one thread would offer.
 
 mod candidates;
 mod columns;

@@ -1,6 +1,7 @@
 //! A small cache of the pairs of regions that the sweep has just joined.
 //!
-//! Two coasts that face each other give a bridge in every row or column, and few of those are shorter than all before.
+//! Two coasts that face each other give a bridge in every row or column, and few of those are shorter than
+//! all before.
 
 use crate::bridges::sweep::candidates::Candidate;
 

@@ -12,7 +12,8 @@ use crate::support::error::Result;
 use crate::support::job::{Job, pieces};
 use crate::support::memory;
 
-/// Gives the bridges of each row to `take`, which may narrow the lengths that are wanted. It ends when none is.
+/// Gives the bridges of each row to `take`, which may narrow the lengths that are wanted. It ends when none
+/// is.
 pub(super) fn sweep_in_order<const BENDS: bool>(
     regions: &Regions,
     lengths: Lengths,

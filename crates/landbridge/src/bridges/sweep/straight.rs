@@ -1,7 +1,7 @@
 //! The bridges that lie in one column or one row.
 //!
-//! Plainly: walk along each column and each row, remember the last land, forget it at a blocked cell, and offer
-//! a bridge on coming to land after gap. Three tricks make that quick.
+//! Plainly: walk along each column and each row, remember the last land, forget it at a blocked cell, and
+//! offer a bridge on coming to land after gap. Three tricks make that quick.
 //!
 //! **Only the ends of a gap are visited.** They are found 64 columns at a time, from the bits of two rows:
 //!
@@ -12,9 +12,10 @@
 //! begins  ..#..#.    row & !above: offer a bridge from the column's last land, if the column is open
 //! ```
 //!
-//! **Gaps of one cell are masked out where they are too short.** On a busy map they are most of the gaps. In a
-//! column both ends of such a gap are passed over: its top sees land in the row below, and its bottom sees land
-//! two rows above. The column's last land is then out of date, but is not read before the next gap renews it.
+//! **Gaps of one cell are masked out where they are too short.** On a busy map they are most of the gaps. In
+//! a column both ends of such a gap are passed over: its top sees land in the row below, and its bottom sees
+//! land two rows above. The column's last land is then out of date, but is not read before the next gap
+//! renews it.
 //!
 //! **Where bridges may bend, one that ends diagonally past land is left out.** Here `u` is as far from `d` as
 //! from `q`, and `d` is joined to `q` by one cell, the least possible. So the bent bridges do as well:
@@ -73,7 +74,8 @@ impl<const BENDS: bool> Sweep<'_, BENDS> {
         let right_ends =
             level.iter().zip(grid.blocked_row(row)).enumerate().map(|(index, (&land, &blocked))| {
                 let left = one_left.left(land);
-                // A gap is a bridge if it starts after land, and the first cell after it is land, and not blocked.
+                // A gap is a bridge if it starts after land, and the first cell after it is land, and not
+                // blocked.
                 let reached = ripple.first_after(left & !land, land | blocked) & land;
                 let diagonal = if BENDS { left_of(above, index) | left_of(below, index) } else { 0 };
                 reached & !(two_left.left(left) & too_short) & !diagonal
