@@ -4,11 +4,25 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use landbridge_io::geo::Georeference;
 use landbridge_io::geo::transform::Transform;
 use landbridge_io::vector::cover::Cover;
 use landbridge_io::vector::shapes::{ShapeSource, Shapes};
+
+/// Looking a code up takes far longer than a run, so it is done once.
+static MAPS: LazyLock<[Georeference; 3]> = LazyLock::new(|| {
+    let map = |crs: &str, origin, size: f64| Georeference {
+        transform: Transform::new(origin, [size, 0.0], [0.0, -size]).ok(),
+        crs: crs.parse().ok(),
+    };
+    [
+        map("EPSG:32633", [5e5, 4.65e6], 30.0),
+        map("EPSG:4326", [-180.0, 90.0], 6.0),
+        map("EPSG:3857", [-2e7, 1e7], 6e5),
+    ]
+});
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, content)) = bytes.split_first() else { return };
@@ -24,16 +38,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             crs: Some(String::from_utf8_lossy(content).into()),
         },
     };
-    let (crs, origin, size) = [
-        ("EPSG:32633", [500_000.0, 4_650_000.0], 30.0),
-        ("EPSG:4326", [-180.0, 90.0], 6.0),
-        ("EPSG:3857", [-2e7, 1e7], 6e5),
-    ][usize::from(choice) / 4 % 3];
+    let place = &MAPS[usize::from(choice) / 4 % 3];
     if let Ok(shapes) = Shapes::open(&source, &Default::default()) {
         assert!(shapes.fields.iter().all(|field| field.values.len() == shapes.feature_count as usize));
-        let transform = Transform::new(origin, [size, 0.0], [0.0, -size]).ok();
-        let place = Georeference { transform, crs: crs.parse().ok() };
-        if let Ok(cover) = Cover::of_shapes(&shapes, &place, (30, 60), &Default::default(), &drop) {
+        if let Ok(cover) = Cover::of_shapes(&shapes, place, (30, 60), &Default::default(), &drop) {
             assert!(cover.cell_count() <= 30 * 60);
         }
     }
