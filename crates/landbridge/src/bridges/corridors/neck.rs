@@ -6,9 +6,10 @@
 //!
 //! A new chain that takes an entry frees the exit that fed it, and that exit must then find another entry,
 //! or reach the second region. So one rule both walks over unused cells and reroutes old chains. Each round
-//! numbers the entries by their distance in such moves, and then adds all the chains it can that go
-//! straight up those levels (Dinitz 1970). When no chain is left, the neck is the cells whose entry can
-//! still be reached, and whose exit cannot.
+//! finds every entry's distance from the second region, in such moves, and then adds chains by depth-first
+//! search, nearest entry first. Unlike Dinitz's, a chain need not be a shortest one, so it may run along the one
+//! before, and rounds are few. When no chain is left, the neck is the cells whose exit can still reach the second
+//! region, and whose entry cannot.
 //!
 //! ```text
 //!   A . . x . . B
@@ -24,8 +25,8 @@ use crate::support::memory;
 
 /// The feeder of an entry at which a chain begins.
 const FIRST_REGION: u32 = u32::MAX;
-/// The level of an entry that cannot be reached, or that this round has tried.
-const NO_LEVEL: u32 = u32::MAX;
+/// The distance of an entry that leads nowhere, or that this round has tried.
+const CLOSED: u32 = u32::MAX;
 
 /// The neck of `cells`, both in scan order. `touches` says whether a cell touches each of the two regions.
 pub(super) fn neck(
@@ -35,15 +36,13 @@ pub(super) fn neck(
     job: &Job<'_>,
 ) -> Result<Vec<At>> {
     let mut flow = Flow::new(cells, steps, touches)?;
-    while flow.number_levels() {
+    while flow.measure_distances() {
         job.advance(0)?;
         flow.add_chains()?;
     }
-    let mut is_exit_reached = memory::zeroed::<bool>(cells.len())?;
-    for exit in flow.reached.iter().filter_map(|&entry| flow.freed_exit(entry)) {
-        is_exit_reached[exit] = true;
-    }
-    let in_neck = |&cell: &usize| flow.levels[cell] != NO_LEVEL && !is_exit_reached[cell];
+    let is_open = |entry: u32| flow.distances[entry as usize] != CLOSED;
+    let exit_leads_on = |cell: usize| flow.touches_second[cell] || flow.around(cell).any(is_open);
+    let in_neck = |&cell: &usize| !is_open(cell as u32) && exit_leads_on(cell);
     Ok((0..cells.len()).filter(in_neck).map(|cell| cells[cell]).collect())
 }
 
@@ -57,8 +56,10 @@ struct Flow {
     starts: Vec<u32>,
     touches_second: Vec<bool>,
     feeders: Vec<u32>,
-    levels: Vec<u32>,
-    /// The entries that have levels, lowest first.
+    /// The entry that each exit feeds. One that feeds the second region keeps its last.
+    fed: Vec<u32>,
+    distances: Vec<u32>,
+    /// The entries that have distances, nearest first.
     reached: Vec<u32>,
 }
 
@@ -73,7 +74,8 @@ impl Flow {
             starts: Vec::new(),
             touches_second: memory::with_capacity(cells.len())?,
             feeders: memory::collect(0..count)?,
-            levels: memory::zeroed(cells.len())?,
+            fed: memory::collect(0..count)?,
+            distances: memory::zeroed(cells.len())?,
             reached: memory::with_capacity(cells.len())?,
         };
         // The neighbours in one direction are in scan order too, so a cursor for each finds them all.
@@ -99,59 +101,63 @@ impl Flow {
         Ok(flow)
     }
 
-    /// The exit that is freed by taking an entry.
+    /// A cell and its neighbours: the entries that its exit could feed, and the exits that could feed its entry.
     #[inline(always)]
-    fn freed_exit(&self, entry: u32) -> Option<usize> {
-        let feeder = self.feeders[entry as usize];
-        (feeder != FIRST_REGION).then_some(feeder as usize)
+    fn around(&self, cell: usize) -> impl Iterator<Item = u32> {
+        self.entries[cell * self.width..][..self.width].iter().copied()
     }
 
-    /// A breadth-first search from the first region. Says whether it reaches the second.
-    fn number_levels(&mut self) -> bool {
-        self.levels.fill(NO_LEVEL);
+    /// A breadth-first search back from the second region. Says whether it reaches the first.
+    fn measure_distances(&mut self) -> bool {
+        self.distances.fill(CLOSED);
         self.reached.clear();
-        self.reached.extend(&self.starts);
-        self.starts.iter().for_each(|&entry| self.levels[entry as usize] = 0);
-        let mut reaches_second = false;
+        for exit in (0..self.fed.len()).filter(|&exit| self.touches_second[exit]) {
+            if self.feeders[self.fed[exit] as usize] == exit as u32 {
+                self.distances[self.fed[exit] as usize] = 0;
+                self.reached.push(self.fed[exit]);
+            }
+        }
         let mut index = 0;
         while let Some(&entry) = self.reached.get(index) {
             index += 1;
-            let Some(exit) = self.freed_exit(entry) else { continue };
-            reaches_second |= self.touches_second[exit];
-            for &next in &self.entries[exit * self.width..][..self.width] {
-                if self.levels[next as usize] == NO_LEVEL {
-                    self.levels[next as usize] = self.levels[entry as usize] + 1;
-                    self.reached.push(next);
+            let distance = self.distances[entry as usize] + 1;
+            for &exit in &self.entries[entry as usize * self.width..][..self.width] {
+                let before = self.fed[exit as usize];
+                if self.distances[before as usize] == CLOSED && self.feeders[before as usize] == exit {
+                    self.distances[before as usize] = distance;
+                    self.reached.push(before);
                 }
             }
         }
-        reaches_second
+        self.starts.iter().any(|&entry| self.distances[entry as usize] != CLOSED)
     }
 
-    /// A depth-first search from each start. An entry is tried once: it is then in a chain, or leads nowhere.
+    /// A depth-first search from each start, nearest first. An entry is tried once, so a round takes linear time.
     fn add_chains(&mut self) -> Result<()> {
+        self.starts.sort_unstable_by_key(|&entry| (self.distances[entry as usize], entry));
+        let open_count = self.starts.partition_point(|&entry| self.distances[entry as usize] != CLOSED);
+        self.starts.iter().for_each(|&entry| self.distances[entry as usize] = CLOSED);
         let mut path = Vec::new();
-        for index in 0..self.starts.len() {
-            path.push(self.starts[index]);
+        for &start in &self.starts[..open_count] {
+            path.push(start);
             while let Some(&entry) = path.last() {
-                let Some(exit) = self.freed_exit(entry) else {
-                    path.pop();
-                    continue;
-                };
+                let exit = self.feeders[entry as usize] as usize;
                 if self.touches_second[exit] {
                     let mut feeder = FIRST_REGION;
                     for entry in path.drain(..) {
+                        if feeder != FIRST_REGION {
+                            self.fed[feeder as usize] = entry;
+                        }
                         feeder = std::mem::replace(&mut self.feeders[entry as usize], feeder);
                     }
                     break;
                 }
-                let entries = &self.entries[exit * self.width..][..self.width];
-                match entries.iter().find(|&&next| self.levels[next as usize] as usize == path.len()) {
-                    Some(&next) => {
-                        self.levels[next as usize] = NO_LEVEL;
+                match self.around(exit).map(|next| (self.distances[next as usize], next)).min() {
+                    Some((distance, next)) if distance != CLOSED => {
+                        self.distances[next as usize] = CLOSED;
                         memory::push(&mut path, next)?;
                     }
-                    None => drop(path.pop()),
+                    _ => drop(path.pop()),
                 }
             }
         }
