@@ -83,7 +83,7 @@ impl Adjacency {
         memory::concat(kept)
     }
 
-    /// Judges the links whose other end has fewer arcs than `node`, since those are the arcs that are scanned.
+    /// Judges the links whose other end has fewer arcs than `node`, since that end's arcs are scanned for each.
     /// `lengths_to` is infinite everywhere, before and after.
     fn keep_needed(
         &self,

@@ -76,7 +76,7 @@ impl Regions {
     }
 }
 
-/// [`Regions::rank`], which first tells `forecast` about how many pairs of regions are within reach.
+/// [`Regions::rank`], which first tells `forecast` about how many steps it will take.
 pub fn rank_with_forecast(
     regions: &Regions,
     bridges: &BridgeOptions,
@@ -103,7 +103,7 @@ pub fn rank_with_forecast(
     let links = regions.links(&bridges.clone().max_length(max_length))?;
     let triples = links.bridges().iter().map(|link| (link.from_id(), link.to_id(), link.length()));
     let ranker = Ranker::new(&weights, triples, options, regions.control())?;
-    forecast(ranker.estimate_pairs()?);
+    forecast(ranker.estimate_work()?);
     Ok(Ranking { importance: ranker.rank()?, links, max_length })
 }
 

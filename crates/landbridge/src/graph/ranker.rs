@@ -85,17 +85,17 @@ impl<'a> Ranker<'a> {
         })
     }
 
-    /// About how many pairs of nodes are within reach of each other, from a sample. Time follows that number.
-    pub(super) fn estimate_pairs(&self) -> Result<f64> {
+    /// About how many arcs the searches from all nodes will meet, from a sample. Time follows that number.
+    pub(super) fn estimate_work(&self) -> Result<f64> {
         let node_count = self.weights.len();
         let sample = (0..node_count).step_by(node_count.div_ceil(16).max(1));
         let nodes_per_source = node_count as f64 / sample.len().max(1) as f64;
         let mut tree = Tree::new(&self.backbone)?;
-        let reached = sample.map(|source| {
+        let arcs = sample.map(|source| {
             tree.grow(&self.backbone, source as u32, self.horizon);
-            tree.branches.len()
+            tree.branches.iter().map(|branch| self.graph.arcs(branch.node).len()).sum::<usize>()
         });
-        Ok(reached.sum::<usize>() as f64 * nodes_per_source)
+        Ok(arcs.sum::<usize>() as f64 * nodes_per_source)
     }
 
     pub(super) fn rank(&self) -> Result<Importance> {

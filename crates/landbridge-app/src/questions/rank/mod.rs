@@ -20,8 +20,8 @@ use crate::words::{counted, grouped};
 
 const DEFAULT_PROBABILITY: f64 = 0.5;
 
-/// About how many pairs of regions one core ranks in a minute. It only chooses the words of a warning.
-const PAIRS_PER_MINUTE: f64 = 4e8;
+/// About how many steps of a ranking one core takes in a minute. It only chooses the words of a warning.
+const STEPS_PER_MINUTE: f64 = 1.5e9;
 
 pub struct Rank {
     pub route: RouteSettings,
@@ -123,9 +123,10 @@ impl Question for Rank {
             options = options.weights(weights.clone());
         }
 
-        let forecast = |pairs| {
-            if pairs >= PAIRS_PER_MINUTE / 2.0 {
-                warn(self.long_wait(pairs, landscape));
+        let forecast = |steps| {
+            let minutes = f64::round(steps / STEPS_PER_MINUTE);
+            if minutes >= 1.0 {
+                warn(self.long_wait(minutes, landscape));
             }
         };
         let ranking = rank_with_forecast(landscape.plain_regions()?, &route.options, &options, forecast)
@@ -147,10 +148,10 @@ impl Question for Rank {
 }
 
 impl Rank {
-    fn long_wait(&self, pairs: f64, landscape: &Landscape) -> Message {
-        let time = match (pairs / PAIRS_PER_MINUTE).round() {
-            minutes @ ..120.0 => counted(minutes, "minute"),
-            minutes => counted((minutes / 60.0).round(), "hour"),
+    fn long_wait(&self, minutes: f64, landscape: &Landscape) -> Message {
+        let time = match minutes {
+            ..120.0 => counted(minutes, "minute"),
+            _ => counted((minutes / 60.0).round(), "hour"),
         };
         let remedy = match self.cutoff {
             _ if self.index != Index::PC => {

@@ -105,8 +105,10 @@ impl Ranked {
             let region = describe(landscape, index as u32 + 1);
             let loss = per_cent(loss);
             lines.push(
-                format!("The best stepping stone is {region}: the ways between others need it for {loss}.")
-                    .into(),
+                format!(
+                    "The best stepping stone is {region}: without it, pairs of other regions lose {loss}."
+                )
+                .into(),
             );
         }
         lines
