@@ -1,13 +1,12 @@
 """Links, rankings and corridors of real rasters. Ours are whole processes; the peer is timed in this one."""
 
-import io
 import json
 import os
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from measure import COMMAND, print_table, process, race, require_equal
+from measure import COMMAND, SCRATCH, print_table, process, race, require_equal
 
 FOREST = [41, 42, 43]
 COSTS = "2=1,3=2,5=20,6=3,7=3,9=10"
@@ -35,8 +34,9 @@ def landschaft_row(path: Path) -> tuple[object, ...]:
     def ours() -> None:
         land = ["--land", ",".join(map(str, FOREST)), "-c", 8]
         links = ["--dispersal", 500, "--max-length", 1000]
-        output, _ = process([COMMAND, "rank", path, *land, *links, "--threads", 1, "-o", "-"])
-        answers["ours"] = np.genfromtxt(io.StringIO(output), delimiter=",", names=True, usecols="dPC")["dPC"]
+        table = SCRATCH / "importance.csv"
+        process([COMMAND, "rank", path, *land, *links, "--threads", 1, "-o", table, "--overwrite"])
+        answers["ours"] = np.genfromtxt(table, delimiter=",", names=True, usecols="dPC")["dPC"]
 
     def theirs() -> None:
         graph = landschaft.HabitatGraph.from_raster(
@@ -44,9 +44,10 @@ def landschaft_row(path: Path) -> tuple[object, ...]:
         )
         answers["theirs"] = np.asarray(graph.node_importance("PC", distance=500, probability=0.5)["dPC"])
 
-    # One round of the larger map takes minutes, so the answers that are compared are those that were timed.
+    # The peer is slow on the larger map, so the answers that are compared are those that were timed.
     our_time, their_time = race({"ours": ours, "theirs": theirs}, seconds=5, rounds=1).values()
-    require_equal(path.name, np.allclose(answers["ours"], answers["theirs"], rtol=1e-6, atol=1e-9))
+    # The two number their patches differently.
+    require_equal(path.name, np.allclose(*map(np.sort, answers.values()), rtol=1e-6, atol=1e-9))
     return path.stem, len(answers["ours"]), f"{our_time:.3f}", their_time, their_time / our_time
 
 
