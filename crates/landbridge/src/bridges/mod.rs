@@ -30,6 +30,9 @@ impl Regions {
     /// The shortest of all bridges, if there is one. Which of several equals is chosen may change from one
     /// release to the next.
     ///
+    /// It takes at most the time and memory of the [network](Self::network), and mostly far less: each bridge
+    /// that is found bounds the rest of the search.
+    ///
     /// ```
     /// use landbridge::{BridgeOptions, LabelOptions, Regions};
     ///
@@ -47,12 +50,24 @@ impl Regions {
 
     /// The bridges of least total length that join all the regions that can be joined: a minimum spanning
     /// forest. Bridges may cross or share cells, and each counts its whole length.
+    ///
+    /// A bridge takes 32 bytes, or 48 if it was found by a flood, and its cells are worked out on request.
+    ///
+    /// | route | time follows | memory while searching |
+    /// | --- | --- | --- |
+    /// | [`Route::Cost`], [`Route::Path`] | the gap cells, as far from land as the flood must go | under a byte for each of those |
+    /// | [`Route::Straight`], and `Path` with connectivity 4 and nothing blocked | the map's words and its coast | a few candidates for each coast cell, at most |
+    /// | [`Route::Euclidean`], [`Route::Edge`] | the coast, times a logarithm | a few bytes for each coast cell |
+    ///
+    /// Costs whose sum is too great for an `f64` are refused with [`Error::CostOverflow`](crate::Error::CostOverflow).
     pub fn network(&self, options: &BridgeOptions) -> Result<Network> {
         Ok(Network::new(self.grow_forest(options, Goal::Spanning)?.if_finite()?, self.count(), options.route))
     }
 
     /// For each region that has a bridge, its shortest, in the order of the regions.
     /// [`from_id`](Bridge::from_id) is that region.
+    ///
+    /// They are picked from the [network](Self::network), in its time, and with as much memory again for the bridges.
     pub fn nearest(&self, options: &BridgeOptions) -> Result<Bridges> {
         let forest = self.grow_forest(options, Goal::Spanning)?;
         let (spans, sources) = first_of_each(forest.spans(), self.count())?;

@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use crate::grid::plane::Plane;
-use crate::support::bits::{LeftShift, Ripple, count, prefixes};
+use crate::support::bits::{LeftShift, Ripple, count, left_of, prefixes};
 use crate::support::connectivity::Connectivity;
 use crate::support::simd::Isa;
 
@@ -91,6 +91,15 @@ impl<'a> Lanes<'a> {
                 LaneWord { top, bottom, starts: shift.starts(top | bottom) | cuts }
             },
         )
+    }
+
+    /// The `starts` of one of a lane's [`words`](Self::words).
+    #[inline(always)]
+    pub(crate) fn starts(self, lane: usize, index: usize) -> u64 {
+        let top = self.land.row(lane << self.paired);
+        let bottom = self.land.row((lane << self.paired) + self.paired);
+        let cuts = self.cuts.map_or(0, |cuts| cuts.row(lane)[index]);
+        (top[index] | bottom[index]) & !(left_of(top, index) | left_of(bottom, index)) | cuts
     }
 
     #[inline(always)]

@@ -1,7 +1,5 @@
 //! Finding the regions of single cells, without painting any.
 
-use std::ops::Range;
-
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::regions::lanes::Lanes;
@@ -39,29 +37,33 @@ impl Regions {
     }
 }
 
-/// Finds the region of any cell in constant time, for at most two bits a cell.
+/// Finds the region of any cell in constant time, for at most half a bit a cell.
 pub(crate) struct Locator<'a> {
-    regions: &'a Regions,
+    pub(crate) regions: &'a Regions,
     lanes: Lanes<'a>,
-    first_lane: usize,
-    /// For each word of each lane, from the first on.
-    words: Vec<WordRuns>,
+    /// For each word of each lane, the lane's runs that start before it.
+    runs_before: Vec<u32>,
 }
 
 impl<'a> Locator<'a> {
     pub(crate) fn new(regions: &'a Regions) -> Result<Self> {
-        Self::of_rows(regions, 0..regions.grid.rows())
-    }
-
-    /// For the cells of some rows only.
-    pub(crate) fn of_rows(regions: &'a Regions, rows: Range<usize>) -> Result<Self> {
         let lanes = regions.lanes();
-        let covered = lanes.of_row(rows.start)..lanes.covering(rows.end);
-        let mut words = memory::with_capacity(covered.len() * regions.grid.land.row_words())?;
-        for lane in covered.clone() {
-            words.extend(regions.land_words(lanes.rows_in(lane).start).map(|(_, runs)| runs));
-        }
-        Ok(Self { regions, lanes, first_lane: covered.start, words })
+        let lane_count = lanes.covering(regions.grid.rows());
+        let mut runs_before = memory::with_capacity(lane_count * regions.grid.land.row_words())?;
+        regions.control().isa.run(
+            #[inline(always)]
+            |_| {
+                for lane in 0..lane_count {
+                    let mut runs = 0;
+                    runs_before.extend(lanes.words(lane).map(|word| {
+                        let before = runs;
+                        runs += word.starts.count_ones();
+                        before
+                    }));
+                }
+            },
+        );
+        Ok(Self { regions, lanes, runs_before })
     }
 
     /// The region of a cell; 0 if it is not land or not on the map.
@@ -71,17 +73,16 @@ impl<'a> Locator<'a> {
         if !land.get(row, col) {
             return 0;
         }
-        self.regions.region_in(self.words_in(row)[col / 64], col % 64)
+        self.regions.region_in(self.word(row, col / 64), col % 64)
     }
 
     /// Gives each land cell of `out`, which is a part of a row from `first_col` on, its region. The other
     /// cells must be 0.
     #[inline(always)]
     pub(crate) fn paint(&self, isa: Isa, row: usize, first_col: usize, out: &mut [u32]) {
-        let words = self.words_in(row);
         let land = self.regions.grid.land.row(row);
         for (index, wanted) in bits::words_of(first_col..first_col + out.len()) {
-            let word = words[index];
+            let word = self.word(row, index);
             if wanted == u64::MAX {
                 let values = self.regions.labels.of_run[word.runs_before..].first_chunk();
                 let out = out[64 * index - first_col..].first_chunk_mut().expect("the whole word is wanted");
@@ -95,7 +96,12 @@ impl<'a> Locator<'a> {
     }
 
     #[inline(always)]
-    fn words_in(&self, row: usize) -> &[WordRuns] {
-        &self.words[(self.lanes.of_row(row) - self.first_lane) * self.regions.grid.land.row_words()..]
+    fn word(&self, row: usize, index: usize) -> WordRuns {
+        let lane = self.lanes.of_row(row);
+        let in_lane = self.runs_before[lane * self.regions.grid.land.row_words() + index];
+        WordRuns {
+            starts: self.lanes.starts(lane, index),
+            runs_before: self.regions.labels.runs_before[lane] + in_lane as usize,
+        }
     }
 }

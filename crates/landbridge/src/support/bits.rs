@@ -17,6 +17,24 @@ pub(crate) fn ones_in(row: &[u64]) -> impl Iterator<Item = usize> {
     row.iter().enumerate().flat_map(|(index, &word)| ones(word).map(move |bit| 64 * index + bit))
 }
 
+/// Appends an item for each set bit, from the left, to a list that has room for 64 more.
+///
+/// The end of a loop over the bits cannot be predicted. So this makes items four at a time, and drops the spare ones.
+#[inline(always)]
+pub(crate) fn push_ones<T>(items: &mut Vec<T>, mut word: u64, item: impl Fn(usize) -> T) {
+    let len = items.len() + count(word);
+    loop {
+        items.extend(std::array::from_fn::<_, 4, _>(|_| {
+            let bit = word.trailing_zeros() as usize;
+            word &= word.wrapping_sub(1);
+            item(bit)
+        }));
+        if word == 0 {
+            return items.truncate(len);
+        }
+    }
+}
+
 /// For each set bit, from the left, a mask of it and all the bits to its left.
 ///
 /// ```text

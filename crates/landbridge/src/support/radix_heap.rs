@@ -17,6 +17,8 @@ pub(crate) struct RadixHeap<T> {
     /// A bit for each near bucket that holds an item.
     occupied: u64,
     far: [Vec<(u64, T)>; 64 - BLOCK_BITS as usize],
+    /// Likewise.
+    occupied_far: u64,
 }
 
 impl<T> RadixHeap<T> {
@@ -26,12 +28,14 @@ impl<T> RadixHeap<T> {
             near: std::array::from_fn(|_| Vec::new()),
             occupied: 0,
             far: std::array::from_fn(|_| Vec::new()),
+            occupied_far: 0,
         }
     }
 
     #[inline(always)]
     pub(crate) fn push(&mut self, key: u64, item: T) -> Result<()> {
         if let Some(bit) = (key >> BLOCK_BITS ^ self.block).checked_ilog2() {
+            self.occupied_far |= 1 << bit;
             return memory::push(&mut self.far[bit as usize], (key, item));
         }
         let bucket = key as usize % self.near.len();
@@ -54,10 +58,12 @@ impl<T> RadixHeap<T> {
     }
 
     fn go_to_next_block(&mut self) -> Result<()> {
-        let Some(lowest) = self.far.iter().position(|bucket| !bucket.is_empty()) else {
+        if self.occupied_far == 0 {
             self.block = 0;
             return Ok(());
-        };
+        }
+        let lowest = self.occupied_far.trailing_zeros() as usize;
+        self.occupied_far &= self.occupied_far - 1;
         let mut items = std::mem::take(&mut self.far[lowest]);
         self.block = items.iter().fold(u64::MAX, |least, &(key, _)| least.min(key)) >> BLOCK_BITS;
         items.drain(..).try_for_each(|(key, item)| self.push(key, item))?;

@@ -19,14 +19,23 @@ pub(super) struct BackSteps {
 }
 
 impl BackSteps {
-    /// `steps` are those of the tile's gap cells, in scan order.
+    /// `row_of` gives a byte for each of the tile's cells in a row, and 64 more. The low four bits are the step.
     #[inline(always)]
-    pub(super) fn new(grid: &Grid, tile: &Bounds, steps: &[u8]) -> Result<Self> {
+    pub(super) fn new<'a>(grid: &Grid, tile: &Bounds, row_of: impl Fn(usize) -> &'a [u8]) -> Result<Self> {
         let mut row_starts = memory::zeroed(tile.rows.len())?;
-        let mut count = 0;
+        let mut steps = memory::with_capacity(tile.cells() + 64)?;
         for (row, start) in tile.rows.clone().zip(&mut row_starts) {
-            *start = count;
-            count += tile.gap_words(grid, row).map(|(_, gap)| gap.count_ones()).sum::<u32>();
+            *start = steps.len() as u32;
+            let cells = row_of(row);
+            for (index, gap) in tile.gap_words(grid, row) {
+                let firsts = bits::ones(gap & !(gap << 1));
+                for (first, last) in firsts.zip(bits::ones(gap & !(gap >> 1))) {
+                    // Copying a fixed length, and cutting it back, is quicker than copying each run's own.
+                    let len = steps.len() + last + 1 - first;
+                    steps.extend_from_slice(&cells[64 * index + first - tile.cols.start..][..64]);
+                    steps.truncate(len);
+                }
+            }
         }
         let mut pairs = memory::zeroed(steps.len().div_ceil(2))?;
         let (whole, rest) = steps.as_chunks();
@@ -44,16 +53,11 @@ impl BackSteps {
         self.row_starts.is_empty()
     }
 
-    /// The step of the tile's gap cell number `place`.
-    #[inline(always)]
-    pub(super) fn nth(&self, place: usize) -> u8 {
-        self.pairs[place / 2] >> (place % 2 * 4) & 15
-    }
-
     /// The step of a gap cell.
     #[inline(always)]
     pub(super) fn get(&self, grid: &Grid, tile: &Bounds, at: At) -> u8 {
-        self.nth(self.place(grid, tile, at))
+        let place = self.place(grid, tile, at);
+        self.pairs[place / 2] >> (place % 2 * 4) & 15
     }
 
     #[inline(always)]

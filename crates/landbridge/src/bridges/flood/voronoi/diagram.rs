@@ -4,11 +4,9 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use crate::bridges::flood::terrain::Terrain;
-use crate::bridges::flood::voronoi::back_steps::BackSteps;
 use crate::bridges::flood::voronoi::distance::Distance;
-use crate::bridges::flood::voronoi::meetings::{self, Meeting};
-use crate::bridges::flood::voronoi::spread::{Border, Spread};
 use crate::bridges::flood::voronoi::tiling::{Bounds, Tiling};
+use crate::bridges::flood::voronoi::visit::{Interior, News, Outcome, Visitor};
 use crate::bridges::flood::voronoi::window::{Label, Window};
 use crate::bridges::forest::Goal;
 use crate::regions::Regions;
@@ -16,146 +14,125 @@ use crate::regions::locator::Locator;
 use crate::support::error::Result;
 use crate::support::job::{Job, pieces};
 use crate::support::memory;
-use crate::support::simd::Isa;
 
 /// A bridge's length may be summed again in another order, and so be rounded otherwise.
 const ROUNDING: f64 = 1e-9;
 
-/// Visits that make one task. With fewer, a thread would cost more than it saves.
-const VISITS: usize = 4;
+/// The visits that make one task. With fewer, a thread would cost more than it saves.
+const VISITS: usize = 2;
+
+/// The most visits at one time. Until they are all over, their tiles have both their old and their new labels.
+const BATCH: usize = 128;
 
 pub(super) struct Tile<D> {
     /// Whether it has a gap cell, and is part of the search.
     is_open: bool,
-    /// Whether one of its gap cells touches land.
-    pub(super) has_shore: bool,
-    pub(super) steps: BackSteps,
+    pub(super) interior: Interior<D>,
     pub(super) labels: Vec<Label<D>>,
-    /// For each neighbour, how many of its last labels have changed since this tile's last visit.
+    /// For each neighbour, how many of its last labels may have changed since this tile's last visit.
     unseen: [u32; 8],
-    /// The least distance of such a label on this tile's rim.
-    pending: Option<D>,
-    /// Its forest of meetings, shortest first; `None` if it has been visited since that was found.
-    pub(super) meetings: Option<Vec<Meeting<D>>>,
+    /// The least distance of a label on this tile's rim that has changed since then, if any has.
+    pending: D,
 }
 
 /// The nearest region of each gap cell, as far as it is known, on a map whose cells have `N` neighbours.
 pub(super) struct Diagram<'a, D: Distance, const N: usize> {
     pub(super) regions: &'a Regions,
     terrain: &'a Terrain,
+    land: &'a Locator<'a>,
     pub(super) tiling: Tiling,
     pub(super) tiles: Vec<Tile<D>>,
     /// No longer bridge is wanted.
-    pub(super) limit: D,
+    limit: D,
     /// The tiles that are pending.
     waiting: Vec<usize>,
-    /// The cells of the tiles that have been flooded, and those that have been corrected.
+    /// About how many cells the visits have dealt with.
     pub(super) work: usize,
     /// Memory that the threads use in turn.
-    spreads: Mutex<Vec<Spread<'a, D, N>>>,
-}
-
-/// What a visit to a tile gives.
-struct Visit<D> {
-    tile: usize,
-    steps: BackSteps,
-    border: Border<D>,
-    work: usize,
+    visitors: Mutex<Vec<Visitor<'a, D, N>>>,
 }
 
 impl<'a, D: Distance, const N: usize> Diagram<'a, D, N> {
-    pub(super) fn new(regions: &'a Regions, terrain: &'a Terrain, tiling: Tiling, limit: D) -> Result<Self> {
+    pub(super) fn new(land: &'a Locator<'a>, terrain: &'a Terrain, tiling: Tiling, limit: D) -> Result<Self> {
         let tiles = memory::collect((0..tiling.count()).map(|_| Tile {
             is_open: false,
-            has_shore: false,
-            steps: BackSteps::default(),
+            interior: Interior::default(),
             labels: Vec::new(),
             unseen: [0; 8],
-            pending: None,
-            meetings: Some(Vec::new()),
+            pending: D::UNREACHED,
         }))?;
+        let regions = land.regions;
         Ok(Self {
             regions,
             terrain,
+            land,
             tiling,
             tiles,
             limit,
             waiting: Vec::new(),
             work: 0,
-            spreads: Mutex::default(),
+            visitors: Mutex::default(),
         })
     }
 
     /// Floods each tile that has a shore, from that alone.
     ///
-    /// For the shortest bridge, each one that a tile holds lowers the limit for the tiles after it, and one of
-    /// the least possible length leaves them out of the search. So that the answer does not depend on which
-    /// thread is first, bands learn of each other's limits only between batches, which double in size.
+    /// For the shortest bridge, each one that is found lowers the limit for the tiles after it, and one that
+    /// cannot be beaten leaves them out of the search. So that the answer does not depend on which thread is
+    /// first, the limit changes only between batches of tiles, which double in size.
     pub(super) fn flood_shores(&mut self, goal: Goal) -> Result<()> {
         let job = Job::new(self.regions.control(), "finding bridges", self.tiles.len());
-        let across = self.tiling.across();
+        let mut news = Vec::new();
         let mut done = 0;
-        let mut best = D::UNREACHED;
-        while done < self.tiles.len() && !self.is_unbeatable(best) {
-            let end = if goal == Goal::Shortest { 2 * done + across } else { usize::MAX };
+        while done < self.tiles.len() {
+            let end = if goal == Goal::Shortest { 2 * done + 1 } else { usize::MAX };
             let batch = done..end.min(self.tiles.len());
             done = batch.end;
-            let mut tiles = std::mem::take(&mut self.tiles);
-            let bands = pieces(batch.clone(), across).zip(tiles[batch].chunks_mut(across));
-            let bests = job.map(bands, |(band, tiles)| self.flood_band(band, tiles, goal, &job))?;
-            self.tiles = tiles;
-            best = bests.into_iter().fold(best, D::min);
-            self.limit = lowered(self.limit, best);
-        }
-        for tile in 0..done {
-            if self.tiles[tile].has_shore {
-                self.work += self.tiling.bounds(tile).cells();
-                self.tell_neighbours(tile, self.tiles[tile].labels.len())?;
+            self.flood_batch(batch.clone(), &mut news, &job)?;
+            let firsts = self.tiles[batch].iter().filter_map(|tile| tile.interior.meetings.first());
+            if let Some(best) =
+                firsts.map(|meeting| meeting.distance).min().filter(|_| goal == Goal::Shortest)
+            {
+                self.limit = self.limit.min(D::at_most(best.length() * (1.0 + ROUNDING)));
+                if best.cells() == 1 && best.length() <= self.terrain.least_step {
+                    break;
+                }
             }
         }
+        news.iter().try_for_each(|(tile, news)| self.tell_neighbours(*tile, news))
+    }
+
+    fn flood_batch(
+        &mut self,
+        batch: Range<usize>,
+        news: &mut Vec<(usize, News<D>)>,
+        job: &Job<'_>,
+    ) -> Result<()> {
+        let mut tiles = std::mem::take(&mut self.tiles);
+        let tasks = pieces(batch.clone(), VISITS).zip(tiles[batch].chunks_mut(VISITS));
+        let flood = |(numbers, tiles): (Range<usize>, &mut [Tile<D>])| {
+            job.advance(tiles.len())?;
+            let mut news = Vec::new();
+            for (number, tile) in numbers.zip(tiles) {
+                let has_shore;
+                (tile.is_open, has_shore) = self.survey(&self.tiling.bounds(number));
+                if has_shore {
+                    let outcome = self.visit(number, Interior::default(), &[], &[])?;
+                    tile.interior = outcome.interior;
+                    tile.labels = outcome.labels;
+                    news.push((number, outcome.news));
+                }
+            }
+            Ok(news)
+        };
+        job.map_in_order(tasks, flood, |found| {
+            found.into_iter().try_for_each(|one| memory::push(news, one))
+        })?;
+        self.tiles = tiles;
         Ok(())
     }
 
-    /// Whether a bridge has one cell, and that of the least cost.
-    fn is_unbeatable(&self, bridge: D) -> bool {
-        bridge.cells() == 1 && bridge.length() <= self.terrain.least_step
-    }
-
-    /// If the goal is the shortest bridge, gives the best that one of the band's tiles holds.
-    fn flood_band(&self, band: Range<usize>, tiles: &mut [Tile<D>], goal: Goal, job: &Job<'_>) -> Result<D> {
-        let land = self.locator(band.start)?;
-        let mut best = D::UNREACHED;
-        for (number, tile) in band.zip(tiles) {
-            job.advance(1)?;
-            let bounds = self.tiling.bounds(number);
-            (tile.is_open, tile.has_shore) = self.survey(&bounds);
-            if !tile.has_shore {
-                continue;
-            }
-            self.with_spread(
-                #[inline(always)]
-                |isa, spread| {
-                    spread.limit = lowered(self.limit, best);
-                    spread.window.lay_out(isa, bounds, Some(&land));
-                    tile.steps = spread.flood(&[])?;
-                    tile.labels = spread.border()?.labels;
-                    tile.meetings = None;
-                    if goal == Goal::Shortest {
-                        let note = |meeting: Meeting<D>| best = best.min(meeting.distance);
-                        meetings::visit::<D, N>(isa, &spread.window, spread.limit, note);
-                    }
-                    Ok(())
-                },
-            )?;
-            if self.is_unbeatable(best) {
-                break;
-            }
-        }
-        Ok(best)
-    }
-
     /// Whether a tile has a gap cell, and whether it has one that touches land.
-    #[inline(always)]
     fn survey(&self, tile: &Bounds) -> (bool, bool) {
         let mut is_open = false;
         for row in tile.rows.clone() {
@@ -172,61 +149,77 @@ impl<'a, D: Distance, const N: usize> Diagram<'a, D, N> {
 
     /// The least distance that a tile has yet to hear of. Every label that is less than it is final.
     pub(super) fn least_pending(&self) -> Option<D> {
-        self.waiting.iter().filter_map(|&tile| self.tiles[tile].pending).min()
+        self.waiting.iter().map(|&tile| self.tiles[tile].pending).min()
     }
 
     /// Visits the nearer half of the pending tiles. Any order gives the same distances, but this one seldom
     /// floods a tile before the best labels have reached its rim.
     pub(super) fn visit_nearest(&mut self, job: &Job<'_>) -> Result<()> {
         self.waiting.sort_unstable_by_key(|&tile| std::cmp::Reverse((self.tiles[tile].pending, tile)));
-        let nearest = self.waiting.drain(self.waiting.len() / 2..);
-        let mut batch =
-            memory::collect(nearest.map(|tile| (tile, std::mem::take(&mut self.tiles[tile].steps))))?;
-        batch.sort_unstable_by_key(|&(tile, _)| tile);
-        let visits = job.map(batch.chunks_mut(VISITS), |task| {
-            job.advance(task.iter().filter(|(_, steps)| steps.is_empty()).count())?;
-            task.iter_mut().map(|(tile, steps)| self.visit(*tile, std::mem::take(steps))).collect()
+        let mut nearest = memory::collect(self.waiting.drain(self.waiting.len() / 2..))?;
+        nearest.sort_unstable();
+        nearest.chunks(BATCH).try_for_each(|tiles| self.visit_batch(tiles, job))
+    }
+
+    fn visit_batch(&mut self, tiles: &[usize], job: &Job<'_>) -> Result<()> {
+        let take = |&tile: &usize| (tile, std::mem::take(&mut self.tiles[tile].interior));
+        let mut batch = memory::collect(tiles.iter().map(take))?;
+        let outcomes: Vec<Vec<_>> = job.map(batch.chunks_mut(VISITS), |task| {
+            job.advance(task.iter().filter(|(_, interior)| interior.steps.is_empty()).count())?;
+            task.iter_mut()
+                .map(|(tile, interior)| {
+                    self.visit(
+                        *tile,
+                        std::mem::take(interior),
+                        &self.tiles[*tile].labels,
+                        &self.news_on_rim(*tile)?,
+                    )
+                })
+                .collect()
         })?;
         for &(tile, _) in &batch {
-            let tile = &mut self.tiles[tile];
-            tile.unseen = [0; 8];
-            tile.pending = None;
-            tile.meetings = None;
+            self.tiles[tile].unseen = [0; 8];
+            self.tiles[tile].pending = D::UNREACHED;
         }
-        for Visit { tile, steps, border, work } in visits.into_iter().flat_map(Vec::into_iter) {
-            self.tiles[tile].steps = steps;
-            self.tiles[tile].labels = border.labels;
-            self.tell_neighbours(tile, border.changed)?;
-            self.work += work;
+        for (&(tile, _), outcome) in batch.iter().zip(outcomes.into_iter().flatten()) {
+            self.tiles[tile].interior = outcome.interior;
+            self.tiles[tile].labels = outcome.labels;
+            self.tell_neighbours(tile, &outcome.news)?;
+            self.work += outcome.work;
         }
         Ok(())
     }
 
-    fn visit(&self, tile: usize, mut steps: BackSteps) -> Result<Visit<D>> {
-        let Tile { labels, unseen, .. } = &self.tiles[tile];
-        let rim = self.rim(tile, *unseen)?;
+    fn visit(
+        &self,
+        tile: usize,
+        interior: Interior<D>,
+        kept: &[Label<D>],
+        rim: &[Label<D>],
+    ) -> Result<Outcome<D>> {
+        let spare = || self.visitors.lock().unwrap_or_else(PoisonError::into_inner);
+        let visitor = spare().pop();
+        let mut visitor = match visitor {
+            Some(visitor) => visitor,
+            None => {
+                Visitor::new(Window::new(self.terrain, self.land, self.tiling)?, self.regions.control().isa)
+            }
+        };
         let bounds = self.tiling.bounds(tile);
-        self.with_spread(
-            #[inline(always)]
-            |isa, spread| {
-                let mut work = bounds.cells();
-                if steps.is_empty() {
-                    spread.window.lay_out(isa, bounds, None);
-                    steps = spread.flood(&rim)?;
-                } else {
-                    spread.window.reopen(bounds, labels);
-                    work = spread.correct(&rim, labels, &mut steps)?;
-                }
-                Ok(Visit { tile, steps, border: spread.border()?, work })
-            },
-        )
+        let outcome = if interior.steps.is_empty() {
+            visitor.flood(bounds, rim, self.limit)?
+        } else {
+            visitor.correct(bounds, interior, kept, rim, self.limit)?
+        };
+        spare().push(visitor);
+        Ok(outcome)
     }
 
-    /// The labels on a tile's rim, among the last `counts` of each neighbour's.
-    pub(super) fn rim(&self, tile: usize, counts: [u32; 8]) -> Result<Vec<Label<D>>> {
+    /// The labels on a tile's rim that may have changed since its last visit.
+    fn news_on_rim(&self, tile: usize) -> Result<Vec<Label<D>>> {
         let bounds = self.tiling.bounds(tile);
         let mut rim = Vec::new();
-        for (step, count) in counts.into_iter().enumerate().take(N) {
+        for (step, count) in self.tiles[tile].unseen.into_iter().enumerate() {
             let Some(neighbour) = self.tiling.neighbour(tile, step) else { continue };
             let labels = &self.tiles[neighbour].labels;
             for &label in &labels[labels.len().saturating_sub(count as usize)..] {
@@ -238,57 +231,19 @@ impl<'a, D: Distance, const N: usize> Diagram<'a, D, N> {
         Ok(rim)
     }
 
-    /// Makes pending the tiles whose rims hold one of the last `changed` labels of `tile`.
-    fn tell_neighbours(&mut self, tile: usize, changed: usize) -> Result<()> {
-        for step in 0..N {
+    /// Makes pending the tiles whose rims have changed.
+    fn tell_neighbours(&mut self, tile: usize, news: &News<D>) -> Result<()> {
+        for (step, &least) in news.least.iter().enumerate().take(N) {
             let Some(number) = self.tiling.neighbour(tile, step) else { continue };
-            let bounds = self.tiling.bounds(number);
-            let news = self.tiles[tile].labels.iter().rev().take(changed);
-            let least = news.filter(|label| bounds.reaches(label.at)).map(|label| label.distance).min();
             let neighbour = &mut self.tiles[number];
-            neighbour.unseen[step ^ 1] = neighbour.unseen[step ^ 1].saturating_add(changed as u32);
-            if let Some(least) = least.filter(|_| neighbour.is_open) {
-                if neighbour.pending.is_none() {
+            neighbour.unseen[step ^ 1] = neighbour.unseen[step ^ 1].saturating_add(news.count);
+            if neighbour.is_open && least < neighbour.pending {
+                if neighbour.pending == D::UNREACHED {
                     memory::push(&mut self.waiting, number)?;
                 }
-                neighbour.pending = Some(neighbour.pending.map_or(least, |pending| pending.min(least)));
+                neighbour.pending = least;
             }
         }
         Ok(())
     }
-
-    /// Finds the regions of the land that the band of a tile sees.
-    pub(super) fn locator(&self, tile: usize) -> Result<Locator<'a>> {
-        let rows = self.tiling.bounds(tile).rows;
-        Locator::of_rows(
-            self.regions,
-            rows.start.saturating_sub(1)..self.regions.grid.rows().min(rows.end + 1),
-        )
-    }
-
-    /// Runs `work`, which must be `#[inline(always)]`, for the best instruction set and with a thread's memory.
-    #[inline(always)]
-    pub(super) fn with_spread<R>(
-        &self,
-        work: impl FnOnce(Isa, &mut Spread<'a, D, N>) -> Result<R>,
-    ) -> Result<R> {
-        let spare = || self.spreads.lock().unwrap_or_else(PoisonError::into_inner);
-        let spread = spare().pop();
-        let mut spread = match spread {
-            Some(spread) => spread,
-            None => Spread::new(Window::new(self.terrain, self.tiling)?),
-        };
-        spread.limit = self.limit;
-        let result = self.regions.control().isa.run(
-            #[inline(always)]
-            |isa| work(isa, &mut spread),
-        )?;
-        spare().push(spread);
-        Ok(result)
-    }
-}
-
-/// The limit for bridges that are to be as good as `best`, which may be none.
-fn lowered<D: Distance>(limit: D, best: D) -> D {
-    if best == D::UNREACHED { limit } else { limit.min(D::at_most(best.length() * (1.0 + ROUNDING))) }
 }

@@ -36,6 +36,10 @@ pub(super) trait Distance: Copy + Ord + Zeroable + Send + Sync {
     /// cell that is so far from land.
     fn there_and_back(self) -> Self;
 
+    /// Whether this distance, which is less than `other`, is so only by rounding, and has no fewer cells.
+    /// Correcting a tile for that would be work for nothing.
+    fn gains_only_by_rounding(self, other: Self) -> bool;
+
     fn length(self) -> f64;
 
     fn cells(self) -> u32;
@@ -71,6 +75,11 @@ impl Distance for u32 {
     #[inline(always)]
     fn there_and_back(self) -> Self {
         self.saturating_add(self.saturating_sub(1))
+    }
+
+    #[inline(always)]
+    fn gains_only_by_rounding(self, _: Self) -> bool {
+        false
     }
 
     #[inline(always)]
@@ -148,15 +157,20 @@ impl Distance for CostDistance {
 
     #[inline(always)]
     fn meet(self, other: Self, half_step: f64, costs: [f64; 2]) -> Self {
-        Self::new(
-            self.step(half_step, costs).length() + other.length(),
-            self.cells.meet(other.cells, 0.0, [(); 2]),
-        )
+        let sum = self.step(half_step, costs).length() + other.length();
+        // Rounding must not put a bridge before the labels that it rests on.
+        Self::new(sum, self.cells.saturating_add(other.cells)).max(self.max(other).there_and_back())
     }
 
     #[inline(always)]
     fn there_and_back(self) -> Self {
         Self::new(2.0 * self.length(), self.cells.there_and_back())
+    }
+
+    #[inline(always)]
+    fn gains_only_by_rounding(self, other: Self) -> bool {
+        // The bits count in units of the last place.
+        other.length_bits - self.length_bits <= 16 && self.cells >= other.cells
     }
 
     #[inline(always)]

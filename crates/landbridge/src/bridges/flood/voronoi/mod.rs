@@ -4,19 +4,20 @@
 //!
 //! Give each gap cell a *label*: its nearest region, and its distance from it. Dijkstra's algorithm from all
 //! the land at once finds them, and a *back step* for each cell, which leads towards that region. Where two
-//! neighbours have different regions, their ways back make a bridge, and the minimum spanning forest of those
+//! neighbours have different regions they *meet*: their ways back make a bridge, and the minimum spanning forest of those
 //! bridges is one of all bridges (Mehlhorn 1988).
 //!
 //! # In tiles
 //!
 //! Labels for a whole map would take many bytes a cell, and one thread. So:
 //!
-//! 1. Each tile is flooded from its own shores, as if it were alone ([`spread`]). It then keeps only its back
-//!    steps, in four bits a gap cell, and the labels of its border. Any other can be recalled ([`window`]).
-//! 2. A tile is *pending* when a label next to it has changed. A visit floods on from such labels, through the
+//! 1. Each tile is flooded from its own shores, as if it were alone ([`shores`], [`spread`]). It then keeps only
+//!    its back steps, in four bits a gap cell, the labels of its border, and the forest of its own meetings
+//!    ([`meetings`]). Any other label can be recalled ([`window`]).
+//! 2. A tile is *pending* when a label next to it has changed. A [`visit`] floods on from such labels, through the
 //!    cells that they improve, and may make other tiles pending in turn ([`diagram`]). When none is, no step
 //!    anywhere improves a label, so the labels are those of the plain algorithm.
-//! 3. Each tile finds the forest of its own meetings ([`meetings`]), and those are merged ([`kruskal`]).
+//! 3. The tiles' forests are merged ([`kruskal`]), and back steps lead to the bridges' ends ([`courses`]).
 //!
 //! ```text
 //! map, in tiles of 4    ..#. .... #
@@ -38,8 +39,10 @@ mod diagram;
 mod distance;
 mod kruskal;
 mod meetings;
+mod shores;
 mod spread;
 mod tiling;
+mod visit;
 mod window;
 
 use crate::bridges::bridge::Span;
@@ -51,13 +54,14 @@ use crate::bridges::flood::voronoi::distance::{CostDistance, Distance};
 use crate::bridges::flood::voronoi::tiling::Tiling;
 use crate::bridges::forest::Forest;
 use crate::regions::Regions;
+use crate::regions::locator::Locator;
 use crate::support::connectivity::Connectivity;
 use crate::support::error::Result;
 use crate::support::job::Job;
 use crate::support::memory;
 
 /// Larger tiles have less border, and smaller ones stay in the cache.
-const TILE_SIDE: usize = 256;
+const TILE_SIDE: usize = 512;
 
 /// Grows the forest, and gives the cells of its bridges.
 pub(in crate::bridges) fn grow(regions: &Regions, terrain: &Terrain, forest: &mut Forest) -> Result<Courses> {
@@ -84,18 +88,19 @@ fn flood<D: Distance, const N: usize>(
 ) -> Result<Vec<BackSteps>> {
     // With no greatest length, a sum that overflows must be seen, so that it can be refused.
     let limit = D::at_most(if forest.max_length < f64::MAX { forest.max_length } else { f64::INFINITY });
-    let mut diagram = Diagram::<D, N>::new(regions, terrain, tiling, limit)?;
+    let land = Locator::new(regions)?;
+    let mut diagram = Diagram::<D, N>::new(&land, terrain, tiling, limit)?;
     diagram.flood_shores(forest.goal)?;
     let job = Job::new(regions.control(), "extending bridges", tiling.count());
     loop {
-        // Choosing takes time that follows the work so far, so it waits until that has grown by a share.
-        let enough = diagram.work + diagram.work / 4;
+        // Choosing looks at every tile, so it waits for work that is worth as much.
+        let enough = diagram.work + 64 * tiling.count();
         while diagram.least_pending().is_some() && diagram.work <= enough {
             diagram.visit_nearest(&job)?;
         }
         diagram.choose_bridges(forest)?;
         if forest.is_complete() || diagram.least_pending().is_none() {
-            return memory::collect(diagram.tiles.into_iter().map(|tile| tile.steps));
+            return memory::collect(diagram.tiles.into_iter().map(|tile| tile.interior.steps));
         }
     }
 }
@@ -110,8 +115,8 @@ mod tests {
     fn the_drawing_holds() {
         let regions = Regions::label("..#.....#".parse().unwrap(), &LabelOptions::new()).unwrap();
         let terrain = Terrain::new(&regions, &BridgeOptions::new()).unwrap();
-        let mut diagram =
-            Diagram::<u32, 4>::new(&regions, &terrain, Tiling::new(&regions.grid, 4), 99).unwrap();
+        let land = Locator::new(&regions).unwrap();
+        let mut diagram = Diagram::<u32, 4>::new(&land, &terrain, Tiling::new(&regions.grid, 4), 99).unwrap();
         let middle_border = |diagram: &Diagram<u32, 4>| {
             let labels = diagram.tiles[1].labels.iter();
             labels.map(|label| (label.at.col, label.region, label.distance)).collect::<Vec<_>>()

@@ -13,6 +13,7 @@ pub(super) struct Tiling {
     cols: usize,
     /// The base 2 logarithm of a tile's side.
     side_bits: u32,
+    /// The tiles of one band, which is a row of tiles.
     across: usize,
 }
 
@@ -32,11 +33,6 @@ impl Tiling {
             side_bits: side.ilog2(),
             across: grid.cols().div_ceil(side),
         }
-    }
-
-    /// The tiles of one band, which is a row of tiles.
-    pub(super) fn across(&self) -> usize {
-        self.across
     }
 
     pub(super) fn count(&self) -> usize {
@@ -92,6 +88,21 @@ impl Bounds {
         is_near(&self.rows, at.row) && is_near(&self.cols, at.col)
     }
 
+    /// A bit for each side and corner, in the order of `STEPS`, that a cell of the tile lies on.
+    #[inline(always)]
+    pub(super) fn sides_at(&self, at: At) -> u64 {
+        let (row, col) = at.pair();
+        let is_at_end = |side: &Range<usize>, place, way| match way {
+            -1 => place == side.start,
+            1 => place + 1 == side.end,
+            _ => true,
+        };
+        (0..8).fold(0, |sides, step| {
+            let (down, across) = STEPS[step];
+            sides | u64::from(is_at_end(&self.rows, row, down) & is_at_end(&self.cols, col, across)) << step
+        })
+    }
+
     /// The index of each word of a row that the tile overlaps, and the tile's gap cells in it.
     #[inline(always)]
     pub(super) fn gap_words(&self, grid: &Grid, row: usize) -> impl Iterator<Item = (usize, u64)> {
@@ -101,17 +112,5 @@ impl Bounds {
             #[inline(always)]
             move |(index, inside)| (index, inside & !(land[index] | blocked[index])),
         )
-    }
-
-    /// Visits the tile's gap cells in scan order.
-    #[inline(always)]
-    pub(super) fn visit_gap(&self, grid: &Grid, mut visit: impl FnMut(At)) {
-        for row in self.rows.clone() {
-            for (index, gap) in self.gap_words(grid, row) {
-                for bit in bits::ones(gap) {
-                    visit(At::new(row, 64 * index + bit));
-                }
-            }
-        }
     }
 }

@@ -53,6 +53,7 @@ pub(super) fn position(tile: &Bounds, stride: usize, cell: usize) -> At {
 /// nothing improves: land, blocked cells and the rim.
 pub(super) struct Window<'a, D: Distance> {
     pub(super) terrain: &'a Terrain,
+    land: &'a Locator<'a>,
     pub(super) tile: Bounds,
     pub(super) stride: usize,
     /// From a cell to each of its neighbours.
@@ -62,18 +63,29 @@ pub(super) struct Window<'a, D: Distance> {
     pub(super) regions: Vec<u32>,
     pub(super) costs: Vec<D::Cost>,
     pub(super) states: Vec<u8>,
+    /// The cells whose labels the tile is to keep.
+    pub(super) kept: Vec<u32>,
     /// The cells on the way back to one whose label is known.
     trail: Vec<usize>,
 }
 
+/// A window's lists as slices of one length, for loops that would otherwise look each up at every turn.
+pub(super) struct Lists<'a, D: Distance> {
+    pub(super) distances: &'a mut [D],
+    pub(super) regions: &'a mut [u32],
+    pub(super) costs: &'a mut [D::Cost],
+    pub(super) states: &'a mut [u8],
+}
+
 impl<'a, D: Distance> Window<'a, D> {
-    pub(super) fn new(terrain: &'a Terrain, tiling: Tiling) -> Result<Self> {
+    pub(super) fn new(terrain: &'a Terrain, land: &'a Locator<'a>, tiling: Tiling) -> Result<Self> {
         let largest = tiling.bounds(0);
         let stride = stride(tiling);
         // A spare row lets loops read in whole words.
         let len = (largest.rows.len() + 3) * stride + 64;
         Ok(Self {
             terrain,
+            land,
             tile: largest,
             stride,
             offsets: STEPS.map(|(down, across)| down as isize * stride as isize + across as isize),
@@ -81,6 +93,7 @@ impl<'a, D: Distance> Window<'a, D> {
             regions: memory::zeroed(len)?,
             costs: memory::zeroed(len)?,
             states: memory::zeroed(len)?,
+            kept: Vec::new(),
             trail: Vec::new(),
         })
     }
@@ -91,6 +104,12 @@ impl<'a, D: Distance> Window<'a, D> {
         let row = at.row.wrapping_add(1) as usize - self.tile.rows.start;
         let col = at.col.wrapping_add(1) as usize - self.tile.cols.start;
         row * self.stride + col
+    }
+
+    /// Where the words that the tile overlaps begin in a row. The first may begin before the window does.
+    #[inline(always)]
+    pub(super) fn first_of_words(&self, row: usize) -> usize {
+        self.cell(At::new(row, self.tile.cols.start)).wrapping_sub(self.tile.cols.start % 64)
     }
 
     #[inline(always)]
@@ -112,89 +131,88 @@ impl<'a, D: Distance> Window<'a, D> {
     /// The cost of a cell that has been reached, or of land.
     #[inline(always)]
     pub(super) fn cost(&self, cell: usize) -> D::Cost {
-        if self.distances[cell] == D::ZERO { D::Cost::zeroed() } else { self.costs[cell] }
+        std::hint::select_unpredictable(
+            self.distances[cell].cells() == 0,
+            D::Cost::zeroed(),
+            self.costs[cell],
+        )
     }
 
-    /// Lays out a tile in which nothing is reached. Without `land`, the window must show none.
+    /// The cost of a gap cell that has been reached, which may be on the rim.
     #[inline(always)]
-    pub(super) fn lay_out(&mut self, isa: Isa, tile: Bounds, land: Option<&Locator<'_>>) {
+    pub(super) fn cost_at(&self, at: At) -> D::Cost {
+        D::cost_at(self.terrain, at).unwrap_or(D::Cost::zeroed())
+    }
+
+    #[inline(always)]
+    pub(super) fn lists(&mut self) -> Lists<'_, D> {
+        let len = self.states.len();
+        Lists {
+            distances: &mut self.distances[..len],
+            regions: &mut self.regions[..len],
+            costs: &mut self.costs[..len],
+            states: &mut self.states,
+        }
+    }
+
+    /// Lays out the land of a tile. No cell can be entered yet.
+    #[inline(always)]
+    pub(super) fn lay_out(&mut self, isa: Isa, tile: Bounds) {
         let grid = &*self.terrain.grid;
         self.tile = tile.clone();
-        self.distances.fill(D::zeroed());
+        self.kept.clear();
+        bytemuck::fill_zeroes(&mut self.distances);
         self.states.fill(NO_STEP);
         self.regions.fill(0);
-        if let Some(land) = land {
-            let cols = tile.cols.start.saturating_sub(1)..grid.cols().min(tile.cols.end + 1);
-            for row in tile.rows.start.saturating_sub(1)..grid.rows().min(tile.rows.end + 1) {
-                let first = self.cell(At::new(row, cols.start));
-                land.paint(isa, row, cols.start, &mut self.regions[first..][..cols.len()]);
-            }
+        let cols = tile.cols.start.saturating_sub(1)..grid.cols().min(tile.cols.end + 1);
+        for row in tile.rows.start.saturating_sub(1)..grid.rows().min(tile.rows.end + 1) {
+            let first = self.cell(At::new(row, cols.start));
+            self.land.paint(isa, row, cols.start, &mut self.regions[first..][..cols.len()]);
         }
-        tile.visit_gap(
-            grid,
-            #[inline(always)]
-            |at| {
-                if let Some(cost) = D::cost_at(self.terrain, at) {
-                    let cell = self.cell(at);
-                    self.distances[cell] = D::UNREACHED;
-                    self.costs[cell] = cost;
-                }
-            },
-        );
     }
 
-    /// Gives a tile that has been laid out the labels that it had, and its rim those of its neighbours.
+    /// The back steps of a tile that was laid out.
     #[inline(always)]
-    pub(super) fn restore(&mut self, steps: &BackSteps, kept: impl Iterator<Item = Label<D>>) -> Result<()> {
-        for label in kept {
+    pub(super) fn back_steps(&self) -> Result<BackSteps> {
+        let row_of = |row| &self.states[self.cell(At::new(row, self.tile.cols.start))..];
+        BackSteps::new(&self.terrain.grid, &self.tile, row_of)
+    }
+
+    /// Puts labels on the rim, as changed. The flood must be over, or it would enter their cells.
+    #[inline(always)]
+    pub(super) fn show_rim(&mut self, rim: &[Label<D>]) {
+        for label in rim {
             let cell = self.cell(label.at);
             self.distances[cell] = label.distance;
             self.regions[cell] = label.region;
-            if !self.tile.contains(label.at) {
-                self.costs[cell] = D::cost_at(self.terrain, label.at).unwrap_or(D::Cost::zeroed());
-            }
+            self.costs[cell] = self.cost_at(label.at);
+            self.states[cell] = NO_STEP | CHANGED;
         }
-        let tile = self.tile.clone();
-        let mut place = 0;
-        tile.visit_gap(
-            &self.terrain.grid,
-            #[inline(always)]
-            |at| {
-                let cell = self.cell(at);
-                self.states[cell] = steps.nth(place);
-                place += 1;
-            },
-        );
-        memory::reserve(&mut self.trail, place)?;
-        tile.visit_gap(
-            &self.terrain.grid,
-            #[inline(always)]
-            |at| {
-                let mut cell = self.cell(at);
-                while self.regions[cell] == 0 && self.states[cell] != NO_STEP {
-                    self.trail.push(cell);
-                    cell = self.neighbour(cell, usize::from(self.states[cell] % 8));
-                }
-                self.label_trail(cell);
-            },
-        );
+    }
+
+    pub(super) fn keep(&mut self, cell: usize) -> Result<()> {
+        if self.states[cell] & KEPT == 0 {
+            self.states[cell] |= KEPT;
+            memory::push(&mut self.kept, cell as u32)?;
+        }
         Ok(())
     }
 
     /// Takes up a tile again, knowing only its kept labels: [`Self::recall`] finds the rest when it is needed.
-    pub(super) fn reopen(&mut self, tile: Bounds, kept: &[Label<D>]) {
+    pub(super) fn reopen(&mut self, tile: Bounds, kept: &[Label<D>]) -> Result<()> {
         self.tile = tile;
+        self.kept.clear();
         self.states.fill(UNKNOWN);
         for label in kept {
             let cell = self.cell(label.at);
             self.distances[cell] = label.distance;
             self.regions[cell] = label.region;
-            self.states[cell] = UNKNOWN | KEPT;
+            self.keep(cell)?;
         }
+        Ok(())
     }
 
-    /// Makes sure that a cell of a tile that was reopened is known. Land, and the cells that lead back to it,
-    /// are given the region 0.
+    /// Makes sure that a cell of a tile that was reopened is known.
     #[inline(always)]
     pub(super) fn recall(&mut self, mut cell: usize, steps: &BackSteps) -> Result<()> {
         while self.states[cell] & UNKNOWN != 0 {
@@ -221,7 +239,7 @@ impl<'a, D: Distance> Window<'a, D> {
             return None;
         }
         self.distances[cell] = if cost.is_some() { D::UNREACHED } else { D::ZERO };
-        self.regions[cell] = 0;
+        self.regions[cell] = if is_gap { 0 } else { self.land.region_at(at) };
         (step != NO_STEP).then_some(usize::from(step))
     }
 
