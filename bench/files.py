@@ -2,13 +2,11 @@
 
 import json
 import math
-import os
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
-from measure import COMMAND, ROOT, SCRATCH, print_table, process, race, require_equal
+from measure import COMMAND, ROOT, SCRATCH, print_table, process, race, reference_raster, require_equal
 
 COSTS = {1: 4, 3: 2, 5: 20, 6: 3, 7: 3, 9: 10}
 
@@ -34,10 +32,9 @@ def judge(seed: int) -> None:
 
 
 def rasters() -> None:
-    folder = Path(os.environ.get("LANDBRIDGE_REFERENCE_DATA", "")) / "rasters"
-    globe, new_guinea = folder / "globe_land_30s.tif", folder / "newguinea_landcover2015.tif"
-    if not (globe.exists() and new_guinea.exists()):
-        print("\nThe real rasters are skipped: LANDBRIDGE_REFERENCE_DATA does not lead to them.")
+    globe = reference_raster("globe_land_30s.tif")
+    new_guinea = reference_raster("newguinea_landcover2015.tif")
+    if not (globe and new_guinea):
         return
     forest = [new_guinea, "--land", 2, "-c", 8]
     costs = ",".join(f"{value}={cost}" for value, cost in COSTS.items())

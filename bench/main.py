@@ -3,6 +3,7 @@
 import argparse
 import os
 from importlib.metadata import version
+from pathlib import Path
 
 os.environ["RAYON_NUM_THREADS"] = "1"
 
@@ -11,6 +12,7 @@ import chart
 import cluster
 import cv2
 import files
+import national
 import outlines
 from measure import SCRATCH
 
@@ -26,17 +28,25 @@ def main() -> None:
         "judge": lambda: files.judge(args.seed),
         "rasters": files.rasters,
         "outlines": outlines.compare,
+        "national": national.targets,
+        "sparse": lambda: national.sparse(args.baseline),
+        "continent": national.continent,
         "dask": lambda: cluster.against_dask_image(args.seed),
         "dask-graph": cluster.graph_growth,
         "dask-memory": cluster.beyond_memory,
     }
     known = [*arrays.CONTESTS, *others]
     parser = argparse.ArgumentParser("bench/run", description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"by default all of: {', '.join(known)}")
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"of {', '.join(known)}; by default all but continent"
+    )
     parser.add_argument(
         "--side", type=int, default=4096, help="of the grids, which also run 3 columns narrower"
     )
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--baseline", type=Path, help="another build of the command, to run beside ours in sparse"
+    )
     args = parser.parse_args()
     if unknown := set(args.parts) - set(known):
         parser.error(f"there is no part {unknown.pop()}")
@@ -45,7 +55,7 @@ def main() -> None:
     SCRATCH.mkdir(parents=True, exist_ok=True)
     print(", ".join(f"{package} {version(package)}" for package in PACKAGES.split()))
     ratios = {}
-    for part in args.parts or known:
+    for part in args.parts or [part for part in known if part != "continent"]:
         if part in others:
             others[part]()
         else:

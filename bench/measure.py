@@ -1,6 +1,7 @@
 """Timing contenders in turn, and their peak memory."""
 
 import ctypes
+import os
 import re
 import statistics
 import subprocess
@@ -52,6 +53,15 @@ def process(args: Sequence[object]) -> tuple[str, float]:
         command = ["time", "-f", "%M", "-o", report.name, *map(str, args)]
         output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
         return output, int(report.read()) * 1024 / 1e6
+
+
+def reference_raster(name: str) -> Path | None:
+    """A real raster, or a line that says that it is skipped."""
+    path = Path(os.environ.get("LANDBRIDGE_REFERENCE_DATA", "")) / "rasters" / name
+    if path.exists():
+        return path
+    print(f"\n{name} is skipped: LANDBRIDGE_REFERENCE_DATA does not lead to it.")
+    return None
 
 
 def require_equal(what: str, is_equal: object) -> None:
