@@ -83,7 +83,9 @@ impl Landscape {
             }
             _ => None,
         };
-        let costs = costs.map(|source| Costs::new(source, raster, nodata_value, &control, warn));
+        let costs = costs.map(|source| {
+            Costs::new(source, raster, nodata_value, classifier.blocked_values(), &control, warn)
+        });
         let costs = costs.transpose().map_err(companion::reword)?;
         if by_class && raster.is_sequential() {
             // Classes are read by all threads at once, which such a file does not allow.

@@ -91,6 +91,11 @@ impl<'a> Classifier<'a> {
         Ok(classifier)
     }
 
+    /// The values that are named as blocked, unless a mask may make some of their cells gap.
+    pub(super) fn blocked_values(&self) -> Option<&ValueSet> {
+        self.sets.iter().find(|(flag, _)| *flag == BLOCK && self.masks.is_empty()).map(|(_, set)| set)
+    }
+
     fn add_choices(&mut self, selection: &Selection<'a>, raster: &Raster<'_>) -> Result<()> {
         let options = [
             (LAND, Setting::Land, &selection.land),

@@ -48,12 +48,6 @@ impl Forest {
         union_find::find(&mut self.groups, region)
     }
 
-    /// The group of each region, for threads to share. Region `n` is at index `n`.
-    pub(super) fn groups(&mut self) -> &[u32] {
-        union_find::flatten(&mut self.groups);
-        &self.groups
-    }
-
     #[inline(always)]
     pub(super) fn are_apart(&mut self, a: u32, b: u32) -> bool {
         self.group_of(a) != self.group_of(b)

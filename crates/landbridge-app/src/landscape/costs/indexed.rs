@@ -4,17 +4,21 @@
 //! distinct costs, so a cell keeps only the index of its own among them, packed into words:
 //!
 //! ```text
-//! table    21=5,31..95=2        costs  [none, 2, 5]: two bits a cell
-//! values   41  21  11  82
+//! table    21=5,31..95=2,11=9        costs  [none, 2, 5, 9]: two bits a cell
+//! values   41  21  12  82
 //! indices   1   2   0   1
 //! ```
+//!
+//! With 2, 4, 16 or 256 costs, the one index for none would double the bits. Then the last cost shares that index,
+//! and the cells with no cost are marked apart. Unmarked memory is never touched, and so takes no room; and blocked
+//! values need no mark, since their cost is never asked for.
 //!
 //! Threads fill different windows of the map at once. Two windows may share a word, so words are atomic, and
 //! since they start as 0 it is enough to OR each index in.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use landbridge::internal::zeroed;
+use landbridge::internal::{vectorised, zeroed};
 use landbridge_io::error::Result;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::ValueSet;
@@ -26,9 +30,18 @@ use crate::landscape::costs::table::CostTable;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct IndexedCosts {
-    /// The distinct costs in rising order, after a NaN for the values that have none.
+    indices: Packed,
+    /// The cost that each index stands for: NaN for the values that have none.
     pub(super) costs: Vec<f64>,
-    /// A power of two, so that no index straddles two words.
+    /// A bit for each cell that has no cost, if the indices have no room to say so.
+    marks: Option<Packed>,
+    has_marks: AtomicBool,
+}
+
+/// A few bits for each cell.
+#[derive(Serialize, Deserialize)]
+struct Packed {
+    /// A power of two, so that no cell straddles two words.
     bits: usize,
     row_words: usize,
     words: Vec<AtomicU64>,
@@ -47,7 +60,8 @@ impl IndexedCosts {
     pub(super) fn new(
         table: CostTable,
         nodata: Option<Number>,
-        (rows, cols): (usize, usize),
+        blocked: Option<&ValueSet>,
+        shape: (usize, usize),
     ) -> Result<(Self, IndexRules)> {
         let mut costs: Vec<_> = table.entries.iter().map(|&(_, cost)| cost).chain(table.nodata).collect();
         costs.sort_by(f64::total_cmp);
@@ -57,19 +71,29 @@ impl IndexedCosts {
         // Without an entry for nodata, a table may name the nodata value like any other.
         let nodata_rule = nodata.zip(table.nodata).map(|(value, cost)| (ValueSet::nodata(value), cost));
         let sets = nodata_rule.into_iter().chain(table.entries).map(|(set, cost)| (set, index_of(cost)));
-        let rules = IndexRules { sets: sets.collect(), missing: table.nodata.map_or(0, index_of) };
+        let mut rules = IndexRules { sets: sets.collect(), missing: table.nodata.map_or(0, index_of) };
 
-        let bits = (costs.len().max(1).ilog2() as usize + 1).next_power_of_two();
-        let row_words = (cols * bits).div_ceil(64);
+        let bits = (costs.len().max(2).next_power_of_two().ilog2() as usize).next_power_of_two();
+        let is_full = costs.len() == 1 << bits;
         costs.insert(0, f64::NAN);
-        Ok((Self { costs, bits, row_words, words: zeroed(rows * row_words)? }, rules))
+        if is_full {
+            costs.swap_remove(0);
+            // Nodata may be gap even if its value is blocked.
+            rules.sets.extend(nodata.map(|value| (ValueSet::nodata(value), 0)));
+            rules.sets.extend(blocked.map(|set| (set.clone(), 1)));
+        }
+        let indices = Packed::new(bits, shape)?;
+        let marks = is_full.then(|| Packed::new(1, shape)).transpose()?;
+        Ok((Self { indices, costs, marks, has_marks: AtomicBool::new(false) }, rules))
     }
 
     #[inline]
     pub(super) fn get(&self, row: usize, col: usize) -> f64 {
-        let first_bit = col * self.bits;
-        let word = self.words[row * self.row_words + first_bit / 64].load(Relaxed);
-        self.costs[(word >> (first_bit % 64) & ((1 << self.bits) - 1)) as usize]
+        let is_marked = |marks: &Packed| marks.get(row, col) == 1;
+        if self.has_marks.load(Relaxed) && self.marks.as_ref().is_some_and(is_marked) {
+            return f64::NAN;
+        }
+        self.costs[self.indices.get(row, col)]
     }
 
     pub(super) fn fill(&self, rules: &IndexRules, window: &Window, block: &Block<'_>) {
@@ -110,19 +134,48 @@ impl IndexedCosts {
                 let cells = indices.iter_mut().zip(&missing[line * width..]);
                 cells.filter(|(_, is_missing)| **is_missing).for_each(|(index, _)| *index = rules.missing);
             }
-            self.store(row, window.cols.start, &indices);
+            self.indices.store(row, window.cols.start, &indices);
+            if let Some(marks) = self.marks.as_ref().filter(|_| indices.contains(&0)) {
+                indices.iter_mut().for_each(|index| *index = u32::from(*index == 0));
+                marks.store(row, window.cols.start, &indices);
+                self.has_marks.store(true, Relaxed);
+            }
         }
     }
+}
 
-    fn store(&self, row: usize, first_col: usize, mut indices: &[u32]) {
-        let mut bit = 64 * row * self.row_words + first_col * self.bits;
-        while !indices.is_empty() {
-            let in_this_word;
-            (in_this_word, indices) = indices.split_at(indices.len().min((64 - bit % 64) / self.bits));
-            let packed = in_this_word.iter().rfold(0, |word, &index| word << self.bits | u64::from(index));
-            self.words[bit / 64].fetch_or(packed << (bit % 64), Relaxed);
-            bit += in_this_word.len() * self.bits;
-        }
+impl Packed {
+    fn new(bits: usize, (rows, cols): (usize, usize)) -> Result<Self> {
+        let row_words = (cols * bits).div_ceil(64);
+        Ok(Self { bits, row_words, words: zeroed(rows * row_words)? })
+    }
+
+    #[inline]
+    fn get(&self, row: usize, col: usize) -> usize {
+        let first_bit = col * self.bits;
+        let word = self.words[row * self.row_words + first_bit / 64].load(Relaxed);
+        (word >> (first_bit % 64) & ((1 << self.bits) - 1)) as usize
+    }
+
+    /// Stores the low bits of each value.
+    fn store(&self, row: usize, first_col: usize, mut values: &[u32]) {
+        let bits = self.bits;
+        let mut bit = 64 * row * self.row_words + first_col * bits;
+        vectorised(
+            #[inline(always)]
+            || {
+                while !values.is_empty() {
+                    let in_this_word;
+                    (in_this_word, values) = values.split_at(values.len().min((64 - bit % 64) / bits));
+                    let mut packed = 0;
+                    for (place, &value) in in_this_word.iter().enumerate() {
+                        packed |= (u64::from(value) & ((1 << bits) - 1)) << (place * bits);
+                    }
+                    self.words[bit / 64].fetch_or(packed << (bit % 64), Relaxed);
+                    bit += in_this_word.len() * bits;
+                }
+            },
+        )
     }
 }
 
@@ -142,7 +195,13 @@ mod tests {
     ) -> IndexedCosts {
         let shape = (values.len() / cols, cols);
         let table = CostTable::from_text(table, &Alphabet::Numbers).unwrap();
-        let (costs, rules) = IndexedCosts::new(table, nodata, shape).unwrap();
+        let (costs, rules) = IndexedCosts::new(
+            table,
+            nodata,
+            Some(&ValueSet::parse("999", &Alphabet::Numbers).unwrap()),
+            shape,
+        )
+        .unwrap();
         for window in (Window { rows: 0..shape.0, cols: 0..cols }).tiles(tile) {
             let rows = window.rows.clone().map(|row| &values[row * cols..][window.cols.clone()]);
             let values = Values::U16(rows.flatten().copied().collect());
@@ -153,10 +212,21 @@ mod tests {
 
     #[test]
     fn the_drawing_holds() {
-        let costs = filled("21=5,31..95=2", None, &[41, 21, 11, 82], 4, (1, 4));
-        assert_eq!((costs.bits, costs.words[0].load(Relaxed)), (2, 0b01_00_10_01));
+        let costs = filled("21=5,31..95=2,11=9", None, &[41, 21, 12, 82], 4, (1, 4));
+        assert_eq!((costs.indices.bits, costs.indices.words[0].load(Relaxed)), (2, 0b01_00_10_01));
         assert_eq!([0, 1, 3].map(|col| costs.get(0, col)), [2.0, 5.0, 2.0]);
         assert!(costs.get(0, 2).is_nan());
+    }
+
+    #[test]
+    fn two_costs_take_one_bit_and_only_values_that_may_be_gap_are_marked() {
+        let costs = filled("1=2,2=5", None, &[1, 2, 999], 3, (1, 3));
+        assert_eq!((costs.indices.bits, costs.has_marks.load(Relaxed)), (1, false));
+        for (unpriced, nodata) in [(7, None), (999, Some(Number::Int(999)))] {
+            let costs = filled("1=2,2=5", nodata, &[1, 2, unpriced], 3, (1, 2));
+            assert_eq!([0, 1].map(|col| costs.get(0, col)), [2.0, 5.0]);
+            assert!(costs.get(0, 2).is_nan());
+        }
     }
 
     #[test]

@@ -14,6 +14,7 @@ use landbridge_io::error::Result;
 use landbridge_io::message::Warn;
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
+use landbridge_io::raster::value_set::ValueSet;
 use landbridge_io::raster::values::Block;
 use landbridge_io::raster::window::Window;
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,7 @@ impl Costs {
         source: CostSource<'_>,
         map: &Raster<'_>,
         nodata: Option<Number>,
+        blocked: Option<&ValueSet>,
         control: &Control,
         warn: Warn<'_>,
     ) -> Result<Self> {
@@ -51,7 +53,7 @@ impl Costs {
                 return Self::of_values(&mut costs, nodata, control);
             }
         };
-        let (costs, rules) = IndexedCosts::new(table, nodata, map.shape())?;
+        let (costs, rules) = IndexedCosts::new(table, nodata, blocked, map.shape())?;
         Ok(Self(Arc::new(Storage::Table(costs, rules))))
     }
 
