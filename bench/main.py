@@ -12,6 +12,7 @@ import chart
 import cluster
 import cv2
 import files
+import joins
 import national
 import outlines
 from measure import SCRATCH
@@ -31,6 +32,8 @@ def main() -> None:
         "national": national.targets,
         "sparse": lambda: national.sparse(args.baseline),
         "continent": national.continent,
+        "restore": lambda: joins.reference_cases("restore"),
+        "join": lambda: joins.reference_cases("join"),
         "dask": lambda: cluster.against_dask_image(args.seed),
         "dask-graph": cluster.graph_growth,
         "dask-memory": cluster.beyond_memory,

@@ -23,7 +23,7 @@ impl Regions {
     /// of the [`Route::Path`](crate::Route::Path) network.
     ///
     /// It is a Steiner tree, found by local search and bounded by dual ascent. Time grows about in step with
-    /// the gap cells: a few seconds for a million. Memory is about 64 bytes for each, and more than
+    /// the gap cells: a few seconds for a million. Memory is about 80 bytes for each, and more than
     /// [`Join::MAX_CELLS`] of them are refused.
     ///
     /// ```

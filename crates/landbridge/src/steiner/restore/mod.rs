@@ -42,7 +42,7 @@ impl Regions {
     ///
     /// It is a branch and bound over Steiner trees, which stops when its plan is proven best or after a fixed
     /// amount of work: a few seconds, and longer where millions of gap cells are within reach of the budget.
-    /// Memory is about 100 bytes for each of those, and more than [`Join::MAX_CELLS`](crate::Join::MAX_CELLS)
+    /// Memory is about 200 bytes for each of those, and more than [`Join::MAX_CELLS`](crate::Join::MAX_CELLS)
     /// of them are refused.
     ///
     /// ```
