@@ -12,6 +12,7 @@ import chart
 import cluster
 import cv2
 import files
+import graphs
 import joins
 import national
 import outlines
@@ -28,6 +29,8 @@ def main() -> None:
         "shapes": lambda: arrays.shapes(args.seed),
         "judge": lambda: files.judge(args.seed),
         "rasters": files.rasters,
+        "landschaft": graphs.against_landschaft,
+        "habitat": graphs.new_guinea,
         "outlines": outlines.compare,
         "national": national.targets,
         "sparse": lambda: national.sparse(args.baseline),
