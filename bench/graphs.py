@@ -1,27 +1,18 @@
 """Links, rankings and corridors of real rasters. Ours are whole processes; the peer is timed in this one."""
 
 import json
-import os
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from measure import COMMAND, SCRATCH, print_table, process, race, require_equal
+from measure import COMMAND, SCRATCH, print_table, process, race, reference_raster, require_equal
 
 FOREST = [41, 42, 43]
 COSTS = "2=1,3=2,5=20,6=3,7=3,9=10"
 
 
-def reference_rasters(*names: str) -> list[Path]:
-    paths = [Path(os.environ.get("LANDBRIDGE_REFERENCE_DATA", "")) / "rasters" / name for name in names]
-    if all(path.exists() for path in paths):
-        return paths
-    print("\nThe habitat graphs are skipped: LANDBRIDGE_REFERENCE_DATA does not lead to their rasters.")
-    return []
-
-
 def against_landschaft() -> None:
-    if paths := reference_rasters("augusta_nlcd.tif", "zion_nlcd2011.tif"):
+    if paths := list(filter(None, map(reference_raster, ["augusta_nlcd.tif", "zion_nlcd2011.tif"]))):
         header = ["forest of", "patches", "our s", "landschaft s", "ratio"]
         print_table("From raster to every patch's dPC, one thread", header, map(landschaft_row, paths))
 
@@ -61,7 +52,7 @@ def new_guinea() -> None:
         f"links --route cost --cost {COSTS} --max-length 20000",
         f"corridors --route cost --cost {COSTS}",
     ]
-    for path in reference_rasters("newguinea_landcover2015.tif"):
+    if path := reference_raster("newguinea_landcover2015.tif"):
         rows = map(partial(new_guinea_row, path), jobs)
         print_table("New Guinea's 25,381 patches of class 1, all cores", ["job", "links", "s", "MB"], rows)
 
