@@ -6,12 +6,14 @@ use landbridge_app::answer::Question;
 use landbridge_app::questions::breach::Breach;
 use landbridge_app::questions::bridge::Bridge;
 use landbridge_app::questions::corridors::Corridors;
+use landbridge_app::questions::join::Join;
 use landbridge_app::questions::label::Label;
 use landbridge_app::questions::links::Links;
 use landbridge_app::questions::nearest::Nearest;
 use landbridge_app::questions::network::Network;
 use landbridge_app::questions::plan::Plan;
 use landbridge_app::questions::rank::{Rank, Weights};
+use landbridge_app::questions::restore::Restore;
 use landbridge_app::route::{NamedRoute, RouteSettings};
 use landbridge_io::error::Error;
 use pyo3::exceptions::PyValueError;
@@ -45,6 +47,12 @@ pub(crate) fn question(name: &str, options: &Bound<'_, PyAny>) -> PyResult<Box<d
         }),
         "breach" => Box::new(Breach),
         "plan" => Box::new(Plan { steps: options.get("steps")? }),
+        "join" => Box::new(Join { effort: options.effort()? }),
+        "restore" => Box::new(Restore {
+            budget: options.parse("budget")?,
+            start: options.get("start")?,
+            effort: options.effort()?,
+        }),
         _ => return Err(PyValueError::new_err(format!("there is no question {name}"))),
     })
 }
@@ -63,6 +71,10 @@ impl<'py> Options<'_, 'py> {
 
     fn parse_optional<T: FromStr<Err = Error>>(&self, name: &str) -> PyResult<Option<T>> {
         if self.0.get_item(name)?.is_none() { Ok(None) } else { self.parse(name).map(Some) }
+    }
+
+    fn effort(&self) -> PyResult<u32> {
+        Ok(self.get::<u64>("effort")?.try_into().unwrap_or(u32::MAX))
     }
 
     fn route(&self) -> PyResult<RouteSettings> {
