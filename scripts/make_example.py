@@ -1,4 +1,4 @@
-"""Draws examples/valley.tif, an invented land-cover map. It needs SciPy and rasterio."""
+"""Draws an invented land-cover map for the examples, whole and as two tiles. It needs SciPy and rasterio."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from scipy import ndimage
 
 WATER, TOWN, FOREST, GRASS, CROPS = 11, 22, 41, 71, 82
 SHAPE = 200, 360
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def main() -> None:
@@ -27,10 +28,20 @@ def main() -> None:
         WATER
     )
 
-    place = {"crs": "EPSG:32633", "transform": rasterio.Affine(30, 0, 500000, 0, -30, 5200000)}
-    profile = {"height": SHAPE[0], "width": SHAPE[1], "count": 1, "dtype": "uint8", "compress": "deflate"}
+    write(EXAMPLES / "valley.tif", cover, first_col=0)
+    write(EXAMPLES / "tiles" / "west.tif", cover[:, :180], first_col=0)
+    write(EXAMPLES / "tiles" / "east.tif", cover[:, 180:], first_col=180)
+
+
+def write(path: Path, cover: np.ndarray, first_col: int) -> None:
+    place = {
+        "crs": "EPSG:32633",
+        "transform": rasterio.Affine(30, 0, 500000 + 30 * first_col, 0, -30, 5200000),
+    }
+    rows, cols = cover.shape
+    path.parent.mkdir(exist_ok=True)
     with rasterio.open(
-        Path(__file__).parents[1] / "examples" / "valley.tif", "w", **profile, **place
+        path, "w", "GTiff", cols, rows, 1, dtype="uint8", compress="deflate", **place
     ) as dataset:
         dataset.write(cover.astype(np.uint8), 1)
 
