@@ -61,7 +61,22 @@ def test_docstrings(module):
     assert (failed, attempted > 0) == (0, True)
 
 
+def test_rust_blocks_are_examples_that_cargo_runs():
+    examples = [path.read_text() for path in (ROOT / "crates" / "landbridge" / "examples").glob("*.rs")]
+    shown = [block for page in PAGES for block in blocks(page, "rust")]
+    assert len(shown) == len(examples)
+    for block in shown:
+        assert any(example.endswith(block) for example in examples), block
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     for page in [*PAGES, ROOT / "CONTRIBUTING.md"]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name}: {target}"
+            assert not anchor or anchor in anchors(linked), f"{page.name}: {target}#{anchor}"
