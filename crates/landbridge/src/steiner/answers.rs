@@ -52,7 +52,7 @@ impl Join {
 /// The cells that make the largest region for a budget: the answer of
 /// [`Regions::restore`](crate::Regions::restore). Areas count the land that was there, and not the opened
 /// cells.
-#[derive(Debug, Clone, PartialEq, Default)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Restoration {
     pub(super) sites: Vec<Site>,
     pub(super) groups: Vec<u32>,
@@ -65,6 +65,17 @@ pub struct Restoration {
 }
 
 impl Restoration {
+    pub(super) const EMPTY: Self = Self {
+        sites: Vec::new(),
+        groups: Vec::new(),
+        joined_group: None,
+        cost: 0.0,
+        joined_cells: 0,
+        joined_area: 0.0,
+        area_before: 0.0,
+        area_bound: 0.0,
+    };
+
     /// The connected pieces of opened cells, by falling [gain](Site::gain_area), and then in scan order.
     pub fn sites(&self) -> &[Site] {
         &self.sites

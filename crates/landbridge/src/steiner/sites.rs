@@ -15,7 +15,7 @@ use crate::support::job::Job;
 use crate::support::{memory, union_find};
 
 /// A connected piece of opened cells.
-#[derive(Debug, Clone, PartialEq, Default)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Site {
     cells: Vec<At>,
     area: f64,
@@ -25,6 +25,9 @@ pub struct Site {
 }
 
 impl Site {
+    pub(super) const EMPTY: Self =
+        Self { cells: Vec::new(), area: 0.0, cost: 0.0, region_count: 0, gain_area: 0.0 };
+
     /// The `(row, col)` of its cells, in scan order.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = (usize, usize)> + Clone + '_ {
         self.cells.iter().map(|at| at.pair())
@@ -117,7 +120,7 @@ fn connected_pieces(model: &Model, opened: &[Node]) -> Result<Vec<Site>> {
     });
     let numbers = union_find::number_sets(positions.len(), touching)?;
     let site_count = numbers.iter().copied().max().unwrap_or(0);
-    let mut sites = memory::collect((0..site_count).map(|_| Site::default()))?;
+    let mut sites = memory::collect((0..site_count).map(|_| Site::EMPTY))?;
     for (&at, number) in positions.iter().zip(numbers) {
         memory::push(&mut sites[number as usize - 1].cells, at)?;
     }

@@ -67,7 +67,7 @@ impl Regions {
         let land = Land::new(self)?;
         let start = options.start.map(|(row, col)| start_node(&land, row, col)).transpose()?;
         if self.count() == 0 {
-            return Ok(Restoration::default());
+            return Ok(Restoration::EMPTY);
         }
         let model = Model { reach: Reach::within(&land, &costs, budget, start)?, land, costs };
         let scale = Scale::fitting(&model.distinct_costs()?);
