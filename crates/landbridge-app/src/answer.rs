@@ -126,11 +126,6 @@ pub fn check(question: &dyn Question, has_costs: bool, has_given_regions: bool) 
     question.profile().check(has_costs, has_given_regions)
 }
 
-/// For a table that findings lack although their [`Profile`] names it.
-pub fn no_such_table(name: &str) -> Error {
-    Error::usage(format_args!("there is no table {}", quoted(name)))
-}
-
 /// What a question found. Views are made on request, since most runs want few of them.
 pub trait Findings: Send + Sync {
     /// Its JSON keys, which follow those of the map.

@@ -21,9 +21,10 @@ use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 use landbridge_io::view::tiling::Tiling;
 
-use crate::answer::{Answer, no_such_table};
+use crate::answer::Answer;
 use crate::landscape::Landscape;
 use crate::views::depiction::Depiction;
+use crate::views::no_such_table;
 use crate::views::overview::{Tile, overview};
 use crate::words::counted;
 

@@ -7,12 +7,13 @@ use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
-use crate::answer::{Answer, Findings, Profile, Question, no_such_table};
+use crate::answer::{Answer, Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::route::{MapRoute, RouteSettings};
 use crate::views::bridges::BridgeList;
 use crate::views::depiction::{Depiction, Marks};
+use crate::views::no_such_table;
 use crate::views::regions::describe;
 use crate::words::{self, position};
 

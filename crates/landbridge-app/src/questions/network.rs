@@ -6,12 +6,13 @@ use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
-use crate::answer::{Findings, Profile, Question, no_such_table};
+use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::route::RouteSettings;
 use crate::views::bridges::BridgeList;
 use crate::views::depiction::Depiction;
+use crate::views::no_such_table;
 use crate::words::{self, counted, grouped};
 
 pub struct Network(pub RouteSettings);

@@ -9,11 +9,12 @@ use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
-use crate::answer::{Findings, Profile, Question, no_such_table};
+use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::views::cells::with_centres;
 use crate::views::depiction::{Depiction, Marks};
+use crate::views::no_such_table;
 use crate::views::openings::with_openings;
 use crate::views::{groups, regions};
 use crate::words::{self, counted, grouped};

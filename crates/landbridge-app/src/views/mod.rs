@@ -11,3 +11,11 @@ pub mod outlines;
 pub mod overview;
 pub mod regions;
 pub mod sites;
+
+use landbridge_io::error::Error;
+use landbridge_io::message::quoted;
+
+/// For a table that findings lack although their profile names it.
+pub fn no_such_table(name: &str) -> Error {
+    Error::usage(format_args!("there is no table {}", quoted(name)))
+}

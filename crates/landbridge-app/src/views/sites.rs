@@ -10,11 +10,11 @@ use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::{ColumnKind, Field, Table};
 
-use crate::answer::no_such_table;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::views::cells::with_centres;
 use crate::views::depiction::Depiction;
+use crate::views::no_such_table;
 use crate::views::outlines::with_outlines;
 use crate::views::regions;
 use crate::words::{self, counted};

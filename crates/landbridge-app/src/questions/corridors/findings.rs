@@ -11,12 +11,13 @@ use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::{ColumnKind, Field, Table};
 
-use crate::answer::{Findings, no_such_table};
+use crate::answer::Findings;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::views::bridges::BridgeList;
 use crate::views::cells::with_centres;
 use crate::views::depiction::{Depiction, Marks};
+use crate::views::no_such_table;
 use crate::views::outlines::with_outlines;
 use crate::views::regions::{id_field, name_field, short_name};
 use crate::words::{self, counted, greatest};

@@ -9,12 +9,13 @@ use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
-use crate::answer::{Findings, no_such_table};
+use crate::answer::Findings;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::questions::rank::Index;
 use crate::views::bridges::BridgeList;
 use crate::views::depiction::{Depiction, Marks};
+use crate::views::no_such_table;
 use crate::views::regions;
 
 /// In the order of an index's columns.
