@@ -8,6 +8,7 @@ from pathlib import Path
 os.environ["RAYON_NUM_THREADS"] = "1"
 
 import arrays
+import burning
 import chart
 import cluster
 import cv2
@@ -32,6 +33,9 @@ def main() -> None:
         "landschaft": graphs.against_landschaft,
         "habitat": graphs.new_guinea,
         "outlines": outlines.compare,
+        "burning": lambda: burning.burning(args.seed),
+        "landschaft": graphs.against_landschaft,
+        "habitat": graphs.new_guinea,
         "national": national.targets,
         "sparse": lambda: national.sparse(args.baseline),
         "continent": national.continent,
