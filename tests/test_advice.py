@@ -111,3 +111,10 @@ def test_a_transform_in_gdals_order_is_refused(transform):
         landbridge.label([[1]], transform=transform.to_gdal())
     area = landbridge.label([[1]], transform=transform[:6], crs=32633).table()["area"]
     assert area == pytest.approx(abs(transform.determinant))
+
+
+def test_restore_says_why_its_budget_is_unspent():
+    summary = run("restore", "-", "--land", 1, "--block", 9, "--budget", 10, stdin="1 0 1 9 1").stdout
+    assert "90% of the budget is unspent. It leaves out 1 region" in summary
+    assert "--block" in summary
+    assert "unspent" not in run("restore", "-", "--budget", 10, stdin="1 0 1").stdout

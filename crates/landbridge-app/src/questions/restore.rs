@@ -1,6 +1,6 @@
 //! `restore`: the cells to open, within a budget, that make the largest region.
 
-use landbridge::{Budget, Restoration, RestoreOptions};
+use landbridge::{Budget, Cell, Restoration, RestoreOptions};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::amount::Area;
 use landbridge_io::geo::units::Unit;
@@ -97,6 +97,26 @@ impl Restored {
         )
     }
 
+    /// Why much of the budget is left, although some regions are not joined.
+    fn unspent(&self, landscape: &Landscape) -> Option<Message> {
+        let share = 1.0 - self.plan.cost() / self.budget;
+        let apart =
+            self.plan.groups().iter().filter(|&&group| Some(group) != self.plan.joined_group()).count();
+        if !(share >= 0.25 && apart > 0) {
+            return None;
+        }
+        let left = format!(
+            "{:.0}% of the budget is unspent. It leaves out {}, as too far away",
+            100.0 * share,
+            counted(apart, "region")
+        );
+        Some(if landscape.grid().count(Cell::Blocked) > 0 {
+            message!["{left} or cut off by blocked cells: check ", Setting::Gap, " and ", Setting::Block, "."]
+        } else {
+            message!["{left}."]
+        })
+    }
+
     /// The gap is a share of the gain, since on many maps doing nothing is within 1% of the best total.
     fn verdict(&self, landscape: &Landscape) -> Message {
         let plan = &self.plan;
@@ -153,8 +173,10 @@ impl Findings for Restored {
         if landscape.count() == 0 {
             return Ok(vec!["No cell is opened: there is no land to join.".into()]);
         }
-        Ok([vec![self.outcome(landscape).into(), self.verdict(landscape)], self.ranked_sites(landscape)]
-            .concat())
+        let mut lines = vec![self.outcome(landscape).into(), self.verdict(landscape)];
+        lines.extend(self.unspent(landscape));
+        lines.extend(self.ranked_sites(landscape));
+        Ok(lines)
     }
 
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
