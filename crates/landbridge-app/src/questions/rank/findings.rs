@@ -115,9 +115,9 @@ impl Findings for Ranked {
         }))
     }
 
-    fn depiction(&self, _: &Landscape) -> Depiction {
+    fn depiction(&self, landscape: &Landscape) -> Depiction {
         let column = self.index.columns[0];
-        let dispersal = self.bridges.route.describe(self.dispersal);
+        let dispersal = self.bridges.route.describe_with_distance(self.dispersal, landscape);
         Depiction::new(format!("Importance for connectivity, with a dispersal of {dispersal}"))
             .regions_by(column, format!("{column} of a region (%)"))
             .marks(Marks::of("bridges", "link").weighted_by(column, format!("{column} of a link (%)")))

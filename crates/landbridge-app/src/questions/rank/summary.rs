@@ -27,7 +27,7 @@ impl Ranked {
         };
         let mut lines = vec![self.whole(weights.iter().sum(), landscape)?.into()];
         if landscape.count() > 1 {
-            lines.extend([self.groups_line().into(), self.links_line().into()]);
+            lines.extend([self.groups_line(landscape).into(), self.links_line().into()]);
             lines.extend(self.top_regions(&weights, landscape));
             lines.extend(self.top_links(landscape));
         }
@@ -56,8 +56,8 @@ impl Ranked {
         Ok(line + ".")
     }
 
-    fn groups_line(&self) -> String {
-        let dispersal = self.bridges.route.describe(self.dispersal);
+    fn groups_line(&self, landscape: &Landscape) -> String {
+        let dispersal = self.bridges.route.describe_with_distance(self.dispersal, landscape);
         match self.group_count() {
             count if count as usize == self.groups.len() => {
                 format!(
