@@ -13,17 +13,23 @@ use crate::args::restore::{RestoreArgs, SearchArgs};
 use crate::args::route::{CostArgs, RouteArgs};
 
 const EXAMPLES: &str = "\
+Which to pick:
+  Begin with info, to choose the land, and label, for its patches.
+  How far apart are they?     nearest, network, links; bridge for the one narrowest gap
+  Which matter, and where?    rank, corridors
+  What should be restored?    restore within a budget; join for all; breach and plan for single cells
+
 Examples:
   landbridge info cover.tif
-  landbridge label cover.tif --land 41..43 -c 8 -o patches.csv
-  landbridge network cover.tif --land 41..43 --min-area 5ha --route euclidean -o links.geojson
-  landbridge rank cover.tif --land 41..43 -c 8 --dispersal 500m -o importance.gpkg
-  landbridge network cave.txt --land . --show
+  landbridge rank cover.tif --land 41..43 -c 8 --dispersal 500m -o importance.gpkg -o importance.png
+  landbridge corridors resistance.tif --regions cores.shp --id name -c 8 --route cost -o corridors.gpkg
+  landbridge restore cover.tif --land 41..43 -c 8 --budget 50ha -o report.html
+  landbridge join cave.txt --land . --fill . -o -
 
 Every cell is land, gap (which a bridge may cross) or blocked. Rows and columns count from 0.
 Exit status: 0 for an answer, 1 for input or output that failed, 2 for wrong usage.";
 
-/// Regions, bridges and networks of a grid map, exactly
+/// Connectivity of a grid map: its patches, the ways between them, and what to restore
 #[derive(Parser)]
 #[command(name = "landbridge", bin_name = "landbridge", version, after_help = EXAMPLES, max_term_width = 110)]
 pub(crate) struct Cli {

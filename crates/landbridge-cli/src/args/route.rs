@@ -30,10 +30,10 @@ impl RouteArgs {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Costs")]
 pub(crate) struct CostArgs {
-    /// The cost of each value, as 21=5,22..24=50 or a two-column CSV file
+    /// The cost of each value, as 21=5,22..24=50 or a file of values and costs
     #[arg(long, value_name = "TABLE", allow_hyphen_values = true, conflicts_with = "cost_map")]
     pub(crate) cost: Option<String>,
-    /// A raster of costs, of the map's shape; its nodata blocks a cell
+    /// A raster of costs, sampled if it is on another grid; its nodata blocks a cell
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(crate) cost_map: Option<PathBuf>,
 }
