@@ -3,6 +3,7 @@
 use landbridge::{BridgeOptions, Route};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::amount::Length;
+use landbridge_io::geo::units::Unit;
 use landbridge_io::message::{Setting, Warn, message, quoted};
 use serde_json::Value;
 
@@ -173,14 +174,13 @@ impl MapRoute {
         if !amount.is_metric || self.lengths != LengthKind::Cells {
             return Ok(length);
         }
-        let is_near = |a: f64, b: f64, tolerance: f64| (a - b).abs() <= tolerance * b;
-        match landscape.scale.cell_size {
-            Some([width, height]) if !landscape.scale.is_lon_lat && is_near(width, height, 1e-6) => {
+        match square_side(landscape) {
+            Some(side) => {
                 // 0.3 m over cells of 0.1 m is a hair less than 3 in binary.
-                let cells = length / width;
+                let cells = length / side;
                 Ok(if is_near(cells.round(), cells, 1e-9) { cells.round() } else { cells })
             }
-            _ => Err(Error::usage(message![
+            None => Err(Error::usage(message![
                 setting,
                 " is in metres, but the map's cells are not square, and the ",
                 self.name,
@@ -205,6 +205,13 @@ impl MapRoute {
         words::length(length, self.length_unit)
     }
 
+    /// The same, and for a count of square cells how far that is: `10 cells (300 m)`.
+    pub fn describe_with_distance(&self, length: f64, landscape: &Landscape) -> String {
+        let side = square_side(landscape).filter(|_| self.lengths == LengthKind::Cells);
+        let distance = side.map_or(String::new(), |side| format!(" ({})", words::length(length * side, "m")));
+        self.describe(length) + &distance
+    }
+
     /// The summary of an answer that has no bridge.
     pub fn no_bridge(&self, landscape: &Landscape) -> String {
         if landscape.count() < 2 {
@@ -216,4 +223,15 @@ impl MapRoute {
         };
         format!("No bridge: no two regions can be joined by the {} route {limit}.", self.name)
     }
+}
+
+/// The side of a cell in metres, if cells are square.
+fn square_side(landscape: &Landscape) -> Option<f64> {
+    let [width, height] = landscape.scale.cell_size?;
+    let is_in_metres = landscape.unit() == Unit::Metre && !landscape.scale.is_lon_lat;
+    (is_in_metres && is_near(width, height, 1e-6)).then_some(width)
+}
+
+fn is_near(a: f64, b: f64, tolerance: f64) -> bool {
+    (a - b).abs() <= tolerance * b
 }

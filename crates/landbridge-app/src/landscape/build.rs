@@ -73,16 +73,7 @@ impl Landscape {
             .given
             .map(|source| Given::new(source, raster, &position, study_area.as_ref(), &control, warn));
         let given = given.transpose().map_err(companion::reword)?;
-        let mut costs = settings.costs.map(|source| match (source, &study_area) {
-            (CostSource::Map(costs), Some(area)) => CostSource::Map(Box::new(area.crop_companion(*costs))),
-            (source, _) => source,
-        });
-        let sampling = match &mut costs {
-            Some(CostSource::Map(costs)) => {
-                Sampling::apply(costs, raster, &control, warn).map_err(companion::reword)?
-            }
-            _ => None,
-        };
+        let (costs, sampling) = fit_costs(settings.costs, raster, study_area.as_ref(), &control, warn)?;
         let costs = costs.map(|source| {
             Costs::new(source, raster, nodata_value, classifier.blocked_values(), &control, warn)
         });
@@ -172,6 +163,23 @@ impl Landscape {
             values: None,
         })
     }
+}
+
+/// Brings a raster of costs onto the map's cells. Other costs need nothing.
+fn fit_costs<'a>(
+    source: Option<CostSource<'a>>,
+    map: &Raster<'_>,
+    study_area: Option<&StudyArea>,
+    control: &Control,
+    warn: Warn<'_>,
+) -> Result<(Option<CostSource<'a>>, Option<Sampling>)> {
+    let Some(CostSource::Map(costs)) = source else { return Ok((source, None)) };
+    let mut costs = match study_area {
+        Some(area) => area.crop_companion(*costs),
+        None => *costs,
+    };
+    let sampling = Sampling::apply(&mut costs, map, control, warn).map_err(companion::reword)?;
+    Ok((Some(CostSource::Map(Box::new(costs))), sampling))
 }
 
 /// In the map's unit squared.

@@ -1,4 +1,4 @@
-//! Writing an answer to its outputs. This is the only place that creates files.
+//! Writing an answer to its outputs. This is the only place that creates output files.
 
 mod fill;
 mod output;

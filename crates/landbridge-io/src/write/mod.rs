@@ -1,5 +1,5 @@
 //! One module for each format that can be written. A writer takes plain data and a stream, and creates no
-//! file.
+//! output file itself.
 
 pub mod csv;
 mod esri;
