@@ -34,8 +34,6 @@ def main() -> None:
         "habitat": graphs.new_guinea,
         "outlines": outlines.compare,
         "burning": lambda: burning.burning(args.seed),
-        "landschaft": graphs.against_landschaft,
-        "habitat": graphs.new_guinea,
         "national": national.targets,
         "sparse": lambda: national.sparse(args.baseline),
         "continent": national.continent,
