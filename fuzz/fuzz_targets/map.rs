@@ -25,7 +25,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             .and_then(|map| map.measures());
     }
     if let Ok(text) = str::from_utf8(bytes) {
-        let alphabet = if bytes.len() % 2 == 0 { Alphabet::Numbers } else { Alphabet::Symbols(vec!['#', '.']) };
+        let alphabet =
+            if bytes.len() % 2 == 0 { Alphabet::Numbers } else { Alphabet::Symbols(vec!['#', '.']) };
         _ = parse_cost_table(text, &alphabet, &drop);
     }
     if bytes.len() < 200 {
