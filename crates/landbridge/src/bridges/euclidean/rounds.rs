@@ -8,11 +8,14 @@
 use crate::bridges::bridge::Span;
 use crate::bridges::euclidean::metric::Metric;
 use crate::bridges::euclidean::rank::by_rank;
-use crate::bridges::euclidean::search::Search;
+use crate::bridges::euclidean::search::{Search, Task};
 use crate::bridges::euclidean::tree::Tree;
 use crate::support::error::Result;
 use crate::support::job::Job;
 use crate::support::memory;
+
+/// A search keeps a table of the pairs that it has met, so a tree of many members is searched in parts.
+const MEMBERS_PER_PART: usize = 1 << 13;
 
 pub(super) struct Rounds<'a> {
     pub(super) metric: &'a Metric,
@@ -57,21 +60,25 @@ impl Rounds<'_> {
     fn search(&self, tree: &Tree, radius: f64) -> Result<(Vec<Span>, f64)> {
         let new_search = || Search::new(tree, self.metric, self.job, radius);
         let mut whole = new_search();
-        let tasks = whole.divide(self.task_count)?;
+        let part_count = self.task_count.max(tree.regions.len() / MEMBERS_PER_PART);
+        let tasks = whole.divide(part_count)?;
+        let mut parts = tasks.chunks(tasks.len().div_ceil(part_count).max(1));
         let mut beyond = whole.radius.beyond;
         let mut found = Vec::new();
-        self.job.map_in_order(
-            tasks.chunks(tasks.len().div_ceil(self.task_count).max(1)),
-            |tasks| {
-                self.job.advance(0)?;
-                let mut search = new_search();
-                Ok((search.run(tasks)?, search.radius.beyond))
-            },
-            |(spans, refused)| {
-                beyond = beyond.min(refused);
-                memory::append(&mut found, &spans)
-            },
-        )?;
+        let search_part = |tasks: &[Task]| -> Result<_> {
+            self.job.advance(0)?;
+            let mut search = new_search();
+            Ok((search.run(tasks)?, search.radius.beyond))
+        };
+        let mut gather = |(spans, refused): (Vec<Span>, f64)| {
+            beyond = beyond.min(refused);
+            memory::append(&mut found, &spans)
+        };
+        if self.task_count == 1 {
+            parts.try_for_each(|tasks| gather(search_part(tasks)?))?;
+        } else {
+            self.job.map_in_order(parts, search_part, gather)?;
+        }
         Ok((found, beyond))
     }
 }
