@@ -8,7 +8,7 @@ use crate::raster::values::Block;
 use crate::raster::window::{WINDOW_CELLS, Window};
 
 /// What a format must provide. A format that can only be decoded from the top down gets it from
-/// [`Stream`](crate::raster::stream::Stream).
+/// `Stream`.
 pub trait Source: Send + Sync {
     /// Any rectangle of the raster, as one block for each of `bands`.
     fn read(&self, window: &Window, bands: Range<usize>) -> Result<Vec<Block<'_>>>;

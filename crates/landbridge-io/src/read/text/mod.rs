@@ -1,7 +1,7 @@
 //! Text grids, as people save or type them, and cost tables.
 //!
-//! A grid is read in two steps. [`sniff`] makes every guess, warns of each that could be wrong, and gives a
-//! [`Layout`]. Then [`numbers`] or [`symbols`] parses the cells where the layout says that they are. They guess
+//! A grid is read in two steps. `sniff` makes every guess, warns of each that could be wrong, and gives a
+//! `Layout`. Then `numbers` or `symbols` parses the cells where the layout says that they are. They guess
 //! nothing: whatever does not fit is an error that names its line.
 
 pub mod cost_table;
