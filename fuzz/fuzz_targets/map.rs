@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     if let Ok(text) = str::from_utf8(bytes) {
         let alphabet =
-            if bytes.len() % 2 == 0 { Alphabet::Numbers } else { Alphabet::Symbols(vec!['#', '.']) };
+            if bytes.len().is_multiple_of(2) { Alphabet::Numbers } else { Alphabet::Symbols(vec!['#', '.']) };
         _ = parse_cost_table(text, &alphabet, &drop);
     }
     if bytes.len() < 200 {
