@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -77,3 +78,9 @@ def cover():
     """Values from 0 to 3, in patches."""
     rng = np.random.default_rng(1)
     return np.kron(rng.integers(0, 4, (23, 37)), np.ones((3, 2))).astype(np.uint8)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _interruptible():
+    """A shell's background job ignores Ctrl-C, and so would every command that a test means to interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
