@@ -4,8 +4,10 @@ import json
 import os
 import resource
 import signal
+import sqlite3
 import subprocess
 import time
+from contextlib import closing
 from pathlib import Path
 
 import landbridge
@@ -224,6 +226,21 @@ def test_what_gdal_kept_about_a_replaced_file_goes_with_it(cover):
     write_text("new.tif.aux.xml", "<PAMDataset/>")
     assert "will be read with the new one" in run("label", "map.tif", "-o", "new.tif").stderr
     assert Path("new.tif.aux.xml").exists()
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_the_journal_of_a_replaced_geopackage_goes_with_it(cover, is_deleted):
+    run("label", write_raster("map.tif", cover), "-o", "out.gpkg")
+    with closing(sqlite3.connect("out.gpkg", isolation_level=None)) as editor:
+        editor.execute("pragma journal_mode = wal")
+        editor.execute("delete from regions")
+        if is_deleted:
+            Path("out.gpkg").unlink()
+        result = run(
+            "label", "map.tif", "--land", 1, "-o", "out.gpkg", *([] if is_deleted else ["--overwrite"])
+        )
+        assert "out.gpkg-wal belongs to an earlier out.gpkg, and is removed" in result.stderr
+        assert len(pyogrio.read_dataframe("out.gpkg")) == ndimage.label(cover == 1)[1]
 
 
 @pytest.mark.parametrize("code", [8857, 2263])

@@ -1,5 +1,6 @@
 //! Output files, which are checked before the work and appear whole or not at all.
 
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -82,10 +83,12 @@ impl Output {
             .map_err(|error| error.in_file(path.display()))
     }
 
-    /// Clears away what GDAL kept about an earlier file of this name, and would apply to the new one.
+    /// Clears away what GDAL and SQLite kept about an earlier file of this name, and would apply to the new one.
+    /// GDAL's notes may be someone's work, so they go only with `overwrite`. A journal would corrupt the file.
     pub(super) fn remove_companions(&self, warn: Warn<'_>) {
-        for file in companions(&self.path) {
-            let is_removed = self.overwrite && !self.is_input(&file) && fs::remove_file(&file).is_ok();
+        let notes = companions(&self.path).map(|file| (file, self.overwrite));
+        for (file, may_remove) in notes.chain(journals(&self.path).map(|file| (file, true))) {
+            let is_removed = may_remove && !self.is_input(&file) && fs::remove_file(&file).is_ok();
             let fate = if is_removed { "is removed" } else { "will be read with the new one" };
             warn(format!("{} belongs to an earlier {}, and {fate}", file.display(), self.name()).into());
         }
@@ -128,6 +131,13 @@ impl Output {
             _ => error.into(),
         })
     }
+}
+
+/// The pages that SQLite has yet to copy into a database, and their index. It keeps them beside a link's target.
+fn journals(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let database = link_target(path).into_os_string();
+    let beside = move |suffix| PathBuf::from(OsString::from_iter([&*database, OsStr::new(suffix)]));
+    ["-wal", "-shm", "-journal"].into_iter().map(beside).filter(|journal| journal.is_file())
 }
 
 /// Where a chain of links ends, whether or not a file is there.
