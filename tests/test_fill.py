@@ -117,3 +117,16 @@ def test_a_value_that_the_map_cannot_hold_is_refused():
         (["cave.txt", "--land", "#", "--fill", "#", "-o", "out.tif"], ".txt or .npy"),
     ]:
         assert cause in refusal("network", *args, status=2)
+
+
+@pytest.mark.parametrize("declared", [None, 0])
+@pytest.mark.parametrize("output", ["after.tif", "after.asc", "after.txt"])
+def test_the_map_afterwards_has_the_nodata_that_was_named(declared, output):
+    write_raster("map.tif", np.array([[1, 0, 1], [9, 0, 9]], np.uint8), nodata=declared)
+    run("network", "map.tif", "--nodata", 9, "--fill", 1, "-o", output)
+    assert (ask("info", output)["nodata_cells"], ask("label", output)["land_cells"]) == (2, 3)
+
+
+def test_nodata_that_a_raster_declares_is_still_nodata_in_text():
+    write_raster("map.tif", np.array([[1, 0, 1], [9, 0, 9]], np.uint8), nodata=9)
+    assert run("network", "map.tif", "--fill", 1, "-o", "-").stdout == "1 1 1\nNA 0 NA\n"

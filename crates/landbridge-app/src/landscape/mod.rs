@@ -47,12 +47,13 @@ pub struct Landscape {
     pub regions: RegionSet,
     /// How many of its cells lie outside the clip. They are blocked, and count towards no share.
     pub clipped_cells: u64,
+    /// The one that the user named, or else the map's own.
+    pub nodata_value: Option<Number>,
     /// For regions that are given as shapes.
     register: Option<Register>,
     costs: Option<Costs>,
     /// The map's own values as costs, once a route has needed them.
     resistance: OnceLock<Costs>,
-    nodata_value: Option<Number>,
     masked: Masked,
     /// Unless they are just the blocked cells.
     nodata_in_row: Option<Vec<u32>>,

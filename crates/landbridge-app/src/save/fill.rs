@@ -59,12 +59,13 @@ impl Fill {
         cells: &'a [Position],
         landscape: &Landscape,
     ) -> Result<Layer<'a>> {
+        let nodata = landscape.nodata_value;
         let mut layer = Layer::of_bytes(map.shape(), self.sample_type, move |first_row, out| {
             let row_bytes = map.cols * self.sample_type.size();
             let strip = Window { rows: first_row..first_row + out.len() / row_bytes, cols: 0..map.cols };
             let Block { mut values, missing } = map.read(&strip)?;
             values.convert(self.sample_type)?;
-            if let (Some(nodata), Some(missing)) = (map.nodata, missing) {
+            if let (Some(nodata), Some(missing)) = (nodata, missing) {
                 for index in (0..missing.len()).filter(|&index| missing[index]) {
                     values.fill(index..index + 1, nodata);
                 }
@@ -76,9 +77,9 @@ impl Fill {
             out.copy_from_slice(values.bytes());
             Ok(())
         });
-        layer.nodata = map.nodata;
+        layer.nodata = nodata;
         // With a nodata value that the type holds, the masked cells have been given it.
-        if map.nodata.is_none_or(|nodata| !self.sample_type.holds(nodata)) {
+        if nodata.is_none_or(|nodata| !self.sample_type.holds(nodata)) {
             layer.mask = mask(map, cells, landscape)?.map(Cow::Owned);
         }
         layer.style = Style {

@@ -44,5 +44,6 @@ fn write(layer: &Layer<'_>, context: &Context<'_>, out: &mut Sink<'_>) -> Result
     if layer.mask.is_some() || layer.nodata.is_some() || matches!(layer.sample_type, SampleType::Float(_)) {
         writeln!(out, "NODATA_value {nodata}")?;
     }
-    write_rows(layer, &Spelling { separator: " ".into(), masked: Some(&nodata), nan: &nodata }, context, out)
+    let spelling = Spelling { separator: " ".into(), masked: Some(&nodata), nodata: None, nan: &nodata };
+    write_rows(layer, &spelling, context, out)
 }
