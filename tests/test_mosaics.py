@@ -244,3 +244,13 @@ def test_a_cost_map_that_cannot_be_placed(cover):
     np.save("costs.npy", cover[1:])
     assert "68 x 74" in refusal(*question, "costs.npy")
     assert "misses the map" in refusal(*question, write_tile("far.tif", cover, 1000, 0))
+
+
+@pytest.mark.parametrize(("dtype", "land_cells"), [(np.float64, 4), (np.int32, 2)])
+def test_a_fraction_is_found_in_a_narrow_float_beside_a_wider_type(dtype, land_cells):
+    values = np.array([[0.1, 2], [0.3, 0.1]])
+    tiles = (
+        write_tile("a.tif", values.astype(np.float32), 0, 0),
+        write_tile("b.tif", values.astype(dtype), 0, 2),
+    )
+    assert ask("label", *tiles, "--land", 0.1)["land_cells"] == land_cells

@@ -106,10 +106,14 @@ impl<'a> Values<'a> {
         each_type!(self, values => of(values))
     }
 
-    /// Changes their type. One that the new type lacks becomes its nearest, as in GDAL.
+    /// Changes their type. One that the new type lacks becomes its nearest, as in GDAL. A float that is widened
+    /// stays the number that people would write, so that `0.1` still names a 32-bit 0.1.
     pub fn convert(&mut self, new: SampleType) -> Result<()> {
         fn copy<A: Sample, B: Sample>(from: &[A], to: &mut [B]) {
             let convert = |value: A| match B::TYPE {
+                SampleType::Float(size) if size > A::TYPE.size() && value.to_f64().fract() != 0.0 => {
+                    B::from_f64(value.number().to_f64())
+                }
                 SampleType::Float(_) => B::from_f64(value.to_f64()),
                 // An integer's key is the same in every type that holds it.
                 _ if B::TYPE.union(A::TYPE) == B::TYPE => B::from_key(value.key()),
