@@ -289,6 +289,9 @@ def test_another_programs_raster_is_named(cover, driver, name, kind):
     [
         ("north: 2\nsouth: 0\neast: 2\nwest: 0\nrows: 2\ncols: 2\n1 0\n0 1", "GRASS"),
         ("ENVI\nsamples = 2\nlines = 2", "ENVI"),
+        ('DatasetHeader Begin\n\tVersion = "6.0"', "ER Mapper"),
+        ("[BaseMap]\nType=Map\n\n[Ilwis]\nType=BaseMap", "ILWIS"),
+        ("!\n! A surface\n@GRID FILE, GRID, 4\n20, 0.0, , 7, 1", "ZMap"),
         ("x,y,cover\n5,5,1\n15,5,0", "XYZ"),
         ('{ "compressionlevel":-1,\n "height":1,\n "layers":[{"data":[1, 0]}]}', "Tiled"),
         ('{"__header__": {"fileType": "LDtk Project JSON"}}', "LDtk"),

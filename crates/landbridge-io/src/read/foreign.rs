@@ -78,6 +78,9 @@ const KINDS: &[(Sign, &str, &str)] = &[
     (Text(&["NAME", "CELLCOUNT_X"]), "the header of a SAGA grid", TRANSLATE_DATA),
     (Text(&["[", "[georeference]"]), "the header of R's raster format (.grd)", TRANSLATE),
     (Text(&["", "north:", "south:", "rows:"]), "a GRASS ASCII grid", TRANSLATE),
+    (Text(&["DatasetHeader Begin"]), "the header of an ER Mapper raster", TRANSLATE),
+    (Text(&["[", "[Ilwis]"]), "an ILWIS map", TRANSLATE),
+    (Text(&["!", "\n@", "GRID,"]), "a ZMap grid", TRANSLATE),
     (Text(&["DSAA", " "]), "a Surfer ASCII grid", TRANSLATE),
     (Text(&["<", "<map ", "tilewidth"]), "a Tiled map", "export its layer as CSV"),
     (
