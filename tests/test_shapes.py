@@ -56,6 +56,16 @@ def test_holes_parts_and_null_shapes(name, crs):
     assert re.fullmatch(r"warning: .*no cell: 2 features, first feature 2, whose key is 5\n", warnings)
 
 
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize(
+    "other", [box(8, 8, 25, 25), box(4, 4, 7, 7), box(2, 2, 20, 20)], ids=["across", "within", "the same"]
+)
+def test_parts_that_overlap_do_not_cancel(name, other):
+    parts = [box(2, 2, 20, 20) - box(10, 10, 15, 15), other]
+    found, _ = ids_of(write_shapes(name, [shapely.MultiPolygon(parts)]))
+    np.testing.assert_array_equal(found, burnt([on_map(part) for part in parts], ids=[1, 1]))
+
+
 @pytest.mark.filterwarnings("ignore:Measured")
 @pytest.mark.parametrize("name", FORMATS)
 @pytest.mark.parametrize(

@@ -15,6 +15,15 @@ pub(super) enum Kind {
     Lines,
     /// Rings, closed or not and in any order. A place is inside if an odd number of them are around it.
     Polygon,
+    /// The rings of any number of polygons, which may overlap. A hole turns the other way than the ring around it,
+    /// so a place is inside unless as many rings turn one way around it as the other.
+    OrientedRings,
+}
+
+impl Kind {
+    pub(super) fn has_rings(self) -> bool {
+        matches!(self, Self::Polygon | Self::OrientedRings)
+    }
 }
 
 /// One polygon, or some lines or points. A feature may have several parts, or none.

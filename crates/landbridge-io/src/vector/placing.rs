@@ -142,7 +142,7 @@ impl<'a> Projector<'a> {
     }
 
     fn project(&self, mut path: Vec<Point>, kind: Kind) -> Result<Vec<Point>> {
-        if kind == Kind::Polygon && path.first() != path.last() {
+        if kind.has_rings() && path.first() != path.last() {
             path.push(path[0]);
         }
         let mut images = path.iter().map(|&point| self.image(point)).collect::<Result<Vec<_>>>()?;
@@ -160,7 +160,7 @@ impl<'a> Projector<'a> {
             images[index][0] += shift;
         }
         // A ring that ends a turn from its start goes around a pole, and is closed by way of that pole.
-        if let Some(turn) = turn.filter(|_| kind == Kind::Polygon && shift != 0.0) {
+        if let Some(turn) = turn.filter(|_| kind.has_rings() && shift != 0.0) {
             let [start, latitude] = images[0];
             let pole = (turn / 4.0).copysign(latitude);
             images.extend([[start + shift, pole], [start, pole]]);

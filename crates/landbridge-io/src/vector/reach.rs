@@ -51,7 +51,7 @@ pub(super) fn cut(path: &[Point], kind: Kind, reach: &Extent) -> Vec<Point> {
     if kind == Kind::Points || path.iter().all(|&point| reach.holds(point)) {
         return path.iter().copied().filter(|&point| reach.holds(point)).collect();
     }
-    let is_ring = kind == Kind::Polygon;
+    let is_ring = kind.has_rings();
     let mut path = path.to_vec();
     for axis in 0..2 {
         path = cut_at(&path, is_ring, axis, reach.min[axis], |value| value >= reach.min[axis]);

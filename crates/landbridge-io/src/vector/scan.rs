@@ -24,14 +24,23 @@ use crate::vector::geometry::{Geometry, Kind, Part, edges};
 use crate::vector::placing::Frame;
 use crate::vector::runs::Run;
 
+/// Where an edge crosses the line through a row's centres.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Crossing {
+    row: u32,
+    col: u32,
+    /// What it adds to the count of the [`Kind::OrientedRings`] around a place, going to the right.
+    winding: i32,
+}
+
 /// Gathers the runs of shapes within some rows of a map.
 pub(super) struct Scanner {
     rows: Range<usize>,
     cols: usize,
     /// Whether a ring that is clockwise in the map's coordinates is so too when row 0 is drawn at the top.
     is_upright: bool,
-    /// Rows and columns, of the polygon at hand.
-    crossings: Vec<(u32, u32)>,
+    /// Those of the polygon at hand.
+    crossings: Vec<Crossing>,
     /// For each of the rows. They are in no order, and may overlap.
     pub(super) runs: Vec<Vec<Run>>,
 }
@@ -51,6 +60,7 @@ impl Scanner {
         for path in geometry.paths(part) {
             match part.kind {
                 Kind::Polygon => self.add_ring(path, part.feature)?,
+                Kind::OrientedRings => self.add_oriented_ring(path, part.feature)?,
                 Kind::Lines if path.len() > 1 => {
                     edges(path, false).try_for_each(|edge| self.add_segment(edge, part.feature))?
                 }
@@ -60,15 +70,31 @@ impl Scanner {
             }
         }
         self.crossings.sort_unstable();
-        for &[(row, start), (_, end)] in self.crossings.as_chunks().0 {
-            if start < end {
-                push(
-                    &mut self.runs[row as usize - self.rows.start],
-                    Run { start, end, feature: part.feature },
-                )?;
+        // Where oriented rings overlap, only the crossings that lead in from outside, or out again, count.
+        let mut winding = 0;
+        self.crossings.retain(|crossing| {
+            winding += crossing.winding;
+            winding == 0 || winding == crossing.winding
+        });
+        for [enters, leaves] in self.crossings.as_chunks().0 {
+            if enters.col < leaves.col {
+                let run = Run { start: enters.col, end: leaves.col, feature: part.feature };
+                push(&mut self.runs[enters.row as usize - self.rows.start], run)?;
             }
         }
         self.crossings.clear();
+        Ok(())
+    }
+
+    fn add_oriented_ring(&mut self, ring: &[Point], feature: u32) -> Result<()> {
+        let earlier = self.crossings.len();
+        self.add_ring(ring, feature)?;
+        let own = &mut self.crossings[earlier..];
+        own.sort_unstable();
+        let turn = if own.is_empty() || twice_area(ring) > 0.0 { 1 } else { -1 };
+        for [enters, leaves] in own.as_chunks_mut().0 {
+            (enters.winding, leaves.winding) = (turn, -turn);
+        }
         Ok(())
     }
 
@@ -93,7 +119,7 @@ impl Scanner {
             reserve(&mut self.crossings, rows.len())?;
             for row in rows {
                 let col = self.col_at(x_at(top, bottom, row as f64 + 0.5) + 0.5);
-                self.crossings.push((row as u32, col));
+                self.crossings.push(Crossing { row: row as u32, col, winding: 0 });
             }
         }
         Ok(())

@@ -12,7 +12,7 @@ use crate::geo::crs::Crs;
 use crate::message::{Warn, message, quoted};
 use crate::vector::field::Field;
 use crate::vector::formats::{self, geojson};
-use crate::vector::geometry::{Geometry, Kind};
+use crate::vector::geometry::Geometry;
 
 /// Where shapes come from.
 #[derive(Debug, Clone)]
@@ -88,7 +88,7 @@ impl Shapes {
     }
 
     pub fn has_polygons(&self) -> bool {
-        self.geometry.parts.iter().any(|part| part.kind == Kind::Polygon)
+        self.geometry.parts.iter().any(|part| part.kind.has_rings())
     }
 
     /// Frees the vertices, and keeps the fields.

@@ -70,8 +70,7 @@ pub(super) fn read(record: &[u8], geometry: &mut Geometry, feature: u32) -> Resu
             Kind::Points
         }
         3 | 13 | 23 => read_paths(bytes, geometry).map(|()| Kind::Lines)?,
-        // Writers disagree on which way a hole turns, so all the rings make one polygon, in which that is moot.
-        5 | 15 | 25 => read_paths(bytes, geometry).map(|()| Kind::Polygon)?,
+        5 | 15 | 25 => read_paths(bytes, geometry).map(|()| Kind::OrientedRings)?,
         31 => bail!("it is a multipatch, which ogr2ogr -nlt MULTIPOLYGON makes into polygons"),
         _ => bail!("its shape is of the unknown type {code}"),
     };
