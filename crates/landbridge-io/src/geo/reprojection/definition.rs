@@ -33,7 +33,8 @@ pub(super) fn of(crs: &Crs) -> Result<SpatialRef> {
     if may_count_westwards(node, &method) {
         bail!("the axes of {crs} may point west, which is supported only for the usual EPSG codes");
     }
-    let mends: [fn(&Node<'_>) -> Option<String>; 2] = [meridian_in_own_unit, behrmann_spelt_out];
+    let mends: [fn(&Node<'_>) -> Option<String>; 3] =
+        [meridian_in_own_unit, behrmann_spelt_out, skew_as_hotine];
     let text = mends.into_iter().fold(node.without_code(), |text, mend| {
         Node::parse(&text).and_then(|node| mend(&node)).unwrap_or(text)
     });
@@ -93,4 +94,18 @@ fn behrmann_spelt_out(node: &Node<'_>) -> Option<String> {
     Some(
         node.replacing(method, r#"PROJECTION["Cylindrical_Equal_Area"],PARAMETER["standard_parallel_1",30]"#),
     )
+}
+
+/// ArcGIS's names for the oblique Mercator of Malaysia's grids, and for its angle.
+fn skew_as_hotine(node: &Node<'_>) -> Option<String> {
+    let method = node.child(&["PROJECTION"])?;
+    let name = match method.plain_name().strip_prefix("rectifiedskeworthomorphic")? {
+        "naturalorigin" => "Hotine_Oblique_Mercator",
+        "center" => "Hotine_Oblique_Mercator_Azimuth_Center",
+        _ => return None,
+    };
+    let text = node.replacing(method, &format!(r#"PROJECTION["{name}"]"#));
+    let node = Node::parse(&text)?;
+    let angle = node.find(&|node| node.plain_name() == "xyplanerotation")?;
+    Some(node.replacing(angle, &format!(r#"PARAMETER["rectified_grid_angle",{}]"#, angle.number(1)?)))
 }
