@@ -144,6 +144,25 @@ def test_the_far_side_of_the_earth_stays_there():
     )
 
 
+@pytest.mark.parametrize(
+    "shape", [box(-120, 30, -90, 41), LineString([(-120, 41), (-70, 38)])], ids=["box", "line"]
+)
+def test_a_long_edge_stays_straight_although_its_ends_are_far_from_the_map(shape):
+    transform = Affine(10000, 0, -1e6, 0, -10000, 2.3e6)
+    blank_map(crs="EPSG:5070", transform=transform)
+    expected = burnt([project(4326, 5070, shape)], transform=transform, all_touched=shape.area == 0)
+    assert 0 < expected.sum() < expected.size
+    np.testing.assert_array_equal(ids_of(write_geojson("long.geojson", [shape], "EPSG:4326"))[0], expected)
+
+
+def test_an_edge_around_the_world_follows_its_parallel():
+    transform = Affine(10000, 0, -1e6, 0, -10000, 2.3e6)
+    blank_map(crs="EPSG:5070", transform=transform)
+    expected = burnt([project(4326, 5070, box(-130, 41, -80, 60).segmentize(0.1))], transform=transform)
+    found, _ = ids_of(write_geojson("north.geojson", [box(-180, 41, 180, 90)], "EPSG:4326"))
+    np.testing.assert_array_equal(found, expected)
+
+
 def test_a_projected_map_across_the_date_line():
     halves = [box(179.2, -17, 180, -16.3), box(-180, -17, -179.4, -16.3), box(-10, -20, 10, 20)]
     transform = Affine(4000, 0, 700000, 0, -4000, 8220000)

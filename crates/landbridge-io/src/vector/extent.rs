@@ -38,6 +38,10 @@ impl Extent {
         (0..2).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
     }
 
+    pub(super) fn widened(self, margin: f64) -> Self {
+        Self { min: self.min.map(|least| least - margin), max: self.max.map(|greatest| greatest + margin) }
+    }
+
     pub(super) fn moved_east(self, distance: f64) -> Self {
         let [min, max] = [self.min, self.max].map(|[x, y]| [x + distance, y]);
         Self { min, max }

@@ -14,7 +14,7 @@ use crate::geo::reprojection::Reprojection;
 use crate::geo::transform::Transform;
 use crate::message::{Warn, message};
 use crate::vector::extent::{Extent, Point};
-use crate::vector::geometry::{Geometry, Kind, Part};
+use crate::vector::geometry::{Geometry, Kind, Part, edges};
 use crate::vector::reach::{self, SAMPLE_STEPS, between};
 use crate::vector::shapes::{Shapes, in_feature};
 
@@ -98,13 +98,14 @@ pub(super) fn place(
 struct Projector<'a> {
     map: &'a Frame<'a>,
     crs: &'a Crs,
+    own_crs: &'a Crs,
     reprojection: Reprojection,
     reach: Vec<Extent>,
 }
 
 impl<'a> Projector<'a> {
     /// `None` if the shapes are in the map's coordinates already.
-    fn new(shapes: &Shapes, map: &'a Frame<'a>, warn: Warn<'_>) -> Result<Option<Self>> {
+    fn new(shapes: &'a Shapes, map: &'a Frame<'a>, warn: Warn<'_>) -> Result<Option<Self>> {
         let name = &shapes.name;
         let (own, crs) = match (shapes.crs.as_ref().filter(|crs| !crs.is_local()), map.crs) {
             (Some(own), Some(crs)) => (own, crs),
@@ -124,13 +125,16 @@ impl<'a> Projector<'a> {
             let cell = width.min(height) * crs.metres_per_unit();
             reprojection.warn_of_datums(middle, cell, &|warning| warn(message!["{name}: ", warning]));
         }
-        Ok(Some(Self { map, crs, reprojection, reach: reach::boxes(&samples, own) }))
+        Ok(Some(Self { map, crs, own_crs: own, reprojection, reach: reach::boxes(&samples, own) }))
     }
 
     fn add(&self, geometry: &Geometry, part: &Part, placed: &mut Geometry) -> Result<()> {
         let extent = Extent::of(geometry.points_of(part));
         for reach in self.reach.iter().filter(|reach| reach.overlaps(&extent)) {
-            let near = geometry.paths(part).map(|path| reach::cut(path, part.kind, reach));
+            let paths = geometry.paths(part).filter(|_| part.kind != Kind::Points);
+            let reach =
+                reach::grown(reach, paths.flat_map(|path| edges(path, part.kind.has_rings())), self.own_crs);
+            let near = geometry.paths(part).map(|path| reach::cut(path, part.kind, &reach, self.own_crs));
             let near = near.filter(|path| !path.is_empty());
             let mut paths = near.map(|path| self.project(path, part.kind)).collect::<Result<Vec<_>>>()?;
             if let Some(turn) = self.crs.full_turn() {
