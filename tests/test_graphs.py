@@ -139,6 +139,11 @@ def test_limits_are_inclusive_and_links_end_at_one_per_cent():
     assert [ask(*rank[:-1], dispersal)["group_count"] for dispersal in (30, 29.9)] == [1, 3]
 
 
+def test_the_summary_names_the_length_that_made_the_groups():
+    summary = run("rank", "-", "--dispersal", 2, "--max-length", 1, stdin="1 0 0 1 0 1").stdout
+    assert "Within the greatest length of 1 cell, the regions form 2 groups." in summary
+
+
 def test_the_index_is_a_share_of_the_map_without_its_nodata():
     path = write_raster("map.tif", np.array([[1, 1, 0, 0, 9, 9]], np.uint8), nodata=9)
     for options in [], ["--nodata-as", "gap"], ["--block", 0]:

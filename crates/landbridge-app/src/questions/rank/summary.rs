@@ -57,15 +57,17 @@ impl Ranked {
     }
 
     fn groups_line(&self, landscape: &Landscape) -> String {
-        let dispersal = self.bridges.route.describe_with_distance(self.dispersal, landscape);
+        let max_length = self.ranking.max_length();
+        let limit = if max_length < self.dispersal { "greatest" } else { "dispersal" };
+        let length = self.bridges.route.describe_with_distance(self.dispersal.min(max_length), landscape);
         match self.group_count() {
             count if count as usize == self.groups.len() => {
                 format!(
-                    "No two regions are within the dispersal length of {dispersal}, so each is a group of its own."
+                    "No two regions are within the {limit} length of {length}, so each is a group of its own."
                 )
             }
             count => format!(
-                "Within the dispersal length of {dispersal}, the regions form {}.",
+                "Within the {limit} length of {length}, the regions form {}.",
                 counted(count, "group")
             ),
         }
