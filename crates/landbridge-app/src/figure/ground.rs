@@ -34,7 +34,7 @@ impl Drawing<'_> {
 
         let has_gap = self.tiles.iter().any(|tile| tile.land_share() < 1.0 && tile.blocked_share() < 1.0);
         match resistance {
-            Some(scale) => figure.legend.push(scale.key().means("Resistance: the cost of a gap cell")),
+            Some(scale) => figure.legend.push(scale.entry("Resistance: the cost of a gap cell")),
             None if has_gap => figure.legend.push(Key::Area(vec![GAP]).means("gap")),
             None => {}
         }
@@ -60,7 +60,7 @@ impl Drawing<'_> {
         for (colour, value) in figure.colours.iter_mut().zip(values).filter(|(_, value)| !value.is_nan()) {
             *colour = scale.colour(value.into());
         }
-        figure.legend.push(scale.key().means(meaning));
+        figure.legend.push(scale.entry(meaning));
         Ok(())
     }
 }

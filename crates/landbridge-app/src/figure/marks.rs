@@ -117,7 +117,7 @@ fn weigh(
         mark.colour = scale.colour(weight);
         mark.width = least * (1.0 - growth) + boldest * 1.2 * growth;
     }
-    figure.legend.push(scale.key().means(&weight.meaning));
+    figure.legend.push(scale.entry(&weight.meaning));
     Ok(())
 }
 

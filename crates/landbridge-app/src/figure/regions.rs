@@ -93,7 +93,7 @@ impl Drawing<'_> {
         let values = collect((0..table.len).map(numbers(table, measure.column)?))?;
         let scale = Scale::new(IMPORTANCE, values.iter().copied())?;
         if let Some(scale) = &scale {
-            figure.legend.push(scale.key().means(&measure.meaning));
+            figure.legend.push(scale.entry(&measure.meaning));
         }
         Ok(collect(values.iter().map(|&value| scale.as_ref().map_or(LAND, |scale| scale.colour(value))))?)
     }

@@ -3,7 +3,7 @@
 use landbridge::internal::gather;
 use landbridge_io::error::Result;
 use landbridge_io::view::colour::{Colour, along};
-use landbridge_io::view::figure::{Key, round_below};
+use landbridge_io::view::figure::{Key, LegendEntry, round_below};
 
 use crate::words::rounded;
 
@@ -53,7 +53,16 @@ impl Scale {
         along(self.colours, self.share(value))
     }
 
-    pub fn key(&self) -> Key {
+    /// A ramp, or for a single value its one colour.
+    pub fn entry(&self, meaning: &str) -> LegendEntry {
+        if self.is_flat() {
+            let value = in_words(self.low);
+            return Key::Area(vec![self.colour(self.low)]).means(format!("{meaning}: {value}"));
+        }
+        self.key().means(meaning)
+    }
+
+    fn key(&self) -> Key {
         let ticks = self.round_values().into_iter().map(|value| (self.share(value), in_words(value)));
         Key::Ramp { colours: self.colours, ticks: ticks.collect() }
     }

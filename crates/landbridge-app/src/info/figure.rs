@@ -53,7 +53,7 @@ impl Info {
             None => {
                 let scale = Scale::new(VALUES, samples.iter().copied())?;
                 if let Some(scale) = &scale {
-                    figure.legend.push(scale.key().means("Value"));
+                    figure.legend.push(scale.entry("Value"));
                 }
                 Box::new(move |value| scale.as_ref().map_or(GAP, |scale| scale.colour(value)))
             }
