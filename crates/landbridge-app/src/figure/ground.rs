@@ -45,9 +45,19 @@ impl Drawing<'_> {
             self.paint_layer(meaning, figure)?;
         }
         if self.answer.profile.opens_cells && figure.frame.shows_cells() {
-            for cell in self.answer.cells()? {
-                figure.colours[figure.tiling.tile_of(cell)] = mix(GAP, ANSWER, 0.25);
-            }
+            self.paint_opened_cells(figure)?;
+        }
+        Ok(())
+    }
+
+    fn paint_opened_cells(&self, figure: &mut Figure) -> Result<()> {
+        let colour = mix(GAP, ANSWER, 0.25);
+        let cells = self.answer.cells()?;
+        cells.iter().for_each(|&cell| figure.colours[figure.tiling.tile_of(cell)] = colour);
+        // Other marks lie in one cell or cover theirs, and so explain them.
+        let bridges = self.depiction.marks.as_ref().filter(|marks| marks.table == "bridges");
+        if let Some(bridges) = bridges.filter(|_| !cells.is_empty()) {
+            figure.legend.push(Key::Area(vec![colour]).means(format!("cell of a {}", bridges.meaning)));
         }
         Ok(())
     }
