@@ -1,10 +1,11 @@
-//! Numbers on the map. Each takes the first place near its point where it hides no other, nor another's point.
+//! Numbers on the map. Each takes the first place near its point where it hides no other, nor another's point;
+//! and if it can, no dot either.
 
 use std::f64::consts::TAU;
 
 use crate::view::colour::{Colour, PAPER};
-use crate::view::figure::Label;
-use crate::view::shape::{Bounds, Point};
+use crate::view::figure::{Label, Mark};
+use crate::view::shape::{Bounds, Point, Shape};
 use crate::write::picture::canvas::{Canvas, Outline};
 use crate::write::picture::font::Font;
 use crate::write::picture::map::Map;
@@ -58,6 +59,8 @@ pub(super) fn draw(map: &Map<'_>, canvas: &mut Canvas) {
         labels.iter().filter(|label| label.stands_aside).map(|label| map.pixel(label.at)).collect();
     let mut taken: Vec<_> = points.iter().map(|&point| around(point, [2.0 * CLEARANCE; 2])).collect();
 
+    let dots = dots(map);
+
     let mut placed = Vec::new();
     for label in labels {
         let badge = Badge::new(&label.number, label.name.as_deref(), label.colour);
@@ -68,13 +71,25 @@ pub(super) fn draw(map: &Map<'_>, canvas: &mut Canvas) {
             let is_on_page = left >= 0.0 && right <= page_width && above >= top && below <= bottom;
             is_on_page && !taken.iter().any(|&other| overlap(own, other))
         };
-        if let Some(centre) = places(label, point, size).find(is_free) {
+        // A label in the middle of a large region says more there than beside it.
+        let hides_no_dot =
+            |&centre: &Point| centre == point || !dots.iter().any(|&dot| overlap(around(centre, size), dot));
+        let free = || places(label, point, size).filter(is_free);
+        if let Some(centre) = free().find(hides_no_dot).or_else(|| free().next()) {
             taken.push(around(centre, size));
             draw_leader(canvas, point, centre, label.colour);
             placed.push((badge, centre));
         }
     }
     placed.iter().for_each(|(badge, centre)| badge.draw(canvas, *centre));
+}
+
+fn dots(map: &Map<'_>) -> Vec<Bounds> {
+    let dot = |mark: &Mark| match mark.shape {
+        Shape::Point(point) => Some(around(map.pixel(point), [mark.width; 2])),
+        _ => None,
+    };
+    map.figure.marks.iter().flat_map(|set| &set.marks).filter_map(dot).collect()
 }
 
 /// The centres to try, the best first.
