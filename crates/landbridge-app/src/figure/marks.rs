@@ -17,6 +17,8 @@ use crate::words::grouped;
 /// Only so many marks grow with their weight, since where most weigh alike, large ones would hide everything.
 const MOST_ENLARGED: usize = 200;
 const WEIGHTLESS_WIDTH: f64 = 0.5;
+/// Among more marks than this, those that weigh nothing are not drawn, since they would bury the map.
+const CROWD: usize = 300;
 
 impl Drawing<'_> {
     pub(super) fn add_marks(&self, wanted: &Marks, figure: &mut Figure) -> Result<()> {
@@ -24,21 +26,25 @@ impl Drawing<'_> {
         let rows = self.foremost_rows(table, wanted.order)?;
         // Red is taken where a layer is drawn.
         let colour = if self.depiction.layer.is_some() { INK } else { ANSWER };
-        let width = usual_width(table.shape_kind, rows.len(), &figure.frame);
+        let drawn_count = drawn_count(wanted, table, &rows)?;
+        let width = usual_width(table.shape_kind, drawn_count, &figure.frame);
         let mut marks = self.marks_of(table, &rows, colour, width, figure)?;
-        if marks.iter().any(|mark| anchor(&mark.shape).is_some()) {
+        // A report still lists the others, and shows one when its row is chosen.
+        let (drawn, others) = marks.split_at_mut(drawn_count);
+        others.iter_mut().for_each(|mark| mark.width = 0.0);
+        if drawn.iter().any(|mark| anchor(&mark.shape).is_some()) {
             let key = match table.shape_kind {
                 ShapeKind::Point => Key::Dot(colour),
                 ShapeKind::Line | ShapeKind::Lines => Key::Line(colour),
                 ShapeKind::Polygons => Key::Area(vec![colour]),
             };
-            figure.legend.push(key.means(meaning(wanted, rows.len(), table.len)));
+            figure.legend.push(key.means(meaning(wanted, drawn_count, table.len)));
             let boldest = usual_width(table.shape_kind, 1, &figure.frame);
             if let Some(weight) = &wanted.weight {
-                weigh(&mut marks, table, weight, boldest, figure)?;
+                weigh(drawn, table, weight, boldest, figure)?;
             }
             if let Some(number) = &wanted.number {
-                number_foremost(&mut marks, table, number, boldest, figure)?;
+                number_foremost(drawn, table, number, boldest, figure)?;
             }
         }
         marks.iter_mut().for_each(|mark| embolden_if_short(mark, &figure.frame));
@@ -67,6 +73,13 @@ impl Drawing<'_> {
         let shapes = shapes(table, rows, grain, self.landscape)?;
         Ok(rows.iter().zip(shapes).map(|(&row, shape)| Mark { row, shape, colour, width }).collect())
     }
+}
+
+/// How many of the `rows`, which are in the order of their weights, are drawn.
+fn drawn_count(wanted: &Marks, table: &Table<'_>, rows: &[usize]) -> Result<usize> {
+    let Some(weight) = wanted.weight.as_ref().filter(|_| rows.len() > CROWD) else { return Ok(rows.len()) };
+    let weight_of = numbers(table, weight.column)?;
+    Ok(rows.partition_point(|&row| weight_of(row) > 0.0))
 }
 
 fn usual_width(kind: ShapeKind, count: usize, frame: &Frame) -> f64 {

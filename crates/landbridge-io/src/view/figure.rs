@@ -39,7 +39,7 @@ pub struct Mark {
     pub row: usize,
     pub shape: Shape,
     pub colour: Colour,
-    /// That of a dot, a line or an outline, in pixels.
+    /// That of a dot, a line or an outline, in pixels. A mark of no width is not drawn.
     pub width: f64,
 }
 

@@ -72,7 +72,7 @@ impl Map<'_> {
             for mark in set.marks.iter().filter(|mark| mark.width >= THINNEST_EDGED) {
                 self.draw_mark(canvas, mark, mark.width + (mark.width * 0.6).min(3.0), PAPER);
             }
-            for mark in set.marks.iter().rev() {
+            for mark in set.marks.iter().rev().filter(|mark| mark.width > 0.0) {
                 self.draw_mark(canvas, mark, mark.width, mark.colour);
             }
         }

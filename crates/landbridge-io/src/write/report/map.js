@@ -82,7 +82,7 @@ export class MapPainter {
       ...viewport.toFigure([-10, -10]),
       ...viewport.toFigure(viewport.room.map((end) => end + 10)),
     ];
-    const rows = this.places.drawn.flatMap((table) => table.rows.filter((row) => overlap(row.box, view)));
+    const rows = this.places.drawn.filter((row) => overlap(row.box, view));
     const widthOf = this.markWidths();
     const paths = rows.reverse().map(this.tracer());
     if (rows.length <= MOST_EDGED) {

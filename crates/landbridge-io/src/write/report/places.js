@@ -47,8 +47,9 @@ export class Places {
     const tileSize = frame.cells.map((cells, axis) => cells / frame.tiles[axis]);
     this.fromTiles = new DOMMatrix(frame.matrix).scale(...tileSize);
     this.toTiles = this.fromTiles.inverse();
-    this.drawn = tables.filter((table) => drawnTables.includes(table.name));
-    this.otherAreas = tables.filter((table) => table.hasAreas && table.name !== REGIONS);
+    const rowsOf = (isWanted) => tables.filter(isWanted).flatMap((table) => table.rows);
+    this.drawn = rowsOf((table) => drawnTables.includes(table.name)).filter((row) => row.width > 0);
+    this.otherAreas = rowsOf((table) => table.hasAreas && table.name !== REGIONS);
     const regions = tables.find((table) => table.name === REGIONS).rows;
     this.regions = new Map(regions.map((row) => [row.index + 1, row]));
   }
@@ -56,7 +57,7 @@ export class Places {
   /** The nearest mark within `reach`, or else the region or other area that holds the point. */
   rowAt([x, y], reach) {
     const around = [x - reach, y - reach, x + reach, y + reach];
-    const near = (tables) => tables.flatMap((table) => table.rows.filter((row) => overlap(row.box, around)));
+    const near = (rows) => rows.filter((row) => overlap(row.box, around));
     let nearest = null;
     let least = reach;
     for (const row of near(this.drawn)) {
