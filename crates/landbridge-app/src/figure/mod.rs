@@ -88,6 +88,9 @@ impl<'a> Drawing<'a> {
         let mut figure = blank(&self.depiction.title, name, caption, self.frame.clone(), self.tiling);
         let region_colours = self.colour_regions(&mut figure)?;
         self.paint_tiles(&region_colours, &mut figure)?;
+        if self.landscape.given_ids().is_some() {
+            self.draw_borders(&mut figure)?;
+        }
         if let Some(marks) = &self.depiction.marks {
             self.add_marks(marks, &mut figure)?;
         }
@@ -107,6 +110,7 @@ pub fn blank(title: &str, map_name: &str, caption: String, frame: Frame, tiling:
         frame,
         tiling,
         colours: Vec::new(),
+        borders: Vec::new(),
         marks: Vec::new(),
         labels: Vec::new(),
         legend: Vec::new(),

@@ -1,9 +1,10 @@
 //! The colours of regions, and what the legend says of them.
 
-use landbridge::internal::{collect, zeroed};
+use landbridge::internal::{collect, push, zeroed};
 use landbridge_io::error::Result;
 use landbridge_io::view::colour::Colour;
 use landbridge_io::view::figure::{Figure, Key};
+use landbridge_io::view::tiling::Tiling;
 
 use crate::figure::Drawing;
 use crate::figure::neighbours::distinct_colours;
@@ -27,6 +28,21 @@ impl Drawing<'_> {
             RegionColours::ByGroup => self.colour_by_group(figure),
             RegionColours::By(measure) => self.colour_by(measure, figure),
         }
+    }
+
+    /// Given regions may touch, and have one colour.
+    pub(super) fn draw_borders(&self, figure: &mut Figure) -> Result<()> {
+        let Tiling { rows, cols } = figure.tiling;
+        for (index, tile) in self.tiles.iter().enumerate().filter(|(_, tile)| tile.region != 0) {
+            let is_other = |&next: &usize| ![0, tile.region].contains(&self.tiles[next].region);
+            for next in figure.tiling.neighbours(index).filter(|&next| next > index).filter(is_other) {
+                let [across, down] = [cols.cells_of(index % cols.tiles), rows.cells_of(index / cols.tiles)];
+                let is_below = next == index + cols.tiles;
+                let from = if is_below { [across.start, down.end] } else { [across.end, down.start] };
+                push(&mut figure.borders, [from, [across.end, down.end]].map(|end| end.map(|at| at as f64)))?;
+            }
+        }
+        Ok(())
     }
 
     fn colour_distinctly(&self, figure: &mut Figure) -> Result<Vec<Colour>> {

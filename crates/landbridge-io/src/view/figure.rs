@@ -20,6 +20,8 @@ pub struct Figure {
     pub tiling: Tiling,
     /// That of each tile.
     pub colours: Vec<Colour>,
+    /// The sides of tiles at which regions touch.
+    pub borders: Vec<[Point; 2]>,
     /// Later ones lie over earlier ones.
     pub marks: Vec<MarkSet>,
     /// The most important first, since the last may find no room.

@@ -46,6 +46,8 @@ impl Map<'_> {
         if frame.shows_cells() {
             self.draw_grid(canvas);
         }
+        let borders = self.figure.borders.iter().map(|ends| ends.map(|end| self.pixel(end)));
+        canvas.stroke(&Outline::of_lines(borders), if frame.shows_cells() { 4.0 } else { 2.0 }, PAPER);
     }
 
     fn draw_grid(&self, canvas: &mut Canvas) {
