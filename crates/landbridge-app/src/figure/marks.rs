@@ -11,7 +11,7 @@ use crate::figure::palette::{ANSWER, WEIGHT};
 use crate::figure::rows::{foremost, numbers, shapes};
 use crate::figure::scale::{Scale, in_words};
 use crate::figure::{Drawing, NUMBERED};
-use crate::views::depiction::{Marks, Measure};
+use crate::views::depiction::{Callouts, Marks, Measure};
 use crate::words::grouped;
 
 /// Only so many marks grow with their weight, since where most weigh alike, large ones would hide everything.
@@ -155,6 +155,19 @@ fn number_foremost(
     }
     figure.labels.splice(0..0, labels);
     Ok(())
+}
+
+pub(super) fn add_callouts(Callouts { meaning, cells }: &Callouts, figure: &mut Figure) {
+    if let Some((_, words)) = cells.first() {
+        figure.legend.push(Key::Number(words.clone(), ANSWER).means(meaning));
+    }
+    figure.labels.extend(cells.iter().map(|&((row, col), ref words)| Label {
+        at: [col as f64 + 0.5, row as f64 + 0.5],
+        number: words.clone(),
+        name: None,
+        colour: ANSWER,
+        stands_aside: true,
+    }));
 }
 
 /// A point of a shape, near its middle.

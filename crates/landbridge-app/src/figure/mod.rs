@@ -22,6 +22,7 @@ use landbridge_io::view::table::Table;
 use landbridge_io::view::tiling::Tiling;
 
 use crate::answer::Answer;
+use crate::figure::marks::add_callouts;
 use crate::landscape::Landscape;
 use crate::views::depiction::Depiction;
 use crate::views::no_such_table;
@@ -95,6 +96,9 @@ impl<'a> Drawing<'a> {
             self.add_marks(marks, &mut figure)?;
         }
         self.label_regions(&mut figure)?;
+        if let Some(callouts) = &self.depiction.callouts {
+            add_callouts(callouts, &mut figure);
+        }
         Ok(figure)
     }
 }

@@ -63,7 +63,7 @@ impl Question for Restore {
             landbridge::Error::InvalidArgument(_) => Error::usage(error).in_setting(Setting::From),
             _ => sites::explain(error, landscape, message![", or lower ", Setting::Budget]),
         })?;
-        Ok(Box::new(Restored { plan, budget: amount, has_start: self.start.is_some(), effort: self.effort }))
+        Ok(Box::new(Restored { plan, budget: amount, start: self.start, effort: self.effort }))
     }
 }
 
@@ -71,7 +71,7 @@ struct Restored {
     plan: Restoration,
     /// A cost, or square metres.
     budget: f64,
-    has_start: bool,
+    start: Option<Position>,
     effort: u32,
 }
 
@@ -80,11 +80,18 @@ impl Restored {
         SiteList { sites: self.plan.sites(), groups: self.plan.groups() }
     }
 
+    fn region(&self) -> &'static str {
+        if self.start.is_some() { "the region at the start" } else { "the largest region" }
+    }
+
     /// What is planted, and what it joins.
     fn outcome(&self, landscape: &Landscape) -> String {
         let plan = &self.plan;
         let before = describe_area(plan.area_before(), landscape);
-        let region = if self.has_start { "the region at the start" } else { "the largest region" };
+        let mut region = self.region().to_owned();
+        if landscape.given_ids().is_some() {
+            region += ", with any that touch it,";
+        }
         if plan.sites().is_empty() {
             return format!("No cell is opened, and {region} stays at {before}.");
         }
@@ -192,9 +199,15 @@ impl Findings for Restored {
         self.list().cells()
     }
 
-    fn depiction(&self, _: &Landscape) -> Depiction {
+    fn depiction(&self, landscape: &Landscape) -> Depiction {
         let sites =
             Marks::of("sites", "site to restore").numbered_by("id", "id of a site, for those that gain most");
-        self.list().depiction("Restoring the largest region").marks(sites)
+        let title =
+            format!("Restoring {} to {}", self.region(), describe_area(self.plan.joined_area(), landscape));
+        let start = self.start.map(|cell| (cell, "start".into()));
+        self.list()
+            .depiction(&title)
+            .marks(sites)
+            .callouts("the cell that it must hold", Vec::from_iter(start))
     }
 }

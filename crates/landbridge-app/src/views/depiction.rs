@@ -1,5 +1,7 @@
-//! What a question says that its figure shows. It only names tables and columns, from which
+//! What a question says that its figure shows. It mostly names tables and columns, from which
 //! [`figure`](crate::figure) draws the picture and the report.
+
+use landbridge_io::view::figure::Position;
 
 /// How to draw one answer.
 pub struct Depiction {
@@ -8,6 +10,14 @@ pub struct Depiction {
     /// What the numbers of the answer's layer are, if they are to colour the gap. The least matter most.
     pub layer: Option<String>,
     pub marks: Option<Marks>,
+    pub callouts: Option<Callouts>,
+}
+
+/// A few cells that the summary speaks of, each pointed out with a word or two.
+pub struct Callouts {
+    /// What a legend calls one.
+    pub meaning: String,
+    pub cells: Vec<(Position, String)>,
 }
 
 /// What the colour of a region says.
@@ -44,7 +54,13 @@ pub struct Marks {
 impl Depiction {
     /// Regions in distinct colours, with nothing over them.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), regions: RegionColours::Distinct, layer: None, marks: None }
+        Self {
+            title: title.into(),
+            regions: RegionColours::Distinct,
+            layer: None,
+            marks: None,
+            callouts: None,
+        }
     }
 
     pub fn regions_by_group(self) -> Self {
@@ -61,6 +77,10 @@ impl Depiction {
 
     pub fn marks(self, marks: Marks) -> Self {
         Self { marks: Some(marks), ..self }
+    }
+
+    pub fn callouts(self, meaning: impl Into<String>, cells: Vec<(Position, String)>) -> Self {
+        Self { callouts: Some(Callouts { meaning: meaning.into(), cells }), ..self }
     }
 
     /// Whether the figure needs a table.

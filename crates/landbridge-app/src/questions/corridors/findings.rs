@@ -96,16 +96,23 @@ impl Found {
         Ok(self.with_ends(with_centres(table, landscape, cell_of), NAMES, landscape, corridor_of))
     }
 
-    fn narrowest(&self, landscape: &Landscape) -> Vec<Message> {
+    /// The corridors that have the narrowest necks, each with the cell in the middle of its neck.
+    fn narrowest(&self) -> impl Iterator<Item = (usize, Position)> {
         let corridors = self.found.corridors();
         // Regions that touch have no neck, and come last.
         let narrowness = corridors.iter().map(|corridor| match corridor.neck().len() {
             0 => 0.0,
             cells => 1.0 / cells as f64,
         });
-        let rows = greatest(narrowness, LISTED).into_iter().filter_map(|(index, _)| {
+        greatest(narrowness, LISTED).into_iter().filter_map(|(index, _)| {
             let neck = corridors[index].neck();
-            let (row, col) = neck.clone().nth(neck.len() / 2)?;
+            Some((index, neck.clone().nth(neck.len() / 2)?))
+        })
+    }
+
+    fn list_narrowest(&self, landscape: &Landscape) -> Vec<Message> {
+        let rows = self.narrowest().filter_map(|(index, (row, col))| {
+            let neck = self.found.corridors()[index].neck();
             let [from, to] = self.ends(index).map(|number| short_name(landscape, number));
             let length = self.bridges.route.describe(self.bridges.get(index)?.length());
             Some([from, to, length, counted(neck.len(), "cell"), row.to_string(), col.to_string()])
@@ -144,7 +151,7 @@ impl Findings for Found {
             if self.bridges.len() == 1 { "covers" } else { "cover" },
             words::cells_and_area(cells.len() as u64, self.found.area(), landscape.unit()),
         );
-        Ok([vec![line.into()], self.narrowest(landscape)].concat())
+        Ok([vec![line.into()], self.list_narrowest(landscape)].concat())
     }
 
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
@@ -176,15 +183,21 @@ impl Findings for Found {
         }))
     }
 
-    fn depiction(&self, _: &Landscape) -> Depiction {
+    fn depiction(&self, landscape: &Landscape) -> Depiction {
         let route = &self.bridges.route;
         let corridors = counted(self.bridges.len(), "corridor");
+        // A few corridors are told apart by their regions' ids alone.
+        let narrowest = self.narrowest().filter(|_| self.bridges.len() > LISTED).map(|(index, cell)| {
+            let [from, to] = self.ends(index).map(|number| landscape.id_of(number));
+            (cell, format!("{from}–{to}"))
+        });
         Depiction::new(format!(
             "{corridors} by the {} route, with a slack of {}",
             route.name, self.slack_in_words
         ))
         .layer(format!("Detour through a cell ({})", words::unit_name(route.length_unit)))
         .marks(Marks::of("necks", "neck: a corridor's narrowest place"))
+        .callouts("the narrowest necks, by the regions that they lie between", narrowest.collect())
     }
 
     fn bridges(&self) -> Option<&BridgeList> {
