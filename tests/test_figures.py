@@ -8,10 +8,12 @@ import landbridge
 import numpy as np
 import pytest
 import rasterio
-from conftest import refusal, run, write_raster, write_text
+from conftest import UTM, refusal, run, write_raster, write_text
 from PIL import Image
 from pyproj import Geod
 from scipy import ndimage
+from shapely import LineString
+from shapes import blank_map, on_map, write_geojson
 
 GAP, BLOCKED, ANSWER, INK = (246, 245, 241), (188, 196, 207), (204, 24, 44), (28, 33, 40)
 
@@ -164,6 +166,35 @@ def test_a_darker_region_matters_more():
     cells = drawn("rank", text, "--land", "#", "--dispersal", 2, share=0.15)
     importance = landbridge.label([[symbol == "#" for symbol in text]]).rank(2).table()["dPC"]
     assert np.argsort(lightness(cells[0, [0, 7, 9, 17]])).tolist() == np.argsort(-importance).tolist()
+
+
+def test_a_crowd_of_links_that_do_not_matter_is_left_out():
+    """The way between two teeth is shorter by the comb's back, so the links between them do not matter."""
+    values = np.zeros((40, 150), np.uint8)
+    values[0] = values[2, ::5] = 1
+    np.save("map.npy", values)
+    links = landbridge.label(values).rank(100).table("bridges")
+    assert (len(links["dPC"]), np.count_nonzero(links["dPC"])) == (465, 30)
+    pixels = picture("rank", "map.npy", "--dispersal", 100, "--bare")
+    side = pixels.shape[1] // 150
+    is_paper = pixels.min(axis=-1) > 240
+    assert not is_paper[int(1.5 * side)].all()
+    assert is_paper[int(1.5 * side) :, 3 * side :: 5 * side].all()
+
+
+def test_the_figure_of_a_scenario_says_so():
+    road = write_geojson("road.geojson", [on_map(LineString([(0.5, 0.5), (9.5, 0.5)]))], UTM["crs"])
+    plain = picture("label", blank_map(), "--bare"), picture("label", "map.tif")
+    assert np.array_equal(picture("label", "map.tif", "--burn", f"{road}=0", "--bare"), plain[0])
+    rows = np.flatnonzero((picture("label", "map.tif", "--burn", f"{road}=0") != plain[1]).any(axis=(1, 2)))
+    assert 70 < rows.min() < rows.max() < 132
+
+
+def test_given_regions_that_touch_are_parted():
+    np.save("ids.npy", np.array([[1, 1, 2, 0, 3]], np.uint8))
+    pixels = picture("corridors", write_text("map.txt", "0 0 0 0 0"), "--regions", "ids.npy", "--bare")
+    side = pixels.shape[1] // 5
+    assert [tuple(pixels[10, col * side]) == (255, 255, 255) for col in (1, 2)] == [False, True]
 
 
 def test_a_greater_gain_is_a_larger_and_redder_dot():

@@ -82,7 +82,8 @@ impl<'a> Drawing<'a> {
         let Landscape { name, connectivity, .. } = self.landscape;
         let regions = counted(self.landscape.count(), "region");
         let caption = format!(
-            "{regions} with connectivity {}, in {}",
+            "{}{regions} with connectivity {}, in {}",
+            after_burning(&self.landscape.burnt),
             connectivity.neighbours(),
             in_cells(self.frame.shape)
         );
@@ -106,10 +107,9 @@ impl<'a> Drawing<'a> {
 /// A figure with nothing in it yet. It names the map without its folder, so that it does not depend on where
 /// it was made.
 pub fn blank(title: &str, map_name: &str, caption: String, frame: Frame, tiling: Tiling) -> Figure {
-    let file_name = Path::new(map_name).file_name().and_then(|name| name.to_str());
     Figure {
         title: title.into(),
-        source: printable(file_name.unwrap_or(map_name)),
+        source: without_folder(map_name),
         caption,
         frame,
         tiling,
@@ -119,6 +119,16 @@ pub fn blank(title: &str, map_name: &str, caption: String, frame: Frame, tiling:
         labels: Vec::new(),
         legend: Vec::new(),
     }
+}
+
+/// What a caption begins with, so that the figure of a scenario does not pass for that of the map.
+pub fn after_burning(shapes: &[String]) -> String {
+    let names: Vec<_> = shapes.iter().map(|name| without_folder(name)).collect();
+    if names.is_empty() { String::new() } else { format!("after burning in {}, ", names.join(" and ")) }
+}
+
+fn without_folder(name: &str) -> String {
+    printable(Path::new(name).file_name().and_then(|name| name.to_str()).unwrap_or(name))
 }
 
 /// `440 rows of 678 cells`.

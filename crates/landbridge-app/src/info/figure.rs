@@ -22,7 +22,7 @@ use landbridge_io::view::tiling::{Axis, Tiling};
 
 use crate::figure::palette::{BLOCKED, DISTINCT, GAP, VALUES, pale};
 use crate::figure::scale::Scale;
-use crate::figure::{blank, in_cells};
+use crate::figure::{after_burning, blank, in_cells};
 use crate::info::{Info, text};
 use crate::landscape::settings::Settings;
 use crate::words::{counted, percent};
@@ -38,8 +38,9 @@ impl Info {
         let tiling = frame.tiling(1.0);
         let nodata = settings.selection.nodata_value(raster)?.map(ValueSet::nodata).unwrap_or_default();
         let samples = sample(raster, tiling, &nodata, &settings.control)?;
-        let caption = format!("{}, of type {}", in_cells(self.shape), self.type_name);
-        let mut figure = blank("The map's own values", &self.name, caption, frame, tiling);
+        let caption =
+            format!("{}{}, of type {}", after_burning(&raster.burnt), in_cells(self.shape), self.type_name);
+        let mut figure = blank("The map's values", &self.name, caption, frame, tiling);
 
         let no_values = Values::zeros(raster.sample_type, 0)?;
         let colour_of: Box<dyn Fn(f64) -> Colour + '_> = match self.classes(&raster.palette) {

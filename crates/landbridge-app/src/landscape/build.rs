@@ -38,6 +38,7 @@ impl Landscape {
         let options = LabelOptions::new().connectivity(connectivity).control(control.clone());
         Ok(Self {
             name: name.into(),
+            burnt: Vec::new(),
             scale: GroundScale::new(&position, (grid.rows(), grid.cols()), None, &drop)?,
             regions: RegionSet::Plain(Regions::label(grid, &options)?),
             position,
@@ -146,6 +147,7 @@ impl Landscape {
         });
         Ok(Self {
             name: raster.name.clone(),
+            burnt: raster.burnt.clone(),
             position,
             scale,
             given_cell_size: settings.cell_size,

@@ -38,6 +38,7 @@ pub struct Edits {
     pub study_area: Option<StudyArea>,
     /// Their rows and columns count from the study area's window.
     burns: Vec<(Arc<Cover>, Number)>,
+    burnt_names: Vec<String>,
 }
 
 impl EditSettings {
@@ -63,10 +64,10 @@ impl EditSettings {
         let whole = (&position(map, cell_size, None), map.shape());
         let study_area =
             self.clip.as_ref().map(|clip| StudyArea::new(clip, whole, control, warn)).transpose()?;
-        let mut burns = Vec::new();
+        let mut edits = Edits { study_area, ..Edits::default() };
         for (burn, value) in self.burns.iter().zip(values) {
             let shapes = Shapes::open(&burn.shapes, control)?;
-            let cover = cover_of(&shapes, whole, study_area.as_ref(), control, warn)?;
+            let cover = cover_of(&shapes, whole, edits.study_area.as_ref(), control, warn)?;
             if cover.bounds().is_none() {
                 warn(message![
                     &shapes.name,
@@ -75,9 +76,10 @@ impl EditSettings {
                     " changes nothing"
                 ]);
             }
-            burns.push((Arc::new(cover), value));
+            edits.burns.push((Arc::new(cover), value));
+            edits.burnt_names.push(shapes.name);
         }
-        Ok(Edits { study_area, burns })
+        Ok(edits)
     }
 }
 
@@ -90,6 +92,7 @@ impl Edits {
             }
             map = area.cut_out(map);
         }
+        map.burnt.clone_from(&self.burnt_names);
         Ok(self.burns.iter().fold(map, |map, (cover, value)| burn(map, cover.clone(), *value)))
     }
 }

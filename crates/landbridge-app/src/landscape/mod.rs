@@ -39,6 +39,8 @@ use crate::landscape::nodata::Masked;
 pub struct Landscape {
     /// What messages call the map.
     pub name: String,
+    /// The names of the shapes that were burnt into the map.
+    pub burnt: Vec<String>,
     pub position: Georeference,
     pub scale: GroundScale,
     pub given_cell_size: Option<[f64; 2]>,

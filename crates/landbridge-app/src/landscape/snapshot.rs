@@ -27,6 +27,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[derive(Serialize, Deserialize)]
 struct Snapshot<'a> {
     name: Cow<'a, str>,
+    burnt: Cow<'a, [String]>,
     position: Cow<'a, Georeference>,
     given_cell_size: Option<[f64; 2]>,
     touches_corners: bool,
@@ -111,6 +112,7 @@ impl Landscape {
         };
         let snapshot = Snapshot {
             name: (&self.name).into(),
+            burnt: (&self.burnt).into(),
             position: Cow::Borrowed(&self.position),
             given_cell_size: self.given_cell_size,
             touches_corners: self.connectivity == Connectivity::Eight,
@@ -176,6 +178,7 @@ impl Landscape {
         };
         Ok(Self {
             name: snapshot.name.into(),
+            burnt: snapshot.burnt.into(),
             position: snapshot.position.into_owned(),
             scale,
             given_cell_size: snapshot.given_cell_size,

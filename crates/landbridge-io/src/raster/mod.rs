@@ -54,6 +54,8 @@ pub struct Raster<'a> {
     pub palette: Vec<[u8; 3]>,
     /// For a text grid or a Moving AI map.
     pub text_style: Option<TextStyle>,
+    /// The names of the shapes that have been burnt into it.
+    pub burnt: Vec<String>,
     /// For each band, where they have their own.
     band_nodata: Vec<Option<Number>>,
     source: Box<dyn Source + 'a>,
@@ -83,6 +85,7 @@ impl<'a> Raster<'a> {
             files: Vec::new(),
             palette: Vec::new(),
             text_style: None,
+            burnt: Vec::new(),
             band_nodata: Vec::new(),
             source: Box::new(source),
             held: None,
