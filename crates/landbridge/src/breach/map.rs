@@ -106,7 +106,7 @@ struct Breach<'a, T> {
 
 impl<'a, T: CellCount> Breach<'a, T> {
     fn fill(regions: &'a Regions, rows: Range<usize>, out: &mut [T]) -> Result<()> {
-        regions.lanes().run(
+        regions.lanes().run_uncut(
             regions.control().isa,
             #[inline(always)]
             |isa, lanes| {

@@ -39,7 +39,7 @@ impl Labels {
             control.forced_strip_rows.map_or(share.min(PART_CELLS / grid.cols().max(1)), |_| strip);
         let parts: Vec<_> = pieces(0..lane_count, part_lanes).collect();
         let counts = job.map(labels.split(&parts).into_iter(), |mut part| {
-            lanes.run(
+            lanes.run_uncut(
                 control.isa,
                 #[inline(always)]
                 |_, lanes| {
@@ -120,7 +120,7 @@ fn count_runs(
 ) -> Result<Vec<usize>> {
     let mut runs_before = memory::zeroed::<usize>(lane_count + 1)?;
     job.map(pieces(0..lane_count, strip).zip(runs_before[1..].chunks_mut(strip)), |(own, counts)| {
-        lanes.run(
+        lanes.run_uncut(
             control.isa,
             #[inline(always)]
             |_, lanes| {

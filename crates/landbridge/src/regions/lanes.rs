@@ -56,6 +56,17 @@ impl<'a> Lanes<'a> {
         }
     }
 
+    /// [`run`](Self::run), for regions that were found. They have no cuts, which saves a step for each word.
+    #[inline(always)]
+    pub(crate) fn run_uncut<R>(self, isa: Isa, kernel: impl FnOnce(Isa, Self) -> R) -> R {
+        debug_assert!(self.cuts.is_none());
+        self.run(
+            isa,
+            #[inline(always)]
+            |isa, lanes| kernel(isa, Self { cuts: None, ..lanes }),
+        )
+    }
+
     #[inline(always)]
     pub(crate) fn is_paired(self) -> bool {
         self.paired == 1
