@@ -38,7 +38,7 @@ impl Regions {
             return invalid("the breach map of 2^32 cells or more needs 64-bit values");
         }
         // Counted once, before the threads ask for them.
-        self.sizes_by_id()?;
+        self.sizes_as::<T>()?;
         self.fill_strips(first_row, out, |rows, out| self.fill_breach_strip(rows, out))
     }
 
@@ -53,7 +53,7 @@ impl Regions {
     }
 
     fn greatest_breach<T: CellCount>(&self) -> Result<T> {
-        self.sizes_by_id()?;
+        self.sizes_as::<T>()?;
         let job = Job::new(self.control(), "opening cells", self.grid.rows());
         let strip_rows = self.strip_rows().min(self.grid.rows());
         let strips = pieces(0..self.grid.rows(), strip_rows);
@@ -94,7 +94,7 @@ impl Regions {
 /// each cell is painted with its region and that region's size, and neighbours are compared.
 struct Breach<'a, T> {
     regions: &'a Regions,
-    size_of_region: &'a [u64],
+    size_of_region: &'a [T],
     sole_regions: SoleRegions,
     labels: Rows<u32>,
     sizes: Rows<T>,
@@ -125,7 +125,7 @@ impl<'a, T: CellCount> Breach<'a, T> {
     fn new(isa: Isa, regions: &'a Regions, lanes: Lanes<'_>, rows: Range<usize>) -> Result<Self> {
         let mut breach = Self {
             regions,
-            size_of_region: regions.sizes_by_id()?,
+            size_of_region: regions.sizes_as()?,
             sole_regions: SoleRegions::new(isa, regions, lanes, rows.clone())?,
             labels: Rows::new(regions)?,
             sizes: Rows::new(regions)?,
@@ -157,7 +157,7 @@ impl<'a, T: CellCount> Breach<'a, T> {
             regions.look_up_runs(
                 lanes,
                 row,
-                |region| size_of_region[region as usize] as u32,
+                |region| bytemuck::cast(size_of_region[region as usize]),
                 &mut self.run_sizes,
             );
             let out = [labels.as_chunks_mut().0, bytemuck::cast_slice_mut(sizes)];
@@ -165,7 +165,7 @@ impl<'a, T: CellCount> Breach<'a, T> {
         } else {
             regions.paint_labels(isa, lanes, row, labels.as_chunks_mut().0);
             for (size, &region) in sizes.iter_mut().zip(&*labels) {
-                *size = T::narrow(size_of_region[region as usize]);
+                *size = size_of_region[region as usize];
             }
         }
     }
@@ -183,7 +183,7 @@ impl<'a, T: CellCount> Breach<'a, T> {
             fetch_ahead(out);
             if let Some(region) = sole_region {
                 let [a, b, c, d] = sides.of_word(index);
-                isa.add_to_ones(gap, a | b | c | d, T::narrow(self.size_of_region[region as usize]), out);
+                isa.add_to_ones(gap, a | b | c | d, self.size_of_region[region as usize], out);
             } else {
                 isa.merge_sizes(labels(index), sizes(index), connectivity, out);
                 for blocked in bits::ones(!(gap | sides.level[index])) {

@@ -64,6 +64,8 @@ pub struct Regions {
     given_ids: Option<Vec<u32>>,
     /// Indexed by region, from 1.
     sizes: OnceLock<Vec<u64>>,
+    /// The same, once a breach map of 32 bits has needed them.
+    narrow_sizes: OnceLock<Vec<u32>>,
 }
 
 impl Regions {
@@ -79,7 +81,15 @@ impl Regions {
     }
 
     fn new(grid: Grid, options: LabelOptions, labels: Labels, cuts: Option<Plane>) -> Self {
-        Self { grid: Arc::new(grid), options, labels, cuts, given_ids: None, sizes: OnceLock::new() }
+        Self {
+            grid: Arc::new(grid),
+            options,
+            labels,
+            cuts,
+            given_ids: None,
+            sizes: OnceLock::new(),
+            narrow_sizes: OnceLock::new(),
+        }
     }
 
     /// The number of regions. They are numbered from 1 to this.

@@ -16,7 +16,7 @@
 //!
 //! In a lane of two rows, all the land in a run's columns is that run's, so one mask clears both rows.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use crate::grid::plane::Plane;
 use crate::regions::Regions;
@@ -34,7 +34,7 @@ impl Regions {
                 self.options.survivors(self.table()?.iter().map(|region| (region.cells(), region.area())))
             }
         }?;
-        self.sizes = OnceLock::new();
+        self.forget_sizes();
         self.keep(&numbers)?;
         Ok(numbers)
     }

@@ -12,6 +12,7 @@ pub fn renumber(regions: &mut Regions, numbers: &[u32], sizes: &[u64]) -> Result
     }
     let runs = regions.labels.run_count();
     regions.labels.of_run[1..][..runs].iter_mut().for_each(|run| *run = numbers[*run as usize]);
+    regions.forget_sizes();
     regions.sizes = memory::collect(sizes.iter().copied())?.into();
     Ok(())
 }

@@ -6,6 +6,7 @@ use crate::regions::Regions;
 use crate::regions::breaks::Breaks;
 use crate::regions::lanes::Lanes;
 use crate::support::bits::count;
+use crate::support::cell_count::CellCount;
 use crate::support::error::Result;
 use crate::support::job::{Job, pieces};
 use crate::support::memory;
@@ -31,7 +32,28 @@ impl Regions {
         Ok(self.sizes.get_or_init(|| sizes))
     }
 
-    fn count_sizes(&self) -> Result<Vec<u64>> {
+    /// The same in a type that holds them. On a map of many small regions, narrow ones are quicker to count and to
+    /// look up, since the time goes into the memory that they take.
+    pub(crate) fn sizes_as<T: CellCount>(&self) -> Result<&[T]> {
+        if size_of::<T>() == size_of::<u64>() {
+            return Ok(bytemuck::cast_slice(self.sizes_by_id()?));
+        }
+        if let Some(sizes) = self.narrow_sizes.get() {
+            return Ok(bytemuck::cast_slice(sizes));
+        }
+        let sizes = match self.sizes.get() {
+            Some(wide) => memory::collect(wide.iter().map(|&size| size as u32)),
+            None => self.count_sizes(),
+        }?;
+        Ok(bytemuck::cast_slice(self.narrow_sizes.get_or_init(|| sizes)))
+    }
+
+    pub(super) fn forget_sizes(&mut self) {
+        self.sizes.take();
+        self.narrow_sizes.take();
+    }
+
+    fn count_sizes<T: CellCount>(&self) -> Result<Vec<T>> {
         let slots = self.count() as usize + 1;
         let lane_count = self.lanes().covering(self.grid.rows());
         let strip = self.lanes().covering(self.strip_rows());
@@ -51,11 +73,14 @@ impl Regions {
             }
             Ok(tally)
         })?;
-        let mut sizes = tallies.pop().unwrap_or_else(|| vec![0]);
+        let mut sizes = tallies.pop().unwrap_or_else(|| vec![T::from(0)]);
         const SLICE: usize = 1 << 18;
         job.map(sizes.chunks_mut(SLICE).enumerate(), |(index, sizes)| {
             for tally in &tallies {
-                sizes.iter_mut().zip(&tally[index * SLICE..]).for_each(|(size, cells)| *size += cells);
+                sizes
+                    .iter_mut()
+                    .zip(&tally[index * SLICE..])
+                    .for_each(|(size, &cells)| *size = *size + cells);
             }
             job.advance(0)
         })?;
@@ -67,11 +92,20 @@ impl Regions {
     /// A word's land is first counted as the last run's. Each start then closes that run, which keeps all but the
     /// land from the start on. So a run's end need not be found, and a run may span any number of words.
     #[inline(always)]
-    fn tally(&self, isa: Isa, lanes: Lanes<'_>, own: Range<usize>, sizes: &mut [u64]) -> Result<()> {
+    fn tally<T: CellCount>(
+        &self,
+        isa: Isa,
+        lanes: Lanes<'_>,
+        own: Range<usize>,
+        sizes: &mut [T],
+    ) -> Result<()> {
         let breaks = Breaks::new(isa, &self.labels, own.clone())?;
         let labels = &self.labels.of_run[..];
         let mut run = self.labels.runs_before[own.start];
         let mut open_cells = 0;
+        let mut add = |region: u32, cells: usize| {
+            sizes[region as usize] = sizes[region as usize] + T::narrow(cells as u64)
+        };
         for lane in own {
             for word in lanes.words(lane) {
                 let land_from = |bit: usize| count(word.top >> bit) + count(word.bottom >> bit);
@@ -82,7 +116,7 @@ impl Regions {
                     let mut starts = word.starts;
                     for &region in &labels[run..][..followers] {
                         let later_cells = land_from(starts.trailing_zeros() as usize);
-                        sizes[region as usize] += (open_cells - later_cells) as u64;
+                        add(region, open_cells - later_cells);
                         open_cells = later_cells;
                         starts &= starts - 1;
                     }
@@ -90,7 +124,7 @@ impl Regions {
                 run += followers;
             }
         }
-        sizes[labels[run] as usize] += open_cells as u64;
+        add(labels[run], open_cells);
         Ok(())
     }
 }

@@ -10,7 +10,7 @@ mod sealed {
     use std::ops::{Add, BitOr};
 
     pub trait Count:
-        bytemuck::Pod + Ord + Send + From<u8> + Add<Output = Self> + BitOr<Output = Self>
+        bytemuck::Pod + Ord + Send + Sync + From<u8> + Add<Output = Self> + BitOr<Output = Self>
     {
         const MAX: u64;
         fn narrow(count: u64) -> Self;
