@@ -36,7 +36,7 @@ impl<const BENDS: bool> Sweep<'_, BENDS> {
         let corners = |index: usize| land[index] & !above[index] & !beside(land, index);
 
         // No step can be lower than one on the diagonal, so it is the whole staircase.
-        let on_diagonal = (0..land.len()).map(|index| corners(index) & beside(above, index));
+        let on_diagonal = |index| corners(index) & beside(above, index);
         let cols = self.marked.list(on_diagonal)?;
         let mut room = self.offered.room_for(cols.len())?;
         for &col in cols {
@@ -49,7 +49,7 @@ impl<const BENDS: bool> Sweep<'_, BENDS> {
         drop(room);
 
         let mut marked = std::mem::take(&mut self.marked);
-        for &col in marked.list((0..land.len()).map(|index| corners(index) & !beside(above, index)))? {
+        for &col in marked.list(|index| corners(index) & !beside(above, index))? {
             self.offer_staircase::<WAY>(self.row.land(col), land)?;
         }
         self.marked = marked;

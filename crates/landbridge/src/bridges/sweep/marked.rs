@@ -13,6 +13,8 @@ const BATCH: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Marked {
+    chosen: Vec<usize>,
+    chosen_count: usize,
     /// The words that are not zero, with their first columns.
     words: Vec<(u64, usize)>,
     cols: Vec<usize>,
@@ -20,14 +22,26 @@ pub(super) struct Marked {
 
 impl Marked {
     pub(super) fn new(row_words: usize) -> Result<Self> {
-        Ok(Self { words: memory::zeroed(row_words)?, cols: Vec::new() })
+        Ok(Self { chosen: memory::zeroed(row_words)?, words: memory::zeroed(row_words)?, ..Self::default() })
     }
 
-    /// The columns of the set bits of a row's words, from the left.
+    /// Chooses the words of a row that [`list`](Self::list) looks at: those that are not zero here.
     #[inline(always)]
-    pub(super) fn list(&mut self, row: impl Iterator<Item = u64>) -> Result<&[usize]> {
-        let mut word_count = 0;
+    pub(super) fn choose_words(&mut self, row: impl Iterator<Item = u64>) {
+        let mut count = 0;
         for (index, word) in row.enumerate() {
+            self.chosen[count] = index;
+            count += usize::from(word != 0);
+        }
+        self.chosen_count = count;
+    }
+
+    /// The columns of the set bits of the chosen words, from the left. `word_at` gives a word by its index.
+    #[inline(always)]
+    pub(super) fn list(&mut self, mut word_at: impl FnMut(usize) -> u64) -> Result<&[usize]> {
+        let mut word_count = 0;
+        for &index in &self.chosen[..self.chosen_count] {
+            let word = word_at(index);
             self.words[word_count] = (word, 64 * index);
             word_count += usize::from(word != 0);
         }

@@ -8,6 +8,7 @@ use crate::bridges::sweep::marked::Marked;
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::regions::locator::WordRuns;
+use crate::support::bits::LeftShift;
 use crate::support::error::Result;
 use crate::support::job::{Job, pieces};
 use crate::support::memory;
@@ -112,6 +113,14 @@ impl<'a, const BENDS: bool> Sweep<'a, BENDS> {
     fn look_from(&mut self, row: usize) -> Result<()> {
         std::mem::swap(&mut self.above, &mut self.row);
         self.row.move_to(row);
+        // No bridge begins or ends in a word that is all land, or all gap, as it is to its left and above.
+        let grid = &*self.row.regions.grid;
+        let words =
+            grid.land.row(row).iter().zip(grid.land.row(row.wrapping_sub(1))).zip(grid.blocked_row(row));
+        let mut shift = LeftShift::default();
+        self.marked.choose_words(
+            words.map(|((&land, up), blocked)| (land ^ up) | (land ^ shift.left(land)) | blocked),
+        );
         self.look_down(row)?;
         self.look_across(row)?;
         if BENDS {

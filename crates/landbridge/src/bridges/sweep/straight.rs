@@ -29,7 +29,7 @@
 
 use crate::bridges::sweep::columns::LastLand;
 use crate::bridges::sweep::rows::Sweep;
-use crate::support::bits::{self, LeftShift, Ripple, left_of, right_of};
+use crate::support::bits::{self, Ripple, left_of, right_of};
 use crate::support::error::Result;
 
 impl<const BENDS: bool> Sweep<'_, BENDS> {
@@ -41,19 +41,18 @@ impl<const BENDS: bool> Sweep<'_, BENDS> {
             [-2, -1, 0, 1].map(|down| grid.land.row(row.wrapping_add_signed(down)));
         let too_short = self.too_short();
 
-        let ends =
-            above.iter().zip(level).zip(below).map(|((up, land), down)| up & !land & !(down & too_short));
+        let ends = |index: usize| above[index] & !level[index] & !(below[index] & too_short);
         for &col in self.marked.list(ends)? {
             self.columns.last[col] = LastLand { gap_since: row as u32, region: self.above.region(col) };
         }
 
-        let words =
-            level.iter().zip(above).zip(two_above).zip(grid.blocked_row(row)).zip(&mut self.columns.open);
-        let begins = words.enumerate().map(|(index, ((((land, up), two_up), blocked), open))| {
-            let was_open = std::mem::replace(open, *open & !blocked | land);
+        let (blocked, open) = (grid.blocked_row(row), &mut self.columns.open[..level.len()]);
+        let begins = |index: usize| {
+            let was_open = open[index];
+            open[index] = was_open & !blocked[index] | level[index];
             let diagonal = if BENDS { left_of(above, index) | right_of(above, index) } else { 0 };
-            land & !up & was_open & !(two_up & too_short) & !diagonal
-        });
+            level[index] & !above[index] & was_open & !(two_above[index] & too_short) & !diagonal
+        };
         let cols = self.marked.list(begins)?;
         let mut room = self.offered.room_for(cols.len())?;
         for &col in cols {
@@ -68,18 +67,19 @@ impl<const BENDS: bool> Sweep<'_, BENDS> {
         let grid = &*self.row.regions.grid;
         let [above, level, below] = [-1, 0, 1].map(|down| grid.land.row(row.wrapping_add_signed(down)));
         let too_short = self.too_short();
-        let mut one_left = LeftShift::default();
-        let mut two_left = LeftShift::default();
+        let blocked = grid.blocked_row(row);
+        // Its carry would pass unchanged through the words that are left out.
         let mut ripple = Ripple::default();
-        let right_ends =
-            level.iter().zip(grid.blocked_row(row)).enumerate().map(|(index, (&land, &blocked))| {
-                let left = one_left.left(land);
-                // A gap is a bridge if it starts after land, and the first cell after it is land, and not
-                // blocked.
-                let reached = ripple.first_after(left & !land, land | blocked) & land;
-                let diagonal = if BENDS { left_of(above, index) | left_of(below, index) } else { 0 };
-                reached & !(two_left.left(left) & too_short) & !diagonal
-            });
+        let right_ends = |index: usize| {
+            let (land, before) =
+                (level[index], level.get(index.wrapping_sub(1)).map_or(0, |word| word >> 62));
+            let (left, two_left) = (land << 1 | before >> 1, land << 2 | before);
+            // A gap is a bridge if it starts after land, and the first cell after it is land, and not
+            // blocked.
+            let reached = ripple.first_after(left & !land, land | blocked[index]) & land;
+            let diagonal = if BENDS { left_of(above, index) | left_of(below, index) } else { 0 };
+            reached & !(two_left & too_short) & !diagonal
+        };
         let cols = self.marked.list(right_ends)?;
         let mut room = self.offered.room_for(cols.len())?;
         for &col in cols {
