@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import struct
 import subprocess
 import sys
@@ -334,3 +335,31 @@ for room in 20, 90, 300:
         print(room)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["20", "90", "300"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "warning"),
+    [
+        ("Our land cover\n1 2 3\n0 1 0\n1 1 0", 2, "line 1 is skipped as a title"),
+        ("west middle east\n1 0 1\n0 1 0\n1 1 0", 3, "line 1, .*, is read as the header"),
+        ("Plot 7, 2020\n10,20,30\n0,1,0\n1,1,0", 3, "line 1, .*, is read as the header"),
+    ],
+)
+def test_a_header_that_may_be_a_title_is_never_chosen_in_silence(text, rows, warning):
+    result = run("label", "-", "--header", "yes", stdin=text)
+    assert f"{rows} rows of 3 cells" in result.stdout
+    assert re.search(warning, result.stderr)
+    assert "--header yes" not in result.stderr
+
+
+@pytest.mark.parametrize("mark", "\t,;")
+@pytest.mark.parametrize("empty_columns", [1, 2])
+def test_symbols_further_right_on_a_spreadsheet(mark, empty_columns):
+    text = "".join(mark * empty_columns + mark.join(row) + "\n" for row in ["#.#", "..."])
+    result = run("bridge", "-", "--land", "#", stdin=text)
+    assert "2 rows of 3 cells" in result.stdout
+    assert "empty columns" in result.stderr
+
+
+def test_tabs_that_become_cells_are_warned_of():
+    assert "tabs are read as cells" in run("label", "-", "--land", "#", stdin="#\t\t#\n.\t.#\n").stderr

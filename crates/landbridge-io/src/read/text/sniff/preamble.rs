@@ -57,10 +57,20 @@ impl<'a> PreambleSniffer<'a> {
             return Preamble::default();
         }
         let titles = (0..lines.len() - 1).take_while(|&at| self.is_title(&lines[at..])).count();
-        lines[..titles].iter().for_each(|&title| self.sniffer.warn_of_title(title));
-        // The user may mean a line of names that was taken for the last title.
-        let is_told = self.sniffer.header == Some(true)
-            && lines[..titles].last().is_none_or(|&title| self.split(title).width != self.width);
+        let mut skipped = &lines[..titles];
+        let mut is_told = self.sniffer.header == Some(true);
+        // The user may mean a line of names that was taken for the last title, unless the next is like a header too.
+        let names = skipped.last().filter(|&&title| {
+            is_told
+                && self.split(title).width == self.width
+                && self.likeness_to_header(&lines[titles..]).is_none()
+        });
+        if names.is_some() {
+            skipped = &skipped[..titles - 1];
+            is_told = false;
+        }
+        skipped.iter().for_each(|&title| self.sniffer.warn_of_title(title));
+        names.into_iter().for_each(|&names| self.warn_of_odd_header(names));
         let mut preamble = self.header(&lines[titles..], is_told);
         preamble.lines += titles;
         preamble.names.has_index =
@@ -83,7 +93,16 @@ impl<'a> PreambleSniffer<'a> {
             let guess = format!("line {} {reason}, but is read as a row", lines[0].number);
             self.sniffer.warn_of_guess(guess, Setting::Header.set_to("yes"), "skips it");
         }
+        if is_told && self.split(lines[0]).width != self.width {
+            self.warn_of_odd_header(lines[0]);
+        }
         Preamble { lines: is_told.into(), ..Preamble::default() }
+    }
+
+    /// For a line that is taken on the user's word, but may be a title above the header that they meant.
+    fn warn_of_odd_header(&self, line: Line<'_>) {
+        let note = format!("line {}, {}, is read as the header", line.number, quoted(line.text.trim()));
+        (self.sniffer.warn)(format!("{note}, and the next as a row").into());
     }
 
     fn split<'t>(&self, line: Line<'t>) -> SplitLine<'t> {

@@ -28,13 +28,20 @@ impl Sniffer<'_> {
         self.remove_padding(&mut rows, is_literal);
         let Some(last) = rows.last() else { bail!("the file holds no rows") };
         let size = size.map(|size| (size, last.number));
-        let separator = if is_literal { None } else { self.symbol_separator(&rows) };
+        let separator = if is_literal { None } else { self.symbol_separator(&mut rows) };
         let rows = gather(rows.into_iter().map(Row::from))?;
         Ok(Layout { rows, syntax: CellSyntax::Symbols { separator }, size })
     }
 
-    fn symbol_separator(&self, rows: &[Line<'_>]) -> Option<char> {
-        let mark = PADDING.into_iter().find(|&mark| alternates(mark, rows))?;
+    fn symbol_separator(&self, rows: &mut [Line<'_>]) -> Option<char> {
+        let literal = Setting::Format.set_to("symbols");
+        self.remove_empty_columns(rows);
+        let Some(mark) = PADDING.into_iter().find(|&mark| alternates(mark, rows)) else {
+            if rows.iter().any(|row| row.text.contains('\t')) {
+                (self.warn)("tabs are read as cells, since they do not stand between all the symbols".into());
+            }
+            return None;
+        };
         if mark == ' ' {
             // Mazes are drawn like this.
             (self.warn)(
@@ -42,9 +49,23 @@ impl Sniffer<'_> {
             );
             return None;
         }
-        let literal = Setting::Format.set_to("symbols");
         self.warn_of_guess(format!("{mark:?} is read as a separator"), literal, "reads it as a cell");
         Some(mark)
+    }
+
+    /// Removes the separators that begin the rows of a map which lies further right on a spreadsheet.
+    fn remove_empty_columns(&self, rows: &mut [Line<'_>]) {
+        let Some(mark) = rows[0].text.chars().next().filter(|&mark| mark != ' ' && PADDING.contains(&mark))
+        else {
+            return;
+        };
+        let indent = |row: &Line<'_>| row.text.len() - row.text.trim_start_matches(mark).len();
+        let count = rows.iter().map(indent).min().unwrap_or(0);
+        let rest: Vec<_> = rows.iter().map(|&row| Line { text: &row.text[count..], ..row }).collect();
+        if count > 0 && alternates(mark, &rest) {
+            rows.copy_from_slice(&rest);
+            (self.warn)("the empty columns before the symbols are left out".into());
+        }
     }
 
     /// Removes the first line if it is a size, or if the user has called it a header.
