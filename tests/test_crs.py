@@ -114,6 +114,28 @@ def test_an_unknown_unit_stays_unknown(crs, key, code):
     assert "not known" in run("label", "map.tif").stderr
 
 
+def with_other_key(crs, old, new):
+    """A map in degrees, with `new` in place of the numbers that begin one of its keys."""
+    path = Path(write_raster("map.tif", LAND, crs=crs, transform=rasterio.Affine(2, 0, 5, 0, -2, 5)))
+    before, after = (np.array(numbers, "<u2").tobytes() for numbers in (old, new))
+    assert path.read_bytes().count(before) == 1
+    path.write_bytes(path.read_bytes().replace(before, after))
+    return path
+
+
+def test_an_ellipsoid_in_an_unknown_unit_does_not_become_wgs_84():
+    path = with_other_key("+proj=longlat +a=6378000 +rf=300", [2054, 0, 1, 9102], [2052, 0, 1, 9999])
+    assert ask("info", path)["unit"] == "map"
+
+
+def test_a_meridian_with_no_longitude_does_not_become_greenwich():
+    path = with_other_key("+proj=longlat +a=6378000 +rf=300 +pm=5", [2061, 34736, 1], [2051, 0, 1])
+    content = path.read_bytes()
+    at = content.index(np.array([2051, 0, 1], "<u2").tobytes()) + 6
+    path.write_bytes(content[:at] + struct.pack("<H", 32767) + content[at + 2 :])
+    assert "is lost" in run("label", path, "-o", "out.asc").stderr
+
+
 @pytest.mark.parametrize(
     ("crs", "name"),
     [

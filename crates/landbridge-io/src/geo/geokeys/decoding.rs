@@ -147,7 +147,8 @@ impl GeoKeys {
         }
         // Sizes need no meridian. On an ellipsoid that the file does not name they are, as in GDAL, on WGS 84.
         let wgs84 = r#"DATUM["unknown",SPHEROID["WGS 84",6378137,298.257223563]]"#;
-        let measure = described(datum.as_deref().unwrap_or(wgs84), GREENWICH).and_then(|crs| crs.measure);
+        let usual = self.double(SEMI_MAJOR_AXIS).is_none().then_some(wgs84);
+        let measure = datum.as_deref().or(usual).and_then(|datum| described(datum, GREENWICH)?.measure);
         Crs { name: self.name(), measure, epsg: self.code(GEOGRAPHIC_CRS).map(u32::from), ..Crs::default() }
     }
 
@@ -181,7 +182,7 @@ impl GeoKeys {
             // A datum has a meridian of its own.
             (None, None) => match self.code(DATUM).and_then(epsg::definition_with) {
                 Some(text) => text_of(Node::parse(&text)?.find(&|node| node.is(&["PRIMEM"]))?),
-                None => Some(GREENWICH.into()),
+                None => self.short(PRIME_MERIDIAN).is_none().then(|| GREENWICH.into()),
             },
         }
     }
