@@ -75,10 +75,10 @@ pub(crate) struct MapArgs {
     /// The band to read, from 1
     #[arg(long, value_name = "N")]
     pub(crate) band: Option<NonZeroUsize>,
-    /// The size of a cell in metres, as S or W,H; replaces the file's
+    /// The size of a cell, as S or W,H, in metres or such as 5mm; replaces the file's
     #[arg(long, value_name = "SIZE", value_parser = cell_size)]
     pub(crate) cell_size: Option<[f64; 2]>,
-    /// Settles the format: geotiff, asc, png, pnm, npy, movingai, text, numbers or symbols
+    /// Settles the format: geotiff, vrt, asc, png, pnm, npy, movingai, text, numbers or symbols
     #[arg(long)]
     pub(crate) format: Option<Format>,
     /// Settles whether the first line of a text grid is a header
@@ -126,7 +126,7 @@ pub(crate) struct OutputArgs {
     /// Print one JSON object in place of the summary
     #[arg(long)]
     pub(crate) json: bool,
-    /// The threads to use [default: all cores]
+    /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N", help_heading = None)]
     pub(crate) threads: Option<NonZeroUsize>,
 }

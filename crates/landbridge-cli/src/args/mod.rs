@@ -22,7 +22,7 @@ Which to pick:
 Examples:
   landbridge info cover.tif
   landbridge rank cover.tif --land 41..43 -c 8 --dispersal 500m -o importance.gpkg -o importance.png
-  landbridge corridors resistance.tif --regions cores.shp --id name -c 8 --route cost -o corridors.gpkg
+  landbridge corridors resistance.tif --regions cores.shp --id name --route cost -o corridors.gpkg
   landbridge restore cover.tif --land 41..43 -c 8 --budget 50ha -o report.html
   landbridge join cave.txt --land . --fill . -o -
 
