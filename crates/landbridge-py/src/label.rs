@@ -18,7 +18,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use crate::landscape::{Landscape, SMALL_CELLS};
-use crate::origin::Origin;
+use crate::origin::{Origin, Stamp};
 use crate::source::{ARRAY_NAME, Array, Bytes, Reading, Shapes};
 use crate::work;
 
@@ -110,6 +110,7 @@ pub(crate) fn label_small(
         cell_size: None,
         threads,
         inputs: Arc::default(),
+        stamps: Arc::default(),
     };
     Ok(Some(Landscape::new(landscape.map_err(work::raise)?, origin)))
 }
@@ -137,7 +138,7 @@ pub(crate) fn label(reading: &Bound<'_, PyAny>, settings: Options<'_>) -> PyResu
     };
     let id = settings.id.clone();
 
-    let (landscape, inputs) = work::run(reading.py(), |warn| {
+    let (landscape, inputs, stamps) = work::run(reading.py(), |warn| {
         let (raster, edits) = opener.open(warn)?;
         let options = ReadOptions { control: control.clone(), ..ReadOptions::default() };
         let costs = costs.map(|costs| costs.or_raster(raster.shape(), &options, warn)).transpose()?;
@@ -147,8 +148,10 @@ pub(crate) fn label(reading: &Bound<'_, PyAny>, settings: Options<'_>) -> PyResu
             (None, Some(shapes)) => Some(GivenSource::Shapes(shapes.source(Path::new("")), id)),
             (None, None) => None,
         };
-        let gives_advice = !raster.files.is_empty();
+        // A `DataArray` brings a nodata value that its owner may not know of, as a file does.
+        let gives_advice = !raster.files.is_empty() || raster.nodata.is_some();
         let mut inputs = [raster.files.clone(), edits.files()].concat();
+        let stamps = inputs.iter().filter_map(|file| Stamp::of(file)).collect();
         inputs.extend(
             given.iter().flat_map(GivenSource::files).chain(costs.iter().flat_map(CostSource::files)),
         );
@@ -172,7 +175,7 @@ pub(crate) fn label(reading: &Bound<'_, PyAny>, settings: Options<'_>) -> PyResu
             gives_advice,
             control,
         };
-        Ok((app::Landscape::new(&mut raster, settings, warn)?, inputs))
+        Ok((app::Landscape::new(&mut raster, settings, warn)?, inputs, stamps))
     })?;
     let origin = Origin {
         cell_size,
@@ -180,6 +183,7 @@ pub(crate) fn label(reading: &Bound<'_, PyAny>, settings: Options<'_>) -> PyResu
         folder: if inputs.is_empty() { None } else { std::env::current_dir().ok() },
         threads,
         inputs: inputs.into_iter().filter_map(|file| std::path::absolute(file).ok()).collect(),
+        stamps,
     };
     Ok(Landscape::new(landscape, origin))
 }

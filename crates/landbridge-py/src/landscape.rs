@@ -50,7 +50,14 @@ pub(crate) fn restore_landscape(
     let cell_size = landscape.given_cell_size;
     Ok(Landscape::new(
         landscape,
-        Origin { reading: Arc::new(reading), folder, cell_size, threads, inputs: inputs.into() },
+        Origin {
+            reading: Arc::new(reading),
+            folder,
+            cell_size,
+            threads,
+            inputs: inputs.into(),
+            stamps: Arc::default(),
+        },
     ))
 }
 

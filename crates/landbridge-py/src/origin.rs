@@ -1,7 +1,8 @@
 //! Where a landscape came from, so that its values can be read again.
 
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use landbridge_app::landscape::MapValues;
 use landbridge_io::error::{Error, Result};
@@ -26,10 +27,39 @@ pub(crate) struct Origin {
     pub(crate) threads: usize,
     /// The files that an output must not replace.
     pub(crate) inputs: Arc<[PathBuf]>,
+    /// Of the files that are read again. A pickle has none, since another machine may have its own copies.
+    pub(crate) stamps: Arc<[Stamp]>,
+}
+
+/// What shows that a file has been written to.
+#[derive(PartialEq)]
+pub(crate) struct Stamp {
+    path: PathBuf,
+    len: u64,
+    modified: SystemTime,
+}
+
+impl Stamp {
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self {
+            path: path::absolute(path).ok()?,
+            len: metadata.len(),
+            modified: metadata.modified().ok()?,
+        })
+    }
+
+    /// A file that is gone gets the error of opening it.
+    fn is_outdated(&self) -> bool {
+        Self::of(&self.path).is_some_and(|now| now != *self)
+    }
 }
 
 impl MapValues for Origin {
     fn lend(&self, borrower: &mut dyn FnMut(&mut Raster<'_>) -> Result<()>) -> Result<()> {
+        if let Some(stamp) = self.stamps.iter().find(|stamp| stamp.is_outdated()) {
+            return Err(Error::data("it has changed since it was labelled").in_file(stamp.path.display()));
+        }
         let lent = Python::attach(|py| -> PyResult<_> {
             if let Ok(array) = self.reading.extract::<PyReadonlyArray2<'_, u8>>(py) {
                 let layout = ArrayLayout {
