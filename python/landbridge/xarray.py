@@ -9,9 +9,11 @@ It needs the extra: `pip install "landbridge[xarray]"`.
 array([1800.,  900.])
 """
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 try:
     import rioxarray  # noqa: F401  It adds the accessor `rio`.
@@ -19,9 +21,8 @@ try:
 except ImportError as error:
     raise ImportError('landbridge.xarray needs rioxarray: pip install "landbridge[xarray]"') from error
 
-from . import _arguments, _label
+from . import _arguments, _label, _sources
 from ._regions import Regions
-from ._sources import Placed
 
 __all__ = ["label"]
 
@@ -33,7 +34,8 @@ def label(data_array: DataArray, **options: Any) -> Regions:
     """`landbridge.label`, with the same keyword arguments, for a `DataArray`.
 
     It has two dimensions, or a third of length 1. A lazy one is loaded. A `DataArray` given as `cost` or
-    `regions` keeps its place too, and `transform`, `crs` and `nodata` replace the map's own.
+    `regions` keeps its place too, and a mask must have the map's coordinates. `transform`, `crs` and `nodata`
+    replace the map's own.
     """
     if not isinstance(data_array, DataArray):
         raise TypeError(f"data_array must be a DataArray, not {type(data_array).__name__}")
@@ -42,7 +44,7 @@ def label(data_array: DataArray, **options: Any) -> Regions:
             options[name] = _placed(options[name], name)
     for name in "land", "gap", "block":
         if isinstance(options.get(name), DataArray) and options[name].ndim > 1:
-            options[name] = _plane(options[name], name).values
+            options[name] = _aligned(_plane(options[name], name), _plane(data_array, "data_array"), name)
     source: Any = _placed(data_array, "data_array")
     return _label.label(source, **options)
 
@@ -60,16 +62,40 @@ def _plane(array: DataArray, name: str) -> DataArray:
     return array.squeeze(others).transpose(*plane_dims)
 
 
-def _placed(array: DataArray, name: str) -> Placed:
+def _placed(array: DataArray, name: str) -> _sources.Placed:
     plane = _plane(array, name)
     y, x = plane.dims
     plane = plane.rio.set_spatial_dims(x_dim=x, y_dim=y)
-    return Placed(plane.values, _transform(plane, name), _arguments.crs(plane.rio.crs), plane.rio.nodata)
+    # A comparison keeps the attributes of what it compared, but their nodata is none of its values.
+    nodata = None if plane.dtype == bool else plane.rio.nodata
+    return _sources.Placed(plane.values, _transform(plane, name), _arguments.crs(plane.rio.crs), nodata)
+
+
+def _aligned(mask: DataArray, plane: DataArray, name: str) -> NDArray[Any]:
+    """The values of a mask in the order of the map's cells, along which either axis may run backwards."""
+    values = mask.values
+    for axis, (own, wanted) in enumerate(zip(mask.dims, plane.dims, strict=True)):
+        if mask.shape != plane.shape or not (_has_coords(mask, own) and _has_coords(plane, wanted)):
+            continue
+        given, centres = mask[own].values.astype(float), plane[wanted].values.astype(float)
+        slack = 0.25 * np.ptp(centres) / len(centres)
+        if np.allclose(given, centres, 0, slack):
+            continue
+        if not np.allclose(given[::-1], centres, 0, slack):
+            raise ValueError(
+                f"{name} has other coordinates than the map: move it there with rio.reproject_match"
+            )
+        values = np.flip(values, axis)
+    return values
+
+
+def _has_coords(array: DataArray, dim: Hashable) -> bool:
+    return dim in array.coords and array[dim].dtype.kind in "iuf"
 
 
 def _transform(plane: DataArray, name: str) -> tuple[float, ...] | None:
     """Coordinates follow slicing and sorting, and the transform that a file left behind does not."""
-    has_coords = all(dim in plane.coords and plane[dim].dtype.kind in "iuf" for dim in plane.dims)
+    has_coords = all(_has_coords(plane, dim) for dim in plane.dims)
     is_stored = "transform" in plane.attrs or any(
         "GeoTransform" in coord.attrs for coord in plane.coords.values()
     )
