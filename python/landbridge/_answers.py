@@ -57,7 +57,7 @@ class _Answer(Views):
     table.__doc__ = Views.table.__doc__
 
     def mask(self) -> NDArray[np.bool_]:
-        """A boolean array of the map's shape, true at the cells that this builds or opens."""
+        """A boolean array of the map's shape, true where this builds, opens or has a corridor."""
         mask = np.zeros(self._map.shape, bool)
         self._answer.mark(mask)
         return mask
@@ -108,6 +108,16 @@ class Bridge(_Answer):
         """The row and column of each gap cell between the start and the end, in order: n x 2."""
         return self._answer.first_bridge_cells().reshape(-1, 2)
 
+    def __eq__(self, other: object) -> bool:
+        """Two are equal if they are the same way over the same regions."""
+        return self._identity() == other._identity() if isinstance(other, Bridge) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[object, ...]:
+        return self._map, self.route, self._answer.first_bridge()
+
     def __repr__(self) -> str:
         return self._describe("from_id", "to_id", "length", "length_unit", "start", "end")
 
@@ -132,6 +142,8 @@ class _BridgeSequence(Sequence[Bridge]):
     def __getitem__(self, index: int | slice) -> Bridge | Sequence[Bridge]:
         if isinstance(index, slice):
             return _BridgeSequence(self._answer, self._indices[index])
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"there is no bridge {index}, among {len(self)}")
         return Bridge(self._answer._map, partial(_pick, self._answer, self._indices[index]))
 
     def __repr__(self) -> str:
