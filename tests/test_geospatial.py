@@ -1,5 +1,7 @@
 """xarray and GeoPandas, in and out."""
 
+import os
+
 import geopandas
 import landbridge
 import landbridge.xarray
@@ -12,6 +14,7 @@ import rioxarray
 import shapely
 import xarray
 from conftest import UTM, ask, run, write_raster
+from shapes import blank_map, frame
 
 
 @pytest.fixture
@@ -127,3 +130,74 @@ def test_a_list_of_paths_is_one_map(cover):
 def test_augustas_patches(reference):
     with rioxarray.open_rasterio(reference / "rasters" / "augusta_nlcd.tif") as cover:
         assert landbridge.xarray.label(cover, land="41..43,90", connectivity=8, min_area="1ha").count == 162
+
+
+@pytest.mark.parametrize("nodata", [0, 255])
+def test_a_comparison_has_no_nodata(cover, nodata):
+    with rioxarray.open_rasterio(write_raster("map.tif", cover, nodata=nodata)) as opened:
+        network = landbridge.xarray.label(opened == 1).network()
+    assert network.total_length == landbridge.label(cover == 1).network().total_length > 0
+
+
+def test_nodata_that_leaves_no_gap_is_warned_of(cover):
+    path = write_raster("map.tif", (cover == 1).astype(np.uint8), nodata=0)
+    with rioxarray.open_rasterio(path) as opened, pytest.warns(UserWarning, match="nodata"):
+        landbridge.xarray.label(opened).network()
+
+
+def test_a_mask_goes_by_its_coordinates(data_array, cover):
+    backwards = (data_array == 1).sortby("y").sortby("x", ascending=False)
+    np.testing.assert_array_equal(
+        landbridge.xarray.label(data_array, land=backwards).labels() > 0, cover == 1
+    )
+    with pytest.raises(ValueError, match="land has other coordinates"):
+        landbridge.xarray.label(data_array, land=backwards.assign_coords(x=backwards.x + 30))
+
+
+@pytest.mark.parametrize("name", ["cost", "regions"])
+def test_label_warns_that_costs_and_ids_lose_their_place(data_array, name):
+    with pytest.warns(UserWarning, match="xarray.label"):
+        landbridge.label("map.tif", **{name: data_array[0]})
+
+
+@pytest.fixture
+def cores():
+    boxes = [shapely.box(col, 0, col + 2, 2) for col in (0, 4, 12)]
+    return frame(boxes, key=[30, 7, 12], worth=[1.0, 5.0, 2.0])
+
+
+def test_frames_as_they_come(cores):
+    def ids(shapes, **options):
+        return landbridge.label(blank_map(), regions=shapes, **options).labels()[0, [0, 4, 12]].tolist()
+
+    assert ids(cores.assign(odd=[np.inf, np.nan, 1]), id="key") == [30, 7, 12]
+    assert ids(cores.dissolve("key"), id="key") == [30, 7, 12]
+    with pytest.warns(UserWarning, match="no CRS"):
+        assert ids(list(cores.geometry)) == [1, 2, 3]
+    with pytest.raises(ValueError, match="holds no shape"):
+        ids(cores.iloc[:0])
+
+
+def test_a_series_of_weights_goes_by_its_index(cores):
+    regions = landbridge.label(blank_map(), regions=cores, id="key")
+    expected = regions.rank(100, weights="worth").table()["dPC"]
+    np.testing.assert_array_equal(
+        regions.rank(100, weights=cores.set_index("key").worth).table()["dPC"], expected
+    )
+    with pytest.warns(UserWarning, match="order of ids"):
+        regions.rank(100, weights=cores.worth)
+    with pytest.raises(ValueError, match="weight"):
+        regions.rank(100, weights=np.ma.masked_equal([1, 2, 3], 2))
+
+
+def test_a_map_that_has_changed_is_not_read_again(cover):
+    network = landbridge.label(write_raster("map.tif", cover), land=1).network()
+    os.utime(write_raster("map.tif", cover[::-1]), (0, 0))
+    with pytest.raises(ValueError, match=r"map\.tif: it has changed"):
+        network.save("after.tif", fill=1)
+
+
+def test_an_affine_in_gdals_order_is_refused_but_a_quarter_turn_is_not():
+    with pytest.raises(ValueError, match="GDAL's order"):
+        landbridge.label([[1]], transform=rasterio.Affine(*UTM["transform"].to_gdal()))
+    assert landbridge.label([[1]], transform=rasterio.Affine(0, 30, 0, 30, 0, 90)).table()["area"] == [900]

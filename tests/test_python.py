@@ -385,3 +385,19 @@ except MemoryError:
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=EXACT_MALLOC)
     assert result.stdout == "refused\n", result.stderr
+
+
+@pytest.mark.parametrize("missing", [None, np.nan])
+def test_a_missing_cost_blocks_as_in_a_table(missing):
+    regions = landbridge.label([[1, 2, 1], [0, 0, 0]], land=1, cost={0: 1, 2: missing})
+    assert regions.bridge(route="cost").cells.tolist() == [[1, 0], [1, 1], [1, 2]]
+    with pytest.raises(ValueError, match="a cost must be a number"):
+        landbridge.label([[1, 2, 1]], land=1, cost={2: "dear"})
+
+
+def test_bridges_are_found_in_their_sequence():
+    bridges = landbridge.label([[1, 0, 1, 0, 0, 1]]).network().bridges
+    assert [bridges.index(bridge) for bridge in bridges] == [0, 1]
+    assert len({*bridges, bridges[-1]}) == 2
+    with pytest.raises(IndexError, match="no bridge 2"):
+        bridges[2]

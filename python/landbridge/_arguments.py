@@ -94,9 +94,9 @@ def transform(given: Any) -> tuple[float, ...] | None:
     terms = tuple(float(term) for term in given)
     if len(terms) not in (6, 9):
         raise ValueError("transform must be an Affine, or its six terms a, b, c, d, e, f")
-    if len(terms) == 6 and _is_in_gdal_order(terms):
+    if _is_in_gdal_order(terms):
         raise ValueError(
-            f"transform takes the terms a, b, c, d, e, f of an Affine, but {terms} seems to be "
+            f"transform takes the terms a, b, c, d, e, f of an Affine, but {terms[:6]} seems to be "
             "in GDAL's order: give Affine.from_gdal(*transform)"
         )
     return terms[:6]
@@ -104,10 +104,11 @@ def transform(given: Any) -> tuple[float, ...] | None:
 
 def _is_in_gdal_order(terms: tuple[float, ...]) -> bool:
     """GDAL puts each origin first. Read as an Affine, that makes cells of an absurd shape."""
-    a, b, c, d, e, f = terms
+    a, b, c, d, e, f = terms[:6]
     if not np.isfinite(terms).all():
         return False
-    is_north_up_for_gdal = c == e == 0 and b != 0 and f != 0
+    # An Affine, with its nine terms, is believed if it is a quarter turn.
+    is_north_up_for_gdal = c == e == 0 and b != 0 and f != 0 and (len(terms) == 6 or a != 0)
     return is_north_up_for_gdal or bool(
         np.linalg.cond([[a, b], [d, e]]) > 1000 * np.linalg.cond([[b, c], [e, f]])
     )

@@ -44,7 +44,7 @@ def label(
     Args:
         source: A file in any format that the command reads, a list of files that are tiles of one map, or
             anything two-dimensional that NumPy can read. NaN and masked cells are nodata. The few later calls
-            that need its values read a file again, and refer to an array, which must not have changed.
+            that need its values read a file again, or refer to an array. Neither may have changed.
         connectivity: 4 if cells touch by their sides, 8 if by their corners too.
         land: A value, a list of values, a string such as "41..43,90", or a boolean array of the map's
             shape. By default, every value but 0 that no other argument names.
@@ -61,9 +61,9 @@ def label(
         crs: Its CRS, as rasterio or pyproj gives it, or as an EPSG code or WKT.
         cost: What cells cost to cross or to open: an array or a raster file; or a table, as a dict from value
             to cost, as text such as "21=5,22..24=50", or in a file.
-        threads: The most threads for this and every later question. By default, all cores.
+        threads: The most threads for this and every later question. By default, one for each core.
         clip: The study area: shapes, or (xmin, ymin, xmax, ymax) in the map's coordinates. Shapes are a path,
-            a GeoDataFrame, or anything with `__geo_interface__`.
+            a GeoDataFrame, anything with `__geo_interface__`, or a list of geometries.
         burn: A list of (shapes, value). Their cells get the value before land is chosen; later ones win.
         regions: Gives the regions, as shapes or as a raster or array of ids, in place of finding them.
         id: The field of those shapes that holds each one's id or name.
@@ -89,8 +89,10 @@ def label(
             return Regions(small)
     if header not in (None, True, False, "yes", "no"):
         raise ValueError(f"header must be True or False, not {header!r}")
-    if transform is None:
-        _sources.warn_of_lost_place(source)
+    if not isinstance(id, str | None):
+        raise TypeError(f"id must be the name of a field, not {id!r}")
+    for placed in source if transform is None else None, cost, regions:
+        _sources.warn_of_lost_place(placed)
     reading = _sources.Reading(
         source=_sources.source(source),
         band=None if band is None else _arguments.whole(band, "band", 1),

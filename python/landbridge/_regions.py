@@ -186,8 +186,8 @@ class Regions(Views):
             probability: For "pc": the chance of crossing a link of the dispersal length.
             max_length: For "pc": longer links do not exist. By default, the length whose probability is 0.01.
             cutoff: For "pc": pairs whose best chain of links is less likely count as unconnected.
-            weights: What each region is worth, in place of its area: an array in the order of `ids`, or a
-                field of the shapes given as `regions`.
+            weights: What each region is worth, in place of its area: an array in the order of `ids`, a pandas
+                Series that is indexed by them, or a field of the shapes given as `regions`.
 
         >>> landbridge.label([[1, 0, 1, 0, 1]]).rank(1, max_length=1).table()["dPC"].round(1)
         array([45.5, 63.6, 45.5])
@@ -203,7 +203,7 @@ class Regions(Views):
             index=index,
             probability=None if probability == 0.5 else probability,
             cutoff=cutoff or None,
-            weights=_weights(weights),
+            weights=self._weights(weights),
             **self._route(route, None, max_length),
         )
 
@@ -290,6 +290,23 @@ class Regions(Views):
             "max_length": _arguments.optional_value(max_length, "max_length"),
         }
 
+    def _weights(self, given: Any) -> list[float] | str | None:
+        if given is None or isinstance(given, str):
+            return given
+        if type(given).__name__ == "Series" and hasattr(given, "loc"):
+            if len(given) == self.count and set(given.index) == set(self.ids):
+                given = given.loc[self.ids]
+            elif self._native.given_ids() is not None:
+                warnings.warn(
+                    "the index of weights is not the regions' ids, so they are taken in the order of ids, "
+                    "which may not be that of the shapes: give the name of their field, or index them by id",
+                    stacklevel=3,
+                )
+        weights: NDArray[np.float64] = np.ma.asarray(given, float).filled(np.nan)
+        if weights.ndim != 1:
+            raise ValueError(f"weights must have a number for each region, not the shape {weights.shape}")
+        return list(weights.tolist())
+
     def __repr__(self) -> str:
         options = f"connectivity={self._native.connectivity}, unit={self.unit!r}"
         return f"Regions(count={self.count}, shape={self.shape}, {options})"
@@ -297,15 +314,6 @@ class Regions(Views):
 
 def _ask(landscape: _native.Landscape, question: str, options: dict[str, Any]) -> _native.Answer:
     return landscape.ask(question, options)
-
-
-def _weights(given: ArrayLike | str | None) -> list[float] | str | None:
-    if given is None or isinstance(given, str):
-        return given
-    weights = np.asarray(given, float)
-    if weights.ndim != 1:
-        raise ValueError(f"weights must have a number for each region, not the shape {weights.shape}")
-    return list(weights.tolist())
 
 
 def _new_image(shape: tuple[int, int], dtype: type[np.unsignedinteger[Any]]) -> NDArray[Any]:

@@ -1,6 +1,7 @@
 """Maps and shapes as users hand them over, in the few forms that the native module reads."""
 
 import json
+import math
 import numbers
 import os
 import warnings
@@ -21,8 +22,8 @@ class _HasGeoInterface(Protocol):
 
 
 Map: TypeAlias = FilePath | Sequence[FilePath] | ArrayLike
-Shapes: TypeAlias = FilePath | _HasGeoInterface | Mapping[str, Any]
-Cost: TypeAlias = FilePath | ArrayLike | Mapping[Any, float]
+Shapes: TypeAlias = FilePath | _HasGeoInterface | Mapping[str, Any] | Sequence[_HasGeoInterface]
+Cost: TypeAlias = FilePath | ArrayLike | Mapping[Any, float | None]
 
 
 class Placed(NamedTuple):
@@ -120,8 +121,23 @@ def shapes(given: Any, name: str) -> Path | GeoJson:
         raise TypeError(
             f"{name} must be a path, a GeoDataFrame or have __geo_interface__, not {type(given).__name__}"
         )
-    text = json.dumps(getattr(given, "__geo_interface__", given), default=_plain_value)
+    text = json.dumps(_features(given), default=_plain_value)
+    if "NaN" in text or "Infinity" in text:
+        # JSON has no such numbers. They may be in any field, and are the box of an empty frame.
+        features = json.loads(text, parse_constant=lambda _: None)
+        text = json.dumps({key: member for key, member in features.items() if key != "bbox"})
     return GeoJson(f"the shapes of {name}=", text, _arguments.crs(getattr(given, "crs", None)))
+
+
+def _features(given: Any) -> Any:
+    if isinstance(given, list | tuple):
+        features = [{"type": "Feature", "geometry": _features(geometry)} for geometry in given]
+        return {"type": "FeatureCollection", "features": features}
+    # After `dissolve` or `set_index`, a frame has a field in its index.
+    is_frame = hasattr(given, "reset_index") and hasattr(given, "columns")
+    if is_frame and all(name is not None and name not in given.columns for name in given.index.names):
+        given = given.reset_index()
+    return getattr(given, "__geo_interface__", given)
 
 
 def clip(given: Any) -> Path | GeoJson | tuple[float, ...] | None:
@@ -152,7 +168,7 @@ def cost(given: Cost | None) -> str | Path | list[tuple[str, float]] | Array | N
     """The native module tells a table from the name of a file, and a file that holds one from a raster."""
     if isinstance(given, Mapping):
         return [
-            (value, float(price))
+            (value, _price(price))
             for values, price in given.items()
             for value in _arguments.values(values, "cost")
         ]
@@ -161,11 +177,22 @@ def cost(given: Cost | None) -> str | Path | list[tuple[str, float]] | Array | N
     return Path(given) if isinstance(given, os.PathLike) else array(given, "cost")
 
 
+def _price(given: Any) -> float:
+    """As in a table, a cost that is missing blocks its cells."""
+    try:
+        price = math.nan if given is None else float(given)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"a cost must be a number, or None for blocked, not {given!r}") from None
+    return math.inf if math.isnan(price) else price
+
+
 def _is_path(given: object) -> bool:
     return isinstance(given, str | os.PathLike)
 
 
 def _are_shapes(given: object) -> bool:
+    if isinstance(given, list | tuple):
+        return bool(given) and all(hasattr(type(item), "__geo_interface__") for item in given)
     return (
         isinstance(given, Mapping)
         or hasattr(type(given), "__geo_interface__")
