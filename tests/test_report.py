@@ -133,7 +133,7 @@ def test_it_has_the_summary_the_command_and_the_tables(page):
     assert page.all("#summary") == [summary.removesuffix("\nWrote bridges.csv\n")]
     assert page.all("#command") == ["landbridge network 'a cave.txt' --land . -o report.html --overwrite"]
     assert page.all("#tabs button") == ["bridges (5)", "regions (6)"]
-    assert page.all("#legend li")[:3] == ["group 1: 6 regions", "gap", "bridge"]
+    assert page.all("#legend li")[:4] == ["group 1: 6 regions", "gap", "cell of a bridge", "bridge"]
     assert page.all("#omissions li") == []
     for name, *entries in zip(*csv.reader(io.StringIO(Path("bridges.csv").read_text())), strict=True):
         assert page.column(name) == entries
