@@ -6,9 +6,9 @@ import pytest
 from conftest import ROOT
 
 ORDER = {
-    "landbridge": "support grid regions breach bridges graph steiner",
+    "landbridge": "grid regions breach bridges graph steiner",
     "landbridge-io": "message error geo raster vector view read write",
-    "landbridge-app": "words facts landscape route views answer figure questions info save",
+    "landbridge-app": "spelling amount words facts landscape route views answer figure questions info save",
 }
 
 
@@ -29,6 +29,6 @@ def test_a_folder_imports_only_from_those_before_it_by_real_paths(crate):
         assert set(re.findall(r"\bcrate::(\w+|\{)", code)) <= set(allowed), path
 
 
-@pytest.mark.parametrize("crate", [*ORDER, "landbridge-cli", "landbridge-py"])
+@pytest.mark.parametrize("crate", [*ORDER, "landbridge-support", "landbridge-cli", "landbridge-py"])
 def test_every_module_says_what_it_is_for(crate):
     assert [path for path in sources(crate) if not path.read_text().startswith("//! ")] == []

@@ -2,10 +2,10 @@
 
 #![no_main]
 
+use landbridge_app::amount::{Area, Length};
 use landbridge_app::landscape::Landscape;
 use landbridge_app::landscape::costs::source::CostSource;
 use landbridge_app::landscape::settings::{Choice, Selection, Settings};
-use landbridge_io::geo::amount::{Area, Length};
 use landbridge_io::geo::crs::Crs;
 use landbridge_io::raster::Raster;
 use landbridge_io::read::ReadOptions;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use landbridge::Route;
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Mention, Message, Setting, Warn, message, quoted};
+use landbridge_io::message::{Mention, Message, Warn, message, quoted};
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
@@ -88,19 +88,19 @@ impl Profile {
             message![
                 Mention::Question(self.name),
                 " does not work with ",
-                Setting::Regions,
+                option!(regions),
                 ": try ",
                 instead
             ]
         } else if has_given_regions && self.route == Some(Route::Straight) {
-            message![Setting::Route.set_to("straight"), " does not work with ", Setting::Regions]
+            message![option!(route).set_to("straight"), " does not work with ", option!(regions)]
         } else if self.route == Some(Route::Cost) && !has_costs && !has_given_regions {
             message![
-                Setting::Route.set_to("cost"),
+                option!(route).set_to("cost"),
                 " needs costs: give a table with ",
-                Setting::Cost,
+                option!(cost),
                 ", or a raster with ",
-                Setting::CostMap
+                option!(cost_map)
             ]
         } else {
             return Ok(());
@@ -115,7 +115,7 @@ impl Profile {
             let known = self.tables.join(", ");
             let cause =
                 message![Mention::Question(self.name), " has no table ", quoted(name), ": it has {known}"];
-            Error::usage(cause).in_setting(Setting::Table)
+            Error::usage(cause).in_setting(option!(table))
         })
     }
 }

@@ -6,12 +6,13 @@
 //! A front end reads a raster into a [`Landscape`](landscape::Landscape), and puts a
 //! [`Question`](answer::Question) to it. The [`Answer`](answer::Answer) has facts, a summary, tables, a
 //! raster layer and a figure, which [`save`] hands to the writers.
-//!
-//! Each module imports only from those before it: [`words`], [`facts`], [`landscape`], [`route`], [`views`],
-//! [`answer`], [`figure`], [`questions`], [`info`] and [`save`].
 
 #![allow(missing_docs, reason = "an internal crate documents what its names do not say")]
 
+#[macro_use]
+pub mod spelling;
+
+pub mod amount;
 pub mod answer;
 pub mod facts;
 pub mod figure;

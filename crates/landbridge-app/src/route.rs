@@ -2,11 +2,11 @@
 
 use landbridge::{BridgeOptions, Route};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::geo::amount::Length;
 use landbridge_io::geo::units::Unit;
 use landbridge_io::message::{Setting, Warn, message, quoted};
 use serde_json::Value;
 
+use crate::amount::Length;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::words;
@@ -85,15 +85,15 @@ impl RouteSettings {
     pub fn check(&self) -> Result<()> {
         let cause = match self.min_length {
             Some(_) if self.route.route != Route::Straight => {
-                message![Setting::MinLength, " applies only to ", Setting::Route.set_to("straight")]
+                message![option!(min_length), " applies only to ", option!(route).set_to("straight")]
             }
             Some(Length(amount)) if !amount.is_metric && amount.value.fract() != 0.0 => {
-                message![Setting::MinLength, " takes a whole number of cells, or a length such as 60m"]
+                message![option!(min_length), " takes a whole number of cells, or a length such as 60m"]
             }
             _ => {
                 return self
                     .max_length
-                    .map_or(Ok(()), |length| self.check_length(length, Setting::MaxLength));
+                    .map_or(Ok(()), |length| self.check_length(length, option!(max_length)));
             }
         };
         Err(Error::usage(cause))
@@ -102,7 +102,7 @@ impl RouteSettings {
     /// Refuses a length on the ground for a route whose lengths are costs.
     pub fn check_length(&self, Length(amount): Length, setting: Setting) -> Result<()> {
         if amount.is_metric && self.route.lengths == LengthKind::Cost {
-            let route = Setting::Route.set_to("cost");
+            let route = option!(route).set_to("cost");
             return Err(Error::usage(message![
                 setting,
                 " is a cost with ",
@@ -124,13 +124,13 @@ impl RouteSettings {
         if lengths == LengthKind::Ground && landscape.names_blocked() {
             warn(message![
                 "{name} bridges pass over blocked cells, so ",
-                Setting::Block,
+                option!(block),
                 " and ",
-                Setting::Gap,
+                option!(gap),
                 " do not stop them: try ",
-                Setting::Route.set_to("path"),
+                option!(route).set_to("path"),
                 " or ",
-                Setting::Route.set_to("cost")
+                option!(route).set_to("cost")
             ]);
         }
         let mut options = BridgeOptions::new().route(route);
@@ -139,11 +139,11 @@ impl RouteSettings {
         }
         let mut placed = MapRoute { name, route, lengths, length_unit, max_length: None, options };
         if let Some(length) = self.min_length {
-            let cells = placed.measure(length, Setting::MinLength, landscape)?.ceil();
+            let cells = placed.measure(length, option!(min_length), landscape)?.ceil();
             placed.options = placed.options.min_length(cells as u64);
         }
         if let Some(length) = self.max_length {
-            placed.limit_to(placed.measure(length, Setting::MaxLength, landscape)?);
+            placed.limit_to(placed.measure(length, option!(max_length), landscape)?);
         }
         Ok(placed)
     }
@@ -185,7 +185,7 @@ impl MapRoute {
                 " is in metres, but the map's cells are not square, and the ",
                 self.name,
                 " route counts them: give a number of cells, or try ",
-                Setting::Route.set_to("edge")
+                option!(route).set_to("edge")
             ])),
         }
     }

@@ -1,6 +1,5 @@
 //! `--show`: the map in the terminal, one character a cell.
 
-use landbridge::internal::collect;
 use landbridge_app::answer::Answer;
 use landbridge_app::figure::rows::numbers;
 use landbridge_app::views::overview::{Tile, overview};
@@ -8,6 +7,7 @@ use landbridge_io::error::Result;
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::{Detail, ShapeKind};
 use landbridge_io::view::tiling::{Axis, Tiling};
+use landbridge_support::memory::collect;
 
 const MOST_ROWS: usize = 60;
 const MOST_COLS: usize = 100;

@@ -4,11 +4,13 @@
 
 use std::collections::HashSet;
 
-use landbridge::internal::{number_sets, try_cells, zeroed};
+use landbridge::internal::try_cells;
 use landbridge::{Bridge, BridgeOptions, Regions, Route};
 use landbridge_app::words::{counted, grouped};
 use landbridge_io::error::Result;
 use landbridge_io::view::figure::Position;
+use landbridge_support::memory::zeroed;
+use landbridge_support::union_find::number_sets;
 
 use crate::args::Problem;
 use crate::drawing::{ANSWER_COLOUR, FAINT, Symbol, lines, region_colour};

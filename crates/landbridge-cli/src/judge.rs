@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use landbridge::{BridgeOptions, CellCount, LabelOptions, Regions, Route, internal};
+use landbridge::{BridgeOptions, CellCount, LabelOptions, Regions, Route};
 use landbridge_app::questions::breach::needs_64_bits;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::read::judge::{JudgeHeader, read_judge_map};
@@ -53,13 +53,13 @@ fn print_breach<T: CellCount>(
 ) -> Result<()> {
     let (rows, cols) = (regions.grid().rows(), regions.grid().cols());
     let batch = (30_000 / cols).clamp(1, rows);
-    let mut sizes = internal::zeroed::<T>(batch * cols)?;
+    let mut sizes = landbridge_support::memory::zeroed::<T>(batch * cols)?;
     let mut text = vec![b'\n'; batch * (cols + 1)];
     for first_row in (0..rows).step_by(batch) {
         let batch = batch.min(rows - first_row);
         let (sizes, text) = (&mut sizes[..batch * cols], &mut text[..batch * (cols + 1)]);
         regions.fill_breach(first_row, sizes)?;
-        internal::vectorised(
+        landbridge_support::simd::vectorised(
             #[inline(always)]
             || {
                 for (line, sizes) in text.chunks_mut(cols + 1).zip(sizes.chunks(cols)) {

@@ -12,7 +12,6 @@ mod process;
 mod progress;
 mod request;
 mod run;
-mod spelling;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -27,6 +26,7 @@ use landbridge_app::questions::nearest::Nearest;
 use landbridge_app::questions::network::Network;
 use landbridge_app::questions::plan::Plan;
 use landbridge_app::questions::rank::Rank;
+use landbridge_app::spelling::Spelling;
 use landbridge_io::error::{ErrorKind, Result};
 
 use crate::args::{Cli, Command};
@@ -52,7 +52,7 @@ pub fn run(args: Vec<OsString>) -> u8 {
         ErrorKind::Usage => 2,
         ErrorKind::Data | ErrorKind::System(_) => 1,
     };
-    _ = writeln!(io::stderr(), "error: {}", spelling::spelt(&error.message()));
+    _ = writeln!(io::stderr(), "error: {}", Spelling::Flags.spell(&error.message()));
     status
 }
 

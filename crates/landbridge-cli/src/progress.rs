@@ -7,9 +7,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use landbridge::{Control, Progress};
+use landbridge_app::spelling::Spelling;
 use landbridge_io::message::Message;
-
-use crate::spelling::spelt;
 
 /// Quick work shows no bar.
 const QUIET_TIME: Duration = Duration::from_millis(400);
@@ -37,7 +36,7 @@ impl Console {
     }
 
     pub(crate) fn warn(&self, note: &Message) {
-        let print = || _ = writeln!(io::stderr(), "warning: {}", spelt(note));
+        let print = || _ = writeln!(io::stderr(), "warning: {}", Spelling::Flags.spell(note));
         self.bar.as_ref().map_or_else(print, |bar| bar.suspend(print));
     }
 }

@@ -10,15 +10,16 @@ use landbridge_app::landscape::edits::EditSettings;
 use landbridge_app::landscape::given::GivenSource;
 use landbridge_app::landscape::settings::{Choice, Selection, Settings};
 use landbridge_app::landscape::study_area::Clip;
+use landbridge_app::option;
 use landbridge_app::save::{Outputs, SaveOptions};
+use landbridge_app::spelling::Spelling;
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Setting, Warn, message};
+use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::read::ReadOptions;
 
 use crate::args::common::{ByClass, Common, is_standard_stream};
 use crate::args::route::CostArgs;
-use crate::spelling::spelt;
 use crate::{command_line, process};
 
 /// The flags that make a landscape, of which a command may lack the last two kinds.
@@ -50,11 +51,11 @@ pub(crate) struct Request {
 impl Request {
     pub(crate) fn new(flags: &MapFlags, profile: &Profile, control: Control, warn: Warn<'_>) -> Result<Self> {
         if flags.has_costs() && !profile.uses_costs {
-            let route = Setting::Route.set_to("cost");
+            let route = option!(route).set_to("cost");
             return Err(Error::usage(message![
-                Setting::Cost,
+                option!(cost),
                 " and ",
-                Setting::CostMap,
+                option!(cost_map),
                 " apply only to ",
                 route
             ]));
@@ -138,7 +139,7 @@ fn outputs(flags: &MapFlags, profile: &Profile, inputs: &[PathBuf]) -> Result<Ou
         course: wanted.course,
         bare: wanted.bare,
         command: command_line::text(),
-        spell: Some(spelt),
+        spelling: Spelling::Flags,
     };
     Outputs::new(options, profile, inputs)
 }

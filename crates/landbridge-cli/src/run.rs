@@ -6,10 +6,12 @@ use std::sync::{Arc, Mutex};
 use landbridge_app::answer::{self, Answer, Question};
 use landbridge_app::info::Info;
 use landbridge_app::landscape::Landscape;
+use landbridge_app::option;
 use landbridge_app::questions::label::Label;
 use landbridge_app::save::Outputs;
+use landbridge_app::spelling::Spelling;
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Message, Setting, message};
+use landbridge_io::message::{Message, message};
 use landbridge_io::write::{OutputFormat, Writer};
 
 use crate::args::common::OutputArgs;
@@ -17,7 +19,6 @@ use crate::drawing::{drawing, wants_colour};
 use crate::process;
 use crate::progress::Console;
 use crate::request::{MapFlags, Request};
-use crate::spelling::spelt;
 
 pub(crate) fn answer(question: &dyn Question, flags: &MapFlags, out: &mut impl Write) -> Result<()> {
     let wanted = &flags.common.output;
@@ -61,7 +62,7 @@ pub(crate) fn info(flags: &MapFlags, out: &mut impl Write) -> Result<()> {
         let (name, count) = (&raster.name, raster.band_count);
         warn(message![
             "{name}: these are the values of band 1 of {count}; ",
-            Setting::Band,
+            option!(band),
             " chooses another"
         ]);
         raster.choose_band(1)?;
@@ -86,7 +87,7 @@ pub(crate) fn info(flags: &MapFlags, out: &mut impl Write) -> Result<()> {
 /// A summary's lines, and then the files that were written.
 fn page(lines: Vec<Message>, outputs: &Outputs) -> String {
     let written = outputs.paths().map(|path| message!["Wrote ", path.display()]);
-    lines.into_iter().chain(written).map(|line| spelt(&line) + "\n").collect()
+    lines.into_iter().chain(written).map(|line| Spelling::Flags.spell(&line) + "\n").collect()
 }
 
 /// The drawing for `--show`, or nothing.

@@ -1,66 +1,15 @@
 //! Words for the user, in which the options to try are data.
 //!
-//! The command calls an option `--min-area`, and Python calls it `min_area`. So a [`Message`] only says which
-//! [`Setting`] it means, and each front end [spells](Message::spell) that in its own way.
+//! Each front end has its own name for an option, so a [`Message`] only says which one it means, and is
+//! [spelt](Message::spell) when it is shown. This crate names no option: it says what would help, as [`Advice`].
 
 use std::fmt;
 
-/// An option that a message can name. The command's flag is its [name](Self::name).
+/// An option, by the name of its field in the struct that declares it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Setting {
-    Band,
-    Bare,
-    Between,
-    Block,
-    Budget,
-    Burn,
-    ByClass,
-    CellSize,
-    Clip,
-    Connectivity,
-    Cost,
-    CostMap,
-    Course,
-    Cutoff,
-    Dispersal,
-    Effort,
-    Fill,
-    Format,
-    From,
-    Gap,
-    Header,
-    Id,
-    Index,
-    Land,
-    MaxLength,
-    MinArea,
-    MinCells,
-    MinLength,
-    Nodata,
-    NodataAs,
-    Overwrite,
-    Probability,
-    Regions,
-    Route,
-    Slack,
-    Steps,
-    Table,
-    Weight,
-}
+pub struct Setting(pub &'static str);
 
 impl Setting {
-    /// Its words in lower case, joined by hyphens: `min-area`.
-    pub fn name(self) -> String {
-        let mut name = String::new();
-        for letter in format!("{self:?}").chars() {
-            if letter.is_ascii_uppercase() && !name.is_empty() {
-                name.push('-');
-            }
-            name.push(letter.to_ascii_lowercase());
-        }
-        name
-    }
-
     /// The option with a value, as the command line would give it.
     pub fn set_to(self, value: impl fmt::Display) -> Message {
         Mention::Setting(self, Some(value.to_string())).into()
@@ -76,6 +25,26 @@ pub enum Mention {
     Question(&'static str),
 }
 
+/// Something that the user can say about a file, so that it is read in another way.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Remedy {
+    ChooseBand,
+    /// The file has the format of this name.
+    ReadAs(&'static str),
+    /// The first line is a header, or is not.
+    Header(bool),
+    GiveCellSize,
+    /// This value is nodata.
+    Nodata(i32),
+}
+
+/// A remedy and what it would do, such as "reads it as a row".
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Advice {
+    pub remedy: Remedy,
+    pub effect: &'static str,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 enum Part {
     Text(String),
@@ -84,55 +53,51 @@ enum Part {
 
 /// A sentence for the user. [`message!`] builds one.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Message(Vec<Part>);
+pub struct Message {
+    parts: Vec<Part>,
+    /// The caller words it, since only the caller knows whether the user can follow it.
+    pub advice: Option<Advice>,
+}
 
 impl Message {
     /// This, followed by `more`.
     pub fn and(mut self, more: impl Into<Self>) -> Self {
-        self.0.extend(more.into().0);
-        self
+        let more = more.into();
+        self.parts.extend(more.parts);
+        Self { advice: more.advice.or(self.advice), ..self }
     }
 
-    /// What it says before the clause that names `setting`, if it names it.
-    pub fn before_advice_on(&self, setting: Setting) -> Option<Self> {
-        let names_it =
-            |part: &Part| matches!(part, Part::Mention(Mention::Setting(named, _)) if *named == setting);
-        let mut parts = self.0[..self.0.iter().position(names_it)?].to_vec();
-        if let Some(Part::Text(text)) = parts.last_mut() {
-            let clause = ["; ", ": ", ". "].into_iter().filter_map(|mark| text.rfind(mark)).max();
-            text.truncate(clause.unwrap_or(text.len()));
-        }
-        Some(Self(parts))
+    pub fn advising(self, remedy: Remedy, effect: &'static str) -> Self {
+        Self { advice: Some(Advice { remedy, effect }), ..self }
     }
 
-    /// The text, [safe for a terminal](printable), with each mention as `spell` gives it.
+    /// The text without its advice, [safe for a terminal](printable), with each mention as `spell` gives it.
     pub fn spell(&self, spell: impl Fn(&Mention) -> String) -> String {
         let text_of = |part: &Part| match part {
             Part::Text(text) => printable(text),
             Part::Mention(mention) => printable(&spell(mention)),
         };
-        self.0.iter().map(text_of).collect()
+        self.parts.iter().map(text_of).collect()
     }
 
     /// The text with bare names, for where there is no front end.
     pub fn plain(&self) -> String {
         self.spell(|mention| match mention {
-            Mention::Setting(setting, None) => setting.name(),
-            Mention::Setting(setting, Some(value)) => format!("{} {value}", setting.name()),
-            Mention::Question(name) => (*name).into(),
+            Mention::Setting(Setting(name), None) | Mention::Question(name) => (*name).into(),
+            Mention::Setting(Setting(name), Some(value)) => format!("{name} {value}"),
         })
     }
 }
 
 impl<T: fmt::Display> From<T> for Message {
     fn from(text: T) -> Self {
-        Self(vec![Part::Text(text.to_string())])
+        Self { parts: vec![Part::Text(text.to_string())], advice: None }
     }
 }
 
 impl From<Mention> for Message {
     fn from(mention: Mention) -> Self {
-        Self(vec![Part::Mention(mention)])
+        Self { parts: vec![Part::Mention(mention)], advice: None }
     }
 }
 
@@ -144,14 +109,6 @@ impl From<Setting> for Message {
 
 /// Joins pieces into a [`Message`]. A literal is a format string; any other piece is a [`Setting`], a
 /// [`Mention`], a message, or something that can be displayed.
-///
-/// ```
-/// use landbridge_io::message::{Setting, message};
-///
-/// let count = 3;
-/// let advice = message!["its {count} bands differ: try ", Setting::Band.set_to(1)];
-/// assert_eq!(advice.plain(), "its 3 bands differ: try band 1");
-/// ```
 #[macro_export]
 macro_rules! build_message {
     (@after $so_far:expr;) => { $so_far };
@@ -189,8 +146,8 @@ mod tests {
     #[test]
     fn only_mentions_are_spelt() {
         let file = "--land\u{1b}.tif";
-        let advice = message!["{file}: lower ", Setting::MinCells, ", or try ", Mention::Question("restore")];
-        assert_eq!(advice.plain(), "--land\\u{1b}.tif: lower min-cells, or try restore");
+        let advice = message!["{file}: lower ", Setting("size"), ", or try ", Mention::Question("another")];
+        assert_eq!(advice.plain(), "--land\\u{1b}.tif: lower size, or try another");
         assert_eq!(advice.spell(|_| "?".into()), "--land\\u{1b}.tif: lower ?, or try ?");
     }
 }

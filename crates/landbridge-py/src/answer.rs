@@ -8,6 +8,7 @@ use landbridge::{Bridge, internal};
 use landbridge_app::answer;
 use landbridge_app::questions::bridge::one_of;
 use landbridge_app::save::{Outputs, SaveOptions};
+use landbridge_app::spelling::Spelling;
 use landbridge_app::views::bridges::BridgeList;
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
@@ -18,7 +19,6 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
 use crate::arrays::{bytes_of, column_array, fill, layer_array, shapes_array};
-use crate::spelling::spelt;
 use crate::work;
 
 #[pyclass(frozen, module = "landbridge._native")]
@@ -73,7 +73,7 @@ impl Answer {
         let bridge = self.bridge_at(0)?;
         let cells = work::run(py, |_| {
             let cells = internal::try_cells(&bridge)?.into_iter().map(|(row, col)| [row as i64, col as i64]);
-            Ok(internal::collect(cells)?.into_flattened())
+            Ok(landbridge_support::memory::collect(cells)?.into_flattened())
         })?;
         Ok(PyArray1::from_vec(py, cells))
     }
@@ -126,7 +126,7 @@ impl Answer {
             course,
             bare,
             command,
-            spell: Some(spelt),
+            spelling: Spelling::Keywords,
             to_stream: false,
         };
         work::run(py, |warn| {

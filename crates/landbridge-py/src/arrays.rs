@@ -1,6 +1,5 @@
 //! Columns, shapes and layers as NumPy arrays. A lack of memory for one is a `MemoryError`.
 
-use landbridge::internal;
 use landbridge_io::error::Result;
 use landbridge_io::raster::number::Number;
 use landbridge_io::view::layer::Layer;
@@ -73,7 +72,7 @@ pub(crate) fn column_array<'py>(
         len: usize,
         entry: impl Fn(usize) -> T + Sync,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let entries = work::run(py, |_| Ok(internal::collect((0..len).map(&entry))?));
+        let entries = work::run(py, |_| Ok(landbridge_support::memory::collect((0..len).map(&entry))?));
         py.check_signals()?;
         Ok(PyArray1::from_vec(py, entries?).into_any())
     }

@@ -118,7 +118,10 @@ impl Landscape {
 
     fn given_ids<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray1<u32>>>> {
         let Some(ids) = self.landscape.given_ids() else { return Ok(None) };
-        Ok(Some(PyArray1::from_vec(py, work::run(py, |_| Ok(internal::collect(ids.iter().copied())?))?)))
+        Ok(Some(PyArray1::from_vec(
+            py,
+            work::run(py, |_| Ok(landbridge_support::memory::collect(ids.iter().copied())?))?,
+        )))
     }
 
     /// A new array, indexed by region.
@@ -132,7 +135,7 @@ impl Landscape {
             }
             _ => {
                 let (kept, mut sizes) = (self.landscape.sizes()?, vec![0]);
-                internal::reserve(&mut sizes, kept.len())?;
+                landbridge_support::memory::reserve(&mut sizes, kept.len())?;
                 sizes.extend_from_slice(kept);
                 Ok(sizes)
             }

@@ -9,7 +9,6 @@ mod landscape;
 mod origin;
 mod question;
 mod source;
-mod spelling;
 mod work;
 
 use pyo3::prelude::*;
@@ -51,7 +50,8 @@ mod _native {
         seconds: PyReadonlyArray1<'py, u32>,
     ) -> PyResult<Bound<'py, PyArray1<u32>>> {
         let pairs = firsts.as_slice()?.iter().copied().zip(seconds.as_slice()?.iter().copied());
-        let numbers = crate::work::run(py, |_| Ok(landbridge::internal::number_sets(count, pairs)?))?;
+        let numbers =
+            crate::work::run(py, |_| Ok(landbridge_support::union_find::number_sets(count, pairs)?))?;
         Ok(PyArray1::from_vec(py, numbers))
     }
 }

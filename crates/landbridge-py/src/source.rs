@@ -9,9 +9,10 @@ use landbridge::Control;
 use landbridge_app::landscape::edits::{Burn, EditSettings};
 use landbridge_app::landscape::settings::one_value;
 use landbridge_app::landscape::study_area::Clip;
+use landbridge_app::option;
 use landbridge_io::error::Result;
 use landbridge_io::geo::transform::Transform;
-use landbridge_io::message::{Setting, Warn};
+use landbridge_io::message::Warn;
 use landbridge_io::raster::Raster;
 use landbridge_io::read::ReadOptions;
 use landbridge_io::read::raw::ArrayLayout;
@@ -46,7 +47,7 @@ impl Array<'_> {
             let mut raster = Raster::from_array(name, bytes, &layout, mask)?;
             place(&mut raster, self.transform, self.crs.as_deref())?;
             if let Some(text) = &self.nodata {
-                raster.nodata = Some(one_value(text, &raster.alphabet, Setting::Nodata)?);
+                raster.nodata = Some(one_value(text, &raster.alphabet, option!(nodata))?);
             }
             Ok(raster)
         };

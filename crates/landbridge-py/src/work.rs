@@ -8,12 +8,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use landbridge::Control;
+use landbridge_app::spelling::Spelling;
 use landbridge_io::error::{Error, ErrorKind, Result};
 use landbridge_io::message::{Message, Warn};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
-
-use crate::spelling::spelt;
 
 /// Taking the GIL may mean waiting for another thread, so signals are not looked for more often than this.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
@@ -70,11 +69,11 @@ fn warn(py: Python<'_>, note: &Message) -> PyResult<()> {
         frame = frame.getattr("f_back")?;
         level += 1;
     }
-    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(spelt(note))?, level)
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(Spelling::Keywords.spell(note))?, level)
 }
 
 pub(crate) fn raise(error: Error) -> PyErr {
-    let message = spelt(&error.message());
+    let message = Spelling::Keywords.spell(&error.message());
     match error.kind() {
         ErrorKind::Usage | ErrorKind::Data => PyValueError::new_err(message),
         ErrorKind::System(io::ErrorKind::OutOfMemory) => PyMemoryError::new_err(message),

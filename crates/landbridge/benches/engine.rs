@@ -1,8 +1,8 @@
 //! The engine alone, on one thread: `cargo bench -p landbridge`. `bench/` measures it beside its peers.
 
-#![allow(missing_docs)]
+use std::hint::black_box;
+use std::time::Instant;
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use landbridge::{BridgeOptions, Cell, Connectivity, Control, Grid, LabelOptions, Regions, Route};
 
 const SIDE: usize = 2048;
@@ -14,7 +14,17 @@ fn noise(grain: usize) -> Vec<bool> {
     (0..SIDE * SIDE).map(|cell| squares[cell / SIDE / grain * SIDE + cell % SIDE / grain]).collect()
 }
 
-fn questions(criterion: &mut Criterion) {
+/// Prints the least time of ten runs.
+fn time<T>(name: &str, mut work: impl FnMut() -> T) {
+    let run = |_| {
+        let start = Instant::now();
+        black_box(work());
+        start.elapsed()
+    };
+    println!("  {name:20} {:8.1?}", (0..10).map(run).min().unwrap_or_default());
+}
+
+fn main() {
     for (grain, connectivity) in
         [1, 16].into_iter().flat_map(|g| [(g, Connectivity::Four), (g, Connectivity::Eight)])
     {
@@ -22,21 +32,13 @@ fn questions(criterion: &mut Criterion) {
         let options = LabelOptions::new().connectivity(connectivity).control(Control::new().threads(1));
         let label = || Regions::label(Grid::from_slice(SIDE, SIDE, &land, Cell::land_if)?, &options);
 
-        let mut group =
-            criterion.benchmark_group(format!("grain {grain}, connectivity {}", connectivity.neighbours()));
-        group.throughput(Throughput::Elements(land.len() as u64)).sample_size(10);
-        group.bench_function("labels", |b| b.iter(|| label().unwrap().fill_labels(0, &mut image).unwrap()));
-        group.bench_function("breach", |b| b.iter(|| label().unwrap().fill_breach(0, &mut image).unwrap()));
-        group.bench_function("plan", |b| b.iter(|| label().unwrap().plan(10).unwrap()));
+        println!("grain {grain}, connectivity {}", connectivity.neighbours());
+        time("labels", || label().unwrap().fill_labels(0, &mut image).unwrap());
+        time("breach", || label().unwrap().fill_breach(0, &mut image).unwrap());
+        time("plan", || label().unwrap().plan(10).unwrap());
         for route in [Route::Path, Route::Straight, Route::Euclidean, Route::Cost] {
             let bridges = BridgeOptions::new().route(route).costs(|row, col| ((row ^ col) % 7) as f64);
-            group.bench_function(format!("{route:?} network"), |b| {
-                b.iter(|| label().unwrap().network(&bridges).unwrap())
-            });
+            time(&format!("{route:?} network"), || label().unwrap().network(&bridges).unwrap());
         }
-        group.finish();
     }
 }
-
-criterion_group!(benches, questions);
-criterion_main!(benches);

@@ -19,6 +19,18 @@
 //!
 //! Positions are `(row, col)`, counted from 0. Regions are numbered from 1 in the scan order of their
 //! first cells. Answers are the same for any number of threads and any instruction set.
+//!
+//! A [`Control`] sets the threads, hears of progress, and can cancel:
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//! use landbridge::{Control, Error, LabelOptions, Regions};
+//!
+//! let impatient = Control::new().threads(2).on_progress(|_| ControlFlow::Break(()));
+//! let result = Regions::label("#.#".parse()?, &LabelOptions::new().control(impatient));
+//! assert_eq!(result.err(), Some(Error::Cancelled));
+//! # Ok::<(), Error>(())
+//! ```
 
 mod breach;
 mod bridges;
@@ -26,7 +38,6 @@ mod graph;
 mod grid;
 mod regions;
 mod steiner;
-mod support;
 #[cfg(test)]
 mod tests;
 
@@ -43,6 +54,10 @@ pub use grid::Grid;
 pub use grid::cell::Cell;
 pub use grid::geometry::Geometry;
 pub use grid::strip::Strip;
+pub use landbridge_support::cell_count::CellCount;
+pub use landbridge_support::connectivity::Connectivity;
+pub use landbridge_support::control::{Control, Progress};
+pub use landbridge_support::error::{Error, Result};
 pub use regions::Regions;
 pub use regions::classes::ClassRegions;
 pub use regions::options::LabelOptions;
@@ -52,10 +67,6 @@ pub use regions::table::Region;
 pub use steiner::answers::{Join, Restoration};
 pub use steiner::options::{Budget, JoinOptions, RestoreOptions};
 pub use steiner::sites::Site;
-pub use support::cell_count::CellCount;
-pub use support::connectivity::Connectivity;
-pub use support::control::{Control, Progress};
-pub use support::error::{Error, Result};
 
 /// Shared with the other landbridge crates. Not part of the public interface: it may change at any time.
 #[doc(hidden)]
@@ -65,8 +76,4 @@ pub mod internal {
     pub use crate::grid::geometry::{cell_area_in, ground_distance};
     pub use crate::regions::renumber::renumber;
     pub use crate::regions::sizes::count_sizes;
-    pub use crate::support::job::{Job, pieces};
-    pub use crate::support::memory::{collect, gather, push, reserve, zeroed};
-    pub use crate::support::simd::vectorised;
-    pub use crate::support::union_find::number_sets;
 }

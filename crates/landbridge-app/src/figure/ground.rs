@@ -1,10 +1,10 @@
 //! The colour of each tile. From the bottom up: the gap or its resistance, blocked cells, land, and the
 //! answer's layer or cells.
 
-use landbridge::internal::collect;
 use landbridge_io::error::Result;
 use landbridge_io::view::colour::{Colour, mix};
 use landbridge_io::view::figure::{Figure, Key};
+use landbridge_support::memory::collect;
 
 use crate::figure::Drawing;
 use crate::figure::palette::{ANSWER, BLOCKED, DETOUR, GAP, RESISTANCE};

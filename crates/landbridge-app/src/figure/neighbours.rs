@@ -7,9 +7,9 @@
 
 use std::collections::VecDeque;
 
-use landbridge::internal::{push, zeroed};
 use landbridge_io::error::Result;
 use landbridge_io::view::tiling::Tiling;
+use landbridge_support::memory::{push, zeroed};
 
 use crate::figure::palette::DISTINCT;
 

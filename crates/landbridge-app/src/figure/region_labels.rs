@@ -1,12 +1,12 @@
 //! The ids of regions on the map: all of a few, or the foremost of many. Each goes where its region is widest,
 //! since a centroid may lie outside it.
 
-use landbridge::internal::{collect, zeroed};
 use landbridge_io::error::Result;
 use landbridge_io::view::colour::INK;
 use landbridge_io::view::figure::{Figure, Key, Label};
 use landbridge_io::view::shape::Point;
 use landbridge_io::view::tiling::Tiling;
+use landbridge_support::memory::{collect, zeroed};
 
 use crate::figure::rows::{foremost, numbers};
 use crate::figure::{Drawing, NUMBERED};

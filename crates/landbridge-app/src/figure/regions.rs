@@ -1,10 +1,10 @@
 //! The colours of regions, and what the legend says of them.
 
-use landbridge::internal::{collect, push, zeroed};
 use landbridge_io::error::Result;
 use landbridge_io::view::colour::Colour;
 use landbridge_io::view::figure::{Figure, Key};
 use landbridge_io::view::tiling::Tiling;
+use landbridge_support::memory::{collect, push, zeroed};
 
 use crate::figure::Drawing;
 use crate::figure::neighbours::distinct_colours;

@@ -1,17 +1,17 @@
 //! An answer as a report: its figure, in finer tiles to zoom into, and as much of its tables as a page can hold.
 
-use landbridge::internal::collect;
 use landbridge_io::error::Result;
-use landbridge_io::message::Message;
 use landbridge_io::view::colour::INK;
 use landbridge_io::view::figure::{Figure, Mark, MarkSet};
 use landbridge_io::view::report::Report;
 use landbridge_io::view::shape::Shape;
 use landbridge_io::view::table::Table;
+use landbridge_support::memory::collect;
 
 use crate::answer::Answer;
 use crate::figure::rows::numbers;
 use crate::figure::{Drawing, Limits};
+use crate::spelling::Spelling;
 use crate::views::depiction::RegionColours;
 use crate::words::{grouped, rounded};
 
@@ -22,8 +22,8 @@ const MOST_ROWS: usize = 20_000;
 const HIDDEN_WIDTH: f64 = 4.0;
 
 impl Answer {
-    /// `command` is what the user ran, and `spell` gives the summary's lines in their words.
-    pub fn report(&self, command: &str, spell: fn(&Message) -> String) -> Result<Report<'_>> {
+    /// `command` is what the user ran.
+    pub fn report(&self, command: &str, spelling: Spelling) -> Result<Report<'_>> {
         let drawing = Drawing::new(self, Limits { marks: MOST_ROWS, zoom: 2.0 }, |_, _| true)?;
         let figure = drawing.figure()?;
         let mut hidden_marks = Vec::new();
@@ -35,7 +35,7 @@ impl Answer {
         }
         Ok(Report {
             command: command.into(),
-            summary: self.summary()?.iter().map(spell).collect(),
+            summary: self.summary()?.iter().map(|line| spelling.spell(line)).collect(),
             tile_regions: collect(drawing.tiles.iter().map(|tile| tile.region))?,
             omissions: drawing.omissions(),
             tables: drawing.tables,

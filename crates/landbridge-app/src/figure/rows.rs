@@ -1,9 +1,9 @@
 //! The rows of a table that matter most, and their shapes in a figure.
 
-use landbridge::internal::Job;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::view::shape::{Line, Point, Shape};
 use landbridge_io::view::table::{Field, Table};
+use landbridge_support::job::Job;
 
 use crate::landscape::Landscape;
 

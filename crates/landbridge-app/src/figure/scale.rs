@@ -1,9 +1,9 @@
 //! From numbers to the colours of a ramp.
 
-use landbridge::internal::gather;
 use landbridge_io::error::Result;
 use landbridge_io::view::colour::{Colour, along};
 use landbridge_io::view::figure::{Key, LegendEntry, round_below};
+use landbridge_support::memory::gather;
 
 use crate::words::rounded;
 

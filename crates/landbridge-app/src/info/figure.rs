@@ -7,7 +7,6 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use landbridge::Control;
-use landbridge::internal::collect;
 use landbridge_io::error::Result;
 use landbridge_io::geo::units::GroundScale;
 use landbridge_io::raster::Raster;
@@ -19,6 +18,7 @@ use landbridge_io::view::figure::{Figure, Key, LegendEntry};
 use landbridge_io::view::frame::Frame;
 use landbridge_io::view::table::Field;
 use landbridge_io::view::tiling::{Axis, Tiling};
+use landbridge_support::memory::collect;
 
 use crate::figure::palette::{BLOCKED, DISTINCT, GAP, VALUES, pale};
 use crate::figure::scale::Scale;

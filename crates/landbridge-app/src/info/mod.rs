@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use landbridge_io::error::Result;
 use landbridge_io::geo::crs::Crs;
 use landbridge_io::geo::units::{GroundScale, Unit};
-use landbridge_io::message::{Message, Setting, Warn, message};
+use landbridge_io::message::{Message, Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::format::Format;
 use landbridge_io::raster::number::Number;
@@ -157,7 +157,7 @@ impl Info {
             None => lines.push(message![
                 format!("Values:    from {} to {}, too many to list; ", text(&self.min), text(&self.max)),
                 "choose the land as a range, such as ",
-                Setting::Land.set_to("0.5..")
+                option!(land).set_to("0.5..")
             ]),
             Some(values) if values.is_empty() => lines.push("Values:    none".into()),
             Some(values) => {

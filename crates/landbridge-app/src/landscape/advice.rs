@@ -1,7 +1,7 @@
 //! Warnings that a choice of cells is probably not what was meant, each with what to try.
 
 use landbridge::{Cell, Grid};
-use landbridge_io::message::{Mention, Message, Setting, message};
+use landbridge_io::message::{Mention, Message, message};
 use serde::{Deserialize, Serialize};
 
 /// The options that were given, on which advice depends.
@@ -18,23 +18,23 @@ impl Advisor {
     /// For a map with no land, or with nothing else.
     pub(super) fn on_land(self, grid: &Grid, region_count: u32) -> Option<Message> {
         if self.is_given {
-            return (region_count == 0).then(|| message![Setting::Regions, " gives no region on this map"]);
+            return (region_count == 0).then(|| message![option!(regions), " gives no region on this map"]);
         }
         let has = |kind| grid.count(kind) > 0;
-        let choose = message!["choose the land with ", Setting::Land];
+        let choose = message!["choose the land with ", option!(land)];
         if region_count > 0 {
             let is_all_land = !self.by_class && !self.names_land && !has(Cell::Gap) && !has(Cell::Blocked);
             return is_all_land.then(|| message!["every cell is land, since none is 0: ", choose]);
         }
         Some(if self.drops_regions {
-            let lower = message!["lower ", Setting::MinCells, " or ", Setting::MinArea];
-            message!["no region is left: check ", Setting::Land, ", and ", lower]
+            let lower = message!["lower ", option!(min_cells), " or ", option!(min_area)];
+            message!["no region is left: check ", option!(land), ", and ", lower]
         } else if has(Cell::Blocked) && !self.names_blocked {
             message![
                 "no cell is land: ",
                 choose,
                 ", and check ",
-                Setting::Nodata,
+                option!(nodata),
                 ", since nodata is never land"
             ]
         } else {
@@ -47,13 +47,13 @@ impl Advisor {
         if region_count == 0 || self.by_class || grid.count(Cell::Gap) > 0 || grid.count(Cell::Blocked) == 0 {
             return None;
         }
-        let nodata_as_gap = Setting::NodataAs.set_to("gap");
+        let nodata_as_gap = option!(nodata_as).set_to("gap");
         Some(if self.names_blocked {
             message![
                 "no cell is gap: check ",
-                Setting::Gap,
+                option!(gap),
                 " and ",
-                Setting::Block,
+                option!(block),
                 ", or try ",
                 nodata_as_gap
             ]
@@ -64,7 +64,7 @@ impl Advisor {
                 "no cell is gap, since all that is not land is nodata: try ",
                 nodata_as_gap,
                 ", or choose the land with ",
-                Setting::Land
+                option!(land)
             ]
         })
     }

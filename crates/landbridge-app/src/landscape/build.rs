@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use landbridge::{Connectivity, Control, Grid, LabelOptions, Regions};
 use landbridge_io::error::Result;
 use landbridge_io::geo::Georeference;
-use landbridge_io::geo::amount::Area;
 use landbridge_io::geo::units::{GroundScale, Unit};
-use landbridge_io::message::{Setting, Warn, message};
+use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 
+use crate::amount::Area;
 use crate::landscape::advice::Advisor;
 use crate::landscape::classifier::Classifier;
 use crate::landscape::costs::Costs;
@@ -186,10 +186,10 @@ fn fit_costs<'a>(
 
 /// In the map's unit squared.
 fn least_area(Area(amount): Area, scale: &GroundScale, warn: Warn<'_>) -> Result<f64> {
-    let area = amount.in_unit(scale.unit, Setting::MinArea)?;
+    let area = amount.in_unit(scale.unit, option!(min_area))?;
     let is_less_than_a_cell = area > 0.0 && scale.cell_area.is_some_and(|cell| area < cell);
     if is_less_than_a_cell && !amount.is_metric && scale.unit == Unit::Metre {
-        let given = Setting::MinArea.set_to(area);
+        let given = option!(min_area).set_to(area);
         warn(message![given, " is in square metres, and less than a cell: write {area}ha for hectares"]);
     }
     Ok(area)

@@ -98,9 +98,9 @@ impl<'a> Classifier<'a> {
 
     fn add_choices(&mut self, selection: &Selection<'a>, raster: &Raster<'_>) -> Result<()> {
         let options = [
-            (LAND, Setting::Land, &selection.land),
-            (GAP, Setting::Gap, &selection.gap),
-            (BLOCK, Setting::Block, &selection.block),
+            (LAND, option!(land), &selection.land),
+            (GAP, option!(gap), &selection.gap),
+            (BLOCK, option!(block), &selection.block),
         ];
         let whole_shape = self.study_area.as_ref().map_or(raster.shape(), StudyArea::whole_shape);
         let mut named = Vec::<(Setting, ValueSet)>::new();
@@ -146,7 +146,7 @@ impl<'a> Classifier<'a> {
                 let listed: Vec<_> = symbols.iter().take(60).map(|symbol| format!("'{symbol}'")).collect();
                 return Err(Error::data(message![
                     "this is a map of symbols, so say which are land with ",
-                    Setting::Land,
+                    option!(land),
                     ". It has ",
                     listed.join(" ")
                 ]));

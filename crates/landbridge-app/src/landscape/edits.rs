@@ -6,7 +6,7 @@ use std::sync::Arc;
 use landbridge::Control;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::Georeference;
-use landbridge_io::message::{Setting, Warn, message};
+use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
@@ -59,7 +59,7 @@ impl EditSettings {
         control: &Control,
         warn: Warn<'_>,
     ) -> Result<Edits> {
-        let values = self.burns.iter().map(|burn| one_value(&burn.value, &map.alphabet, Setting::Burn));
+        let values = self.burns.iter().map(|burn| one_value(&burn.value, &map.alphabet, option!(burn)));
         let values = values.collect::<Result<Vec<_>>>()?;
         let whole = (&position(map, cell_size, None), map.shape());
         let study_area =
@@ -72,7 +72,7 @@ impl EditSettings {
                 warn(message![
                     &shapes.name,
                     ": it holds no cell of the map, so ",
-                    Setting::Burn,
+                    option!(burn),
                     " changes nothing"
                 ]);
             }

@@ -1,7 +1,7 @@
 //! What users call a region. The engine numbers regions from 1, but given ones have ids, and perhaps names.
 
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Setting, message};
+use landbridge_io::message::message;
 
 use crate::landscape::given::register::Register;
 use crate::landscape::{Landscape, RegionSet};
@@ -46,9 +46,9 @@ impl Landscape {
         match (&self.register, self.given_ids()) {
             (Some(register), Some(ids)) => register.weights(field, ids),
             _ => Err(Error::usage(message![
-                Setting::Weight,
+                option!(weight),
                 " names a field of the shapes given to ",
-                Setting::Regions
+                option!(regions)
             ])),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use landbridge_io::message::{Mention, Setting, Warn, message, quoted};
+use landbridge_io::message::{Mention, Warn, message, quoted};
 use landbridge_io::raster::value_set::{Alphabet, ValueSet};
 use landbridge_io::raster::values::{Block, Sample, each_type};
 
@@ -49,7 +49,7 @@ impl LandValues {
             let (values, info) = (unseen.join(" or "), Mention::Question("info"));
             warn(message![
                 "{map_name}: no cell holds {values}, which ",
-                Setting::Land,
+                option!(land),
                 " names; ",
                 info,
                 " lists the map's values"
@@ -61,9 +61,9 @@ impl LandValues {
 /// Among symbols, `A..Z` is just the letters at its ends and the dot, which is seldom what was meant.
 pub(super) fn warn_of_symbol_ranges(selection: &Selection<'_>, alphabet: &Alphabet, warn: Warn<'_>) {
     let options = [
-        (Setting::Land, &selection.land),
-        (Setting::Gap, &selection.gap),
-        (Setting::Block, &selection.block),
+        (option!(land), &selection.land),
+        (option!(gap), &selection.gap),
+        (option!(block), &selection.block),
     ];
     for (setting, choice) in options {
         if let (Some(Choice::Values(text)), Alphabet::Symbols(_)) = (choice, alphabet)

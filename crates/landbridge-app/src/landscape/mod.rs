@@ -22,7 +22,7 @@ use landbridge::{ClassRegions, Connectivity, Control, Grid, Region, Regions};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::Georeference;
 use landbridge_io::geo::units::{GroundScale, Unit};
-use landbridge_io::message::{Message, Setting, Warn, message};
+use landbridge_io::message::{Message, Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
@@ -189,7 +189,7 @@ impl Landscape {
     /// An error of the engine, with the option to try, or what only the files can tell about a refused cost.
     pub fn explain(&self, error: landbridge::Error) -> Error {
         if error == landbridge::Error::TooManyLinks {
-            return Error::data(message![error, "; leave out the long ones with ", Setting::MaxLength]);
+            return Error::data(message![error, "; leave out the long ones with ", option!(max_length)]);
         }
         let (landbridge::Error::BadCost { row, col, .. }, Some(costs)) = (&error, &self.costs) else {
             return error.into();

@@ -4,13 +4,14 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use landbridge::internal::{cell_area_in, zeroed};
+use landbridge::internal::cell_area_in;
 use landbridge::{Cell, Control, Grid};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::ValueSet;
 use landbridge_io::raster::values::{Block, Sample, each_type};
 use landbridge_io::raster::window::{WINDOW_CELLS, Window};
+use landbridge_support::memory::zeroed;
 
 use crate::landscape::Landscape;
 

@@ -2,12 +2,12 @@
 
 use landbridge::{Connectivity, Control};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::geo::amount::Area;
 use landbridge_io::message::{Setting, message, quoted};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
 
+use crate::amount::Area;
 use crate::landscape::costs::source::CostSource;
 use crate::landscape::given::GivenSource;
 use crate::landscape::study_area::StudyArea;
@@ -39,16 +39,16 @@ impl Settings<'_> {
     /// Refuses the options that say how to find regions, where the regions are given.
     pub(super) fn check(&self) -> Result<()> {
         let finding = [
-            (Setting::Land, self.selection.land.is_some()),
-            (Setting::MinCells, self.min_cells > 0),
-            (Setting::MinArea, self.min_area.is_some()),
-            (Setting::ByClass, self.by_class),
+            (option!(land), self.selection.land.is_some()),
+            (option!(min_cells), self.min_cells > 0),
+            (option!(min_area), self.min_area.is_some()),
+            (option!(by_class), self.by_class),
         ];
         match finding.into_iter().find(|&(_, is_set)| is_set && self.given.is_some()) {
             Some((setting, _)) => Err(Error::usage(message![
                 setting,
                 " applies to regions that are found, but ",
-                Setting::Regions,
+                option!(regions),
                 " gives them: leave one of the two out"
             ])),
             None => Ok(()),
@@ -88,7 +88,7 @@ impl Selection<'_> {
 
     /// The nodata value that holds for a raster. NaN is always nodata, so naming it replaces nothing.
     pub fn nodata_value(&self, raster: &Raster<'_>) -> Result<Option<Number>> {
-        let named = self.nodata.as_ref().map(|text| one_value(text, &raster.alphabet, Setting::Nodata));
+        let named = self.nodata.as_ref().map(|text| one_value(text, &raster.alphabet, option!(nodata)));
         Ok(named.transpose()?.filter(|value| !value.is_nan()).or(raster.nodata))
     }
 }

@@ -5,7 +5,6 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use landbridge::internal::{Job, collect, push, zeroed};
 use landbridge::{Cell, ClassRegions, Connectivity, Control, Grid, LabelOptions, Regions};
 use landbridge_io::error::{Error, ErrorKind, Result};
 use landbridge_io::geo::Georeference;
@@ -14,6 +13,8 @@ use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::raster::values::SampleType;
 use landbridge_io::raster::window::WINDOW_CELLS;
+use landbridge_support::job::Job;
+use landbridge_support::memory::{collect, push, zeroed};
 use serde::{Deserialize, Serialize};
 
 use crate::landscape::advice::Advisor;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use landbridge::Control;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::Georeference;
-use landbridge_io::message::{Setting, Warn, message};
+use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::window::Window;
 use landbridge_io::vector::cover::Cover;
@@ -38,7 +38,7 @@ impl Clip {
 
 fn bad_box() -> Error {
     Error::usage(message![
-        Setting::Clip,
+        option!(clip),
         " takes a box as XMIN,YMIN,XMAX,YMAX, with each minimum below its maximum"
     ])
 }
@@ -75,7 +75,7 @@ impl StudyArea {
                 let shapes = Shapes::open(source, control)?;
                 if !shapes.has_polygons() {
                     let cause =
-                        message!["it holds no polygon, and ", Setting::Clip, " keeps what is inside one"];
+                        message!["it holds no polygon, and ", option!(clip), " keeps what is inside one"];
                     return Err(Error::data(cause).in_file(shapes.name));
                 }
                 let cover = Cover::of_shapes(&shapes, position, shape, control, warn)?;

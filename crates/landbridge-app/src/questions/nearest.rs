@@ -1,11 +1,11 @@
 //! `nearest`: each region's shortest bridge.
 
-use landbridge::internal::collect;
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, Warn};
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
+use landbridge_support::memory::collect;
 
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;

@@ -1,6 +1,5 @@
 //! `plan`: cells to open one after another, each joining the most land.
 
-use landbridge::internal::collect;
 use landbridge::{Cell, Opening};
 use landbridge_io::error::Result;
 use landbridge_io::geo::units::Unit;
@@ -8,6 +7,7 @@ use landbridge_io::message::{Mention, Message, Warn, message};
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
+use landbridge_support::memory::collect;
 
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;

@@ -2,13 +2,13 @@
 
 use landbridge::{Budget, Cell, Restoration, RestoreOptions};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::geo::amount::Area;
 use landbridge_io::geo::units::Unit;
-use landbridge_io::message::{Message, Setting, Warn, message};
+use landbridge_io::message::{Message, Warn, message};
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 
+use crate::amount::Area;
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
@@ -34,22 +34,22 @@ impl Question for Restore {
     fn check(&self, has_costs: bool) -> Result<()> {
         let Area(budget) = self.budget;
         if !(budget.value.is_finite() && budget.value >= 0.0) {
-            return Err(Error::usage(message![Setting::Budget, " must be a finite amount, 0 or more"]));
+            return Err(Error::usage(message![option!(budget), " must be a finite amount, 0 or more"]));
         }
         if budget.is_metric && has_costs {
             return Err(Error::usage(message![
-                Setting::Budget,
+                option!(budget),
                 " is an area, so each cell costs its area: give a plain number, or leave out ",
-                Setting::Cost,
+                option!(cost),
                 " and ",
-                Setting::CostMap
+                option!(cost_map)
             ]));
         }
         sites::check_effort(self.effort)
     }
 
     fn ask(&self, landscape: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {
-        let amount = self.budget.0.in_unit(landscape.unit(), Setting::Budget)?;
+        let amount = self.budget.0.in_unit(landscape.unit(), option!(budget))?;
         let budget = if self.budget.0.is_metric { Budget::Area(amount) } else { Budget::Cost(amount) };
         let mut options = RestoreOptions::new().effort(self.effort);
         if let Some(costs) = landscape.costs() {
@@ -60,8 +60,8 @@ impl Question for Restore {
         }
         let plan = landscape.plain_regions()?.restore(budget, &options).map_err(|error| match error {
             // All else that the engine refuses has been checked.
-            landbridge::Error::InvalidArgument(_) => Error::usage(error).in_setting(Setting::From),
-            _ => sites::explain(error, landscape, message![", or lower ", Setting::Budget]),
+            landbridge::Error::InvalidArgument(_) => Error::usage(error).in_setting(option!(from)),
+            _ => sites::explain(error, landscape, message![", or lower ", option!(budget)]),
         })?;
         Ok(Box::new(Restored { plan, budget: amount, start: self.start, effort: self.effort }))
     }
@@ -118,7 +118,7 @@ impl Restored {
             counted(apart, "region")
         );
         Some(if landscape.grid().count(Cell::Blocked) > 0 {
-            message!["{left} or cut off by blocked cells: check ", Setting::Gap, " and ", Setting::Block, "."]
+            message!["{left} or cut off by blocked cells: check ", option!(gap), " and ", option!(block), "."]
         } else {
             message!["{left}."]
         })

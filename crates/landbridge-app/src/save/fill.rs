@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use landbridge::{Cell, Grid};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Setting, message};
+use landbridge_io::message::message;
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
@@ -26,8 +26,8 @@ pub(super) struct Fill {
 
 impl Fill {
     pub(super) fn new(text: &str, map: &Raster<'_>) -> Result<Self> {
-        let value = one_value(text, &map.alphabet, Setting::Fill)?;
-        let refuse = |why: &str| Err(Error::usage(message![Setting::Fill.set_to(text), " {why}"]));
+        let value = one_value(text, &map.alphabet, option!(fill))?;
+        let refuse = |why: &str| Err(Error::usage(message![option!(fill).set_to(text), " {why}"]));
         let has_symbols = map.alphabet != Alphabet::Numbers;
         let own_type = match map.sample_type {
             _ if has_symbols => SampleType::Unsigned(4),

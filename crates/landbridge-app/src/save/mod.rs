@@ -7,7 +7,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Mention, Message, Setting, Warn, message};
+use landbridge_io::message::{Mention, Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::view::figure::Figure;
@@ -18,6 +18,7 @@ use landbridge_io::write::{Context, Sink, Writer, csv, text};
 use crate::answer::{Answer, Profile};
 use crate::save::fill::Fill;
 use crate::save::output::{Output, Staged};
+use crate::spelling::Spelling;
 
 /// What the user says about outputs.
 #[derive(Debug, Clone, Default)]
@@ -36,8 +37,7 @@ pub struct SaveOptions {
     pub bare: bool,
     /// What the user ran, for a report to quote.
     pub command: String,
-    /// How a report words its summary, if not [plainly](Message::plain).
-    pub spell: Option<fn(&Message) -> String>,
+    pub spelling: Spelling,
 }
 
 /// Outputs that were checked before the work.
@@ -71,19 +71,19 @@ impl Outputs {
         let has_layer = has(|writer| matches!(writer, Writer::Layer(_)));
         let cause = if fill.is_some() && !profile.opens_cells {
             message![
-                Setting::Fill,
+                option!(fill),
                 " has nothing to set, since ",
                 Mention::Question(profile.name),
                 " opens no cells"
             ]
         } else if fill.is_some() && !has_layer && !to_stream {
-            message![Setting::Fill, " applies only to a raster or text output, such as a .tif or .txt file"]
+            message![option!(fill), " applies only to a raster or text output, such as a .tif or .txt file"]
         } else if table.is_some() && !has_table && (!to_stream || fill.is_some()) {
-            message![Setting::Table, " applies only to a .csv, .geojson or .gpkg output"]
+            message![option!(table), " applies only to a .csv, .geojson or .gpkg output"]
         } else if *course && !has_shapes {
-            message![Setting::Course, " applies only to a .geojson output"]
+            message![option!(course), " applies only to a .geojson output"]
         } else if *bare && !has(|writer| matches!(writer, Writer::Figure(_))) {
-            message![Setting::Bare, " applies only to a .png output"]
+            message![option!(bare), " applies only to a .png output"]
         } else {
             return Ok(());
         };
@@ -185,7 +185,7 @@ impl Outputs {
                 let table = answer.table(chosen, detail)?;
                 if table.leaves_courses {
                     let cause = "some lines run straight where their bridges do not: to follow them, add ";
-                    (context.warn)(message![cause, Setting::Course]);
+                    (context.warn)(message![cause, option!(course)]);
                 }
                 write(&table, context, out)
             }
@@ -197,8 +197,7 @@ impl Outputs {
             Writer::Layer(write) => self.with_layer(answer, |layer| write(layer, context, out)),
             Writer::Figure(write) => write(&answer.figure()?, self.options.bare, out),
             Writer::Report(write) => {
-                let spell = self.options.spell.unwrap_or(Message::plain);
-                write(&answer.report(&self.options.command, spell)?, context, out)
+                write(&answer.report(&self.options.command, self.options.spelling)?, context, out)
             }
         }
     }

@@ -9,7 +9,7 @@ use atomic_write_file::AtomicWriteFile;
 use landbridge_io::error::{Error, ErrorKind, Result, bail};
 use landbridge_io::geo::Georeference;
 use landbridge_io::geo::crs::Crs;
-use landbridge_io::message::{Setting, Warn, message};
+use landbridge_io::message::{Warn, message};
 use landbridge_io::read::side_files::companions;
 use landbridge_io::write::OutputFormat;
 
@@ -119,7 +119,7 @@ impl Output {
             Ok(_) if self.is_input(path) => bail!("this is an input, and an output never replaces one"),
             Ok(_) if self.overwrite => {}
             Ok(_) => {
-                let cause = message!["the file exists: add ", Setting::Overwrite, " to replace it"];
+                let cause = message!["the file exists: add ", option!(overwrite), " to replace it"];
                 return Err(Error::new(ErrorKind::System(io::ErrorKind::AlreadyExists), cause));
             }
         }

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use landbridge::internal::{Job, cells_of_bridges, collect, pieces, trace_all, try_cells, zeroed};
+use landbridge::internal::{cells_of_bridges, trace_all, try_cells};
 use landbridge::{Bridge, Bridges};
 use landbridge_io::error::Result;
 use landbridge_io::view::date_line::DateLine;
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::{Detail, Shape, ShapeKind};
 use landbridge_io::view::table::{ColumnKind, Field, Table};
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory::{collect, zeroed};
 
 use crate::facts::Facts;
 use crate::landscape::Landscape;

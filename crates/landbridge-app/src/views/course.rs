@@ -1,9 +1,10 @@
 //! A bridge's course: the line from its start, through its cells, to its end.
 
 use landbridge::Bridge;
-use landbridge::internal::{ground_distance, push, try_cells};
+use landbridge::internal::{ground_distance, try_cells};
 use landbridge_io::error::Result;
 use landbridge_io::view::figure::Position;
+use landbridge_support::memory::push;
 
 use crate::landscape::Landscape;
 use crate::route::{LengthKind, MapRoute};

@@ -3,9 +3,10 @@
 //! Each function gives a group for each region. They are numbered from 1 in the order of their first regions.
 
 use landbridge::Bridge;
-use landbridge::internal::{number_sets, push, zeroed};
 use landbridge_io::error::Result;
 use landbridge_io::view::figure::Position;
+use landbridge_support::memory::{push, zeroed};
+use landbridge_support::union_find::number_sets;
 
 use crate::landscape::Landscape;
 

@@ -1,10 +1,10 @@
 //! Outlines as the shapes of a table.
 
-use landbridge::internal::{collect, push};
 use landbridge::{Outline, Outlines};
 use landbridge_io::error::Result;
 use landbridge_io::view::shape::{Shape, ShapeKind};
 use landbridge_io::view::table::Table;
+use landbridge_support::memory::{collect, push};
 
 use crate::landscape::Landscape;
 

@@ -7,10 +7,12 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use landbridge::Cell;
-use landbridge::internal::{Job, collect, pieces, vectorised, zeroed};
 use landbridge_io::error::Result;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::tiling::Tiling;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory::{collect, zeroed};
+use landbridge_support::simd::vectorised;
 
 use crate::landscape::Landscape;
 use crate::landscape::costs::Costs;

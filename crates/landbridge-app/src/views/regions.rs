@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use landbridge::internal::{Job, pieces};
 use landbridge::{Cell, Region};
 use landbridge_io::error::Result;
 use landbridge_io::message::Message;
@@ -10,6 +9,7 @@ use landbridge_io::raster::values::Values;
 use landbridge_io::raster::window::WINDOW_CELLS;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::{ColumnKind, Field, Table};
+use landbridge_support::job::{Job, pieces};
 
 use crate::facts::Facts;
 use crate::landscape::costs::Costs;

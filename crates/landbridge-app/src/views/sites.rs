@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use landbridge::internal::{collect, gather};
 use landbridge::{Outlines, Site};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Message, Setting, message};
+use landbridge_io::message::{Message, message};
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::{ColumnKind, Field, Table};
+use landbridge_support::memory::{collect, gather};
 
 use crate::facts::Facts;
 use crate::landscape::Landscape;
@@ -109,7 +109,7 @@ pub fn middle(site: &Site) -> Position {
 }
 
 pub fn check_effort(effort: u32) -> Result<()> {
-    if effort == 0 { Err(Error::usage(message![Setting::Effort, " must be 1 or more"])) } else { Ok(()) }
+    if effort == 0 { Err(Error::usage(message![option!(effort), " must be 1 or more"])) } else { Ok(()) }
 }
 
 /// `part` as a share of `whole`, rounded up, since it limits how much better an answer could be.
@@ -121,7 +121,7 @@ pub fn percent_at_most(part: f64, whole: f64) -> String {
 pub fn try_longer(effort: u32) -> Message {
     message![
         " A longer search, such as ",
-        Setting::Effort.set_to(effort.saturating_mul(5)),
+        option!(effort).set_to(effort.saturating_mul(5)),
         ", may narrow that."
     ]
 }
@@ -130,7 +130,7 @@ pub fn try_longer(effort: u32) -> Message {
 pub fn explain(error: landbridge::Error, landscape: &Landscape, other_way: Message) -> Error {
     match error {
         landbridge::Error::TooManyCells => {
-            Error::data(message![error, ". Take a part of the map with ", Setting::Clip, other_way])
+            Error::data(message![error, ". Take a part of the map with ", option!(clip), other_way])
         }
         _ => landscape.explain(error),
     }

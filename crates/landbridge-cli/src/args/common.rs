@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 use landbridge::Connectivity;
+use landbridge_app::amount::{self, Area};
 use landbridge_app::landscape::edits::Burn;
-use landbridge_io::geo::amount::{self, Area};
 use landbridge_io::raster::format::Format;
 use landbridge_io::vector::shapes::ShapeSource;
 

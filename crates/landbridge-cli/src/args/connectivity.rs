@@ -2,10 +2,10 @@
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use landbridge_app::amount::Length;
 use landbridge_app::questions::corridors::{Between, Corridors, Slack};
 use landbridge_app::questions::rank::{Index, Rank, Weights};
 use landbridge_app::route::{NamedRoute, RouteSettings};
-use landbridge_io::geo::amount::Length;
 
 use crate::args::route::route;
 

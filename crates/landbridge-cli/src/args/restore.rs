@@ -1,9 +1,9 @@
 //! The flags of `restore` and `join`.
 
 use clap::Args;
+use landbridge_app::amount::Area;
 use landbridge_app::questions::join::Join;
 use landbridge_app::questions::restore::Restore;
-use landbridge_io::geo::amount::Area;
 
 #[derive(Args)]
 #[command(next_help_heading = "Search")]

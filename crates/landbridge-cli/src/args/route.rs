@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
+use landbridge_app::amount::Length;
 use landbridge_app::route::{NamedRoute, ROUTES, RouteSettings};
-use landbridge_io::geo::amount::Length;
 
 #[derive(Args)]
 #[command(next_help_heading = "Bridges")]

@@ -1,6 +1,5 @@
 //! Where a map lies on the Earth.
 
-pub mod amount;
 mod arcinfo;
 pub mod crs;
 mod epsg;

@@ -5,7 +5,7 @@ use landbridge::Geometry;
 use crate::error::{Error, Result};
 use crate::geo::Georeference;
 use crate::geo::crs::{Crs, Measure};
-use crate::message::{Setting, Warn, message};
+use crate::message::{Remedy, Warn, message};
 
 /// The unit of a map's lengths, and squared of its areas.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,10 +68,10 @@ impl GroundScale {
         let scaled = |pair: [f64; 2], factor: f64| pair.map(|value| value * factor);
         let (unit, metres) = match place.crs.as_ref().and_then(|crs| crs.measure) {
             Some(Measure::Degrees { .. }) if transform.is_rotated() => {
-                return Err(Error::data(message![
-                    "it is in longitude and latitude, and rotated: warp it with gdalwarp, or give ",
-                    Setting::CellSize
-                ]));
+                return Err(Error::data(
+                    message!["it is in longitude and latitude, and rotated: warp it with gdalwarp"]
+                        .advising(Remedy::GiveCellSize, "makes it flat"),
+                ));
             }
             Some(Measure::Degrees { degrees, semi_major_axis, flattening }) => {
                 let [top, width, height] = [transform.origin[1], transform.across[0], transform.down[1]]
@@ -102,18 +102,13 @@ impl GroundScale {
                 ]);
             }
             Some(crs) if unit == Unit::Map => warn(message![
-                "the unit of its CRS, {crs}, is not known: give ",
-                Setting::CellSize,
-                " for metres"
-            ]),
+                "the unit of its CRS, {crs}, is not known"].advising(Remedy::GiveCellSize, "gives metres")),
             None if transform.cell_size()[0] < 1.0
                 && corners.iter().all(|[x, y]| x.abs() <= 361.0 && y.abs() <= 91.0) =>
             {
                 warn(message![
                     "the map has no CRS, and its coordinates may be degrees: areas and distances are in those units. \
-                 Give it a CRS, or ",
-                    Setting::CellSize
-                ])
+                 Give it a CRS"].advising(Remedy::GiveCellSize, "gives metres"))
             }
             _ => {}
         }

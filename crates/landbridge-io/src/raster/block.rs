@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use landbridge::internal::zeroed;
+use landbridge_support::memory::zeroed;
 
 use crate::error::Result;
 use crate::raster::values::{Block, Sample, SampleType, Values, each_type};

@@ -20,12 +20,12 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use landbridge::internal::{Job, pieces};
 use landbridge::{Control, Grid};
+use landbridge_support::job::{Job, pieces};
 
 use crate::error::{Error, Result, bail};
 use crate::geo::Georeference;
-use crate::message::{Setting, message};
+use crate::message::{Remedy, message};
 use crate::raster::format::Format;
 use crate::raster::number::Number;
 use crate::raster::source::{Held, Source};
@@ -183,11 +183,9 @@ impl<'a> Raster<'a> {
         let first = blocks.swap_remove(0);
         if blocks.iter().any(|other| bands_differ(&first, other)) {
             let count = self.band_count;
-            return Err(Error::data(message![
-                "its {count} bands differ: choose one with ",
-                Setting::Band,
-                ", from 1"
-            ]));
+            return Err(Error::data(
+                message!["its {count} bands differ"].advising(Remedy::ChooseBand, "chooses one, from 1"),
+            ));
         }
         Ok(first)
     }

@@ -9,7 +9,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use landbridge::Control;
-use landbridge::internal::{Job, pieces, zeroed};
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory::zeroed;
 
 use crate::error::{Result, bail};
 use crate::geo::crs::Crs;

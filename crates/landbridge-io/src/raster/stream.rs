@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use landbridge::internal::pieces;
+use landbridge_support::job::pieces;
 
 use crate::error::Result;
 use crate::raster::source::Source;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 use half::f16;
-use landbridge::internal::{collect, zeroed};
+use landbridge_support::memory::{collect, zeroed};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;

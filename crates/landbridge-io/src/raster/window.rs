@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use landbridge::internal::pieces;
+use landbridge_support::job::pieces;
 
 /// Enough cells to be worth a task.
 pub const WINDOW_CELLS: usize = 1 << 20;

@@ -5,11 +5,12 @@ use std::io::Read;
 use std::ops::Range;
 
 use landbridge::Control;
-use landbridge::internal::{Job, zeroed};
+use landbridge_support::job::Job;
+use landbridge_support::memory::zeroed;
 
 use crate::error::{Error, Result, bail};
 use crate::geo::transform::Transform;
-use crate::message::{Setting, Warn, message, quoted};
+use crate::message::{Remedy, Warn, message, quoted};
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::number::{Number, parse_printed};
@@ -79,12 +80,10 @@ pub(super) fn warn_of_usual_nodata(content: &Content, control: &Control, warn: W
     while let Some(line) = lines.next_filled()? {
         let is_header = line[0].is_ascii_alphabetic();
         if !is_header && finder.find(line).is_some() && line.split(u8::is_ascii_whitespace).any(is_usual) {
-            let advice = Setting::Nodata.set_to(-9999);
-            warn(message![
-                "its header declares no nodata, so cells of -9999 are values; ",
-                advice,
-                " makes them nodata"
-            ]);
+            warn(
+                message!["its header declares no nodata, so cells of -9999 are values"]
+                    .advising(Remedy::Nodata(-9999), "makes them nodata"),
+            );
             break;
         }
         job.advance(line.len())?;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::message::{Setting, message};
+use crate::message::{Remedy, message};
 use crate::raster::number::parse_decimal;
 use crate::read::side_files::{appended, replaced};
 use crate::read::text::fields::words;
@@ -115,12 +115,7 @@ pub(super) fn refuse(head: &[u8], text: &str, path: Option<&Path>) -> Result<()>
     }
     if is_point_list(text, extension.eq_ignore_ascii_case("xyz")) {
         let cause = explain("an XYZ list of points, not a grid", TRANSLATE, path);
-        return Err(Error::data(message![
-            cause,
-            " (",
-            Setting::Format.set_to("numbers"),
-            " reads it as a grid)"
-        ]));
+        return Err(Error::data(message![cause].advising(Remedy::ReadAs("numbers"), "reads it as a grid")));
     }
     Ok(())
 }

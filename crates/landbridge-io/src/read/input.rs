@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
 use landbridge::Control;
-use landbridge::internal::{Job, reserve, zeroed};
+use landbridge_support::job::Job;
+use landbridge_support::memory::{reserve, zeroed};
 use positioned_io::{ReadAt, Size, SizeCursor};
 
 use crate::error::Result;

@@ -79,7 +79,7 @@ impl<R: Read> Lines<R> {
             self.buffer.copy_within(self.unread.clone(), 0);
         }
         if kept == self.buffer.len() {
-            landbridge::internal::reserve(&mut self.buffer, kept)?;
+            landbridge_support::memory::reserve(&mut self.buffer, kept)?;
             self.buffer.resize(2 * kept, 0);
         }
         let added = loop {

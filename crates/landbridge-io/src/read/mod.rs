@@ -26,7 +26,7 @@ use std::path::{Path, PathBuf};
 use landbridge::Control;
 
 use crate::error::{Error, Result, bail};
-use crate::message::{Message, Setting, Warn, message};
+use crate::message::{Message, Warn, message};
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::number::Number;
@@ -136,8 +136,7 @@ impl<'a> Opener<'a> {
         if header.is_some() && !matches!(format, Format::Text | Format::Numbers | Format::Symbols) {
             let format = format.name();
             return Err(Error::usage(message![
-                Setting::Header,
-                " is for text grids, and the format here is {format}"
+                "only a text grid may be said to have a header or none, and the format here is {format}"
             ]));
         }
         let input = || content.unpacked(control);

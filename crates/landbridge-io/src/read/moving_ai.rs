@@ -1,6 +1,6 @@
 //! Moving AI Lab's `.map` files: `type`, `height`, `width` and `map`, then one symbol a cell.
 
-use landbridge::internal::gather;
+use landbridge_support::memory::gather;
 
 use crate::error::{Error, Result, bail};
 use crate::message::quoted;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use landbridge::internal::{collect, zeroed};
+use landbridge_support::memory::{collect, zeroed};
 use png::{ColorType, DecodingError, Limits};
 
 use crate::error::{Error, Result, bail};

@@ -3,7 +3,7 @@
 use std::io::{BufRead, Read, Seek};
 use std::ops::Range;
 
-use landbridge::internal::{collect, push, zeroed};
+use landbridge_support::memory::{collect, push, zeroed};
 
 use crate::error::{Result, bail};
 use crate::message::quoted;

@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use landbridge::Control;
-use landbridge::internal::{Job, collect, pieces, push, reserve, zeroed};
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory::{collect, push, reserve, zeroed};
 
 use crate::error::{Error, Result, bail};
 use crate::geo::Georeference;

@@ -5,7 +5,7 @@
 //! land at opposite ends: on a map of longitudes a path goes on past it, and on any other it is refused.
 
 use landbridge::Control;
-use landbridge::internal::Job;
+use landbridge_support::job::Job;
 
 use crate::error::{Error, Result, bail};
 use crate::geo::Georeference;

@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use landbridge::internal::push;
+use landbridge_support::memory::push;
 
 use crate::error::Result;
 

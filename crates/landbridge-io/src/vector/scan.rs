@@ -16,7 +16,7 @@
 
 use std::ops::Range;
 
-use landbridge::internal::{push, reserve};
+use landbridge_support::memory::{push, reserve};
 
 use crate::error::Result;
 use crate::vector::extent::Point;

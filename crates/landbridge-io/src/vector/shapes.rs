@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use landbridge::Control;
-use landbridge::internal::Job;
+use landbridge_support::job::Job;
 
 use crate::error::{Error, Result, bail};
 use crate::geo::crs::Crs;

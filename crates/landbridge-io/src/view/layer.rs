@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use bytemuck::Pod;
-use landbridge::internal::{Job, pieces, zeroed};
 use landbridge::{Control, Grid};
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory::zeroed;
 
 use crate::error::Result;
 use crate::raster::number::Number;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use landbridge::internal::Job;
+use landbridge_support::job::Job;
 
 use crate::error::Result;
 use crate::view::shape::Detail;

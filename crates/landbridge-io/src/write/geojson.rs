@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use landbridge::internal::Job;
+use landbridge_support::job::Job;
 use serde_json::{Value, json, to_writer};
 
 use crate::error::Result;

@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use flate2::write::ZlibEncoder;
-use landbridge::internal::pieces;
 use landbridge::{Cell, Grid};
+use landbridge_support::job::pieces;
 use tiff_reader::constants::*;
 use tiff_reader::{ByteOrder, Tag, TagValue};
 use tiff_writer::encoder;

@@ -8,12 +8,12 @@ use crate::regions::lanes::Lanes;
 use crate::regions::neighbourhood::{LandSides, Rows};
 use crate::regions::paint::fill_by_words;
 use crate::regions::sole::SoleRegions;
-use crate::support::cell_count::CellCount;
-use crate::support::connectivity::Connectivity;
-use crate::support::error::{Result, invalid};
-use crate::support::job::{Job, pieces};
-use crate::support::simd::{Isa, fetch_ahead};
-use crate::support::{bits, memory};
+use landbridge_support::cell_count::CellCount;
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::{Result, invalid};
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::simd::{Isa, fetch_ahead};
+use landbridge_support::{bits, memory};
 
 impl Regions {
     /// Fills `out`, whole rows from `first_row` on, with the breach map: for each gap cell, the size of the

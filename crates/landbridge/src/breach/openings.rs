@@ -5,9 +5,9 @@ use std::ops::Range;
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::regions::neighbourhood::Neighbourhood;
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory;
 
 /// A gap cell that would join regions if it became land.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -16,9 +16,9 @@ use crate::breach::openings::{ExactArea, Opening, RegionAreas, Touched};
 use crate::grid::cell::{At, Cell};
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
-use crate::support::error::{Error, Result};
-use crate::support::job::{Job, pieces};
-use crate::support::{memory, union_find};
+use landbridge_support::error::{Error, Result};
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::{memory, union_find};
 
 impl Regions {
     /// Up to `steps` cells to open, one after another. Each step opens the gap cell of greatest

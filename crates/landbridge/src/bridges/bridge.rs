@@ -9,7 +9,7 @@ use crate::bridges::flood::voronoi::courses::Courses;
 use crate::bridges::line::LineCells;
 use crate::bridges::options::Route;
 use crate::grid::cell::At;
-use crate::support::error::{Error, Result};
+use landbridge_support::error::{Error, Result};
 
 /// A bridge without its cells.
 #[derive(Debug, Clone, Copy)]

@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 
 use crate::bridges::bridge::{Bridge, BridgeCells, Bridges};
 use crate::grid::cell::At;
-use crate::support::control::Control;
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::memory;
+use landbridge_support::control::Control;
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory;
 
 /// The most bridges in one task.
 const BRIDGES: usize = 1 << 12;

@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable;
 
 use crate::bridges::bridge::Span;
-use crate::support::error::Result;
-use crate::support::{memory, union_find};
+use landbridge_support::error::Result;
+use landbridge_support::{memory, union_find};
 
 /// How much of the forest is wanted.
 #[derive(Clone, Copy, PartialEq)]

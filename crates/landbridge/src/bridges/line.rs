@@ -12,9 +12,9 @@ use crate::grid::Grid;
 use crate::grid::cell::{At, Cell};
 use crate::grid::geometry::Geometry;
 use crate::regions::Regions;
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 pub(super) struct LineCells {
     grid: Arc<Grid>,

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::support::error::{Error, Result};
+use landbridge_support::error::{Error, Result};
 
 /// The links that have been found so far, by any thread.
 pub(super) struct LinkCount {

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use crate::bridges::bridge::Span;
 use crate::bridges::link_count::LinkCount;
-use crate::support::error::{MAX_LINKS, Result};
-use crate::support::memory;
+use landbridge_support::error::{MAX_LINKS, Result};
+use landbridge_support::memory;
 
 pub(super) struct LinkList<'a> {
     count: &'a LinkCount,

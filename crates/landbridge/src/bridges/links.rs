@@ -8,8 +8,8 @@ use crate::bridges::options::{BridgeOptions, Route};
 use crate::bridges::{euclidean, flood, sweep};
 use crate::grid::cell::At;
 use crate::regions::Regions;
-use crate::support::error::{MAX_LINKS, Result};
-use crate::support::{memory, union_find};
+use landbridge_support::error::{MAX_LINKS, Result};
+use landbridge_support::{memory, union_find};
 
 /// The shortest bridge of every pair of regions that has one.
 #[derive(Debug, Clone)]

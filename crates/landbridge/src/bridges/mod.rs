@@ -22,9 +22,9 @@ use crate::bridges::forest::{Forest, Goal};
 use crate::bridges::line::LineCells;
 use crate::bridges::options::{BridgeOptions, Route};
 use crate::regions::Regions;
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 impl Regions {
     /// The shortest of all bridges, if there is one. Which of several equals is chosen may change from one

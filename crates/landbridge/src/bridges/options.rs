@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::grid::geometry::Geometry;
-use crate::support::error::{Result, invalid};
+use landbridge_support::error::{Result, invalid};
 
 /// What a bridge is, and how it is measured.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]

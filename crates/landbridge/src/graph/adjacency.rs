@@ -7,10 +7,10 @@
 
 use bytemuck::Zeroable;
 
-use crate::support::control::Control;
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::memory;
+use landbridge_support::control::Control;
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory;
 
 /// A link between two nodes, which are numbered from 0.
 #[derive(Clone, Copy)]

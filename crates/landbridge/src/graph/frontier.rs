@@ -9,8 +9,8 @@ use std::hint::select_unpredictable;
 
 use crate::graph::adjacency::Adjacency;
 use crate::graph::tree::{entry, parts};
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 pub(super) struct Frontier {
     /// The least that has been offered to each position.

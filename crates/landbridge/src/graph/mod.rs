@@ -20,9 +20,9 @@ use crate::graph::importance::Importance;
 use crate::graph::options::{Index, RankOptions};
 use crate::graph::ranker::{Ranker, checked_sum};
 use crate::regions::Regions;
-use crate::support::control::Control;
-use crate::support::error::{Result, invalid};
-use crate::support::memory;
+use landbridge_support::control::Control;
+use landbridge_support::error::{Result, invalid};
+use landbridge_support::memory;
 
 /// With no greatest length given, links end where their probability falls to this.
 const LEAST_PROBABILITY: f64 = 0.01;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::support::error::{Result, invalid};
+use landbridge_support::error::{Result, invalid};
 
 /// How well two nodes of a graph reach each other. A node's reach to itself is 1, and 0 where no links lead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]

@@ -7,10 +7,10 @@ use crate::graph::reach::{Reach, Worth};
 use crate::graph::removal::Remover;
 use crate::graph::totals::{Subtotals, Totals};
 use crate::graph::tree::Tree;
-use crate::support::control::Control;
-use crate::support::error::{Error, MAX_LINKS, Result, invalid};
-use crate::support::job::{Job, pieces};
-use crate::support::memory;
+use landbridge_support::control::Control;
+use landbridge_support::error::{Error, MAX_LINKS, Result, invalid};
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory;
 
 /// It is fixed, since the sums within a task are rounded.
 const SOURCES_PER_TASK: usize = 32;

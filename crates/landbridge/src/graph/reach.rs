@@ -2,8 +2,8 @@
 
 use crate::graph::options::{Index, RankOptions};
 use crate::graph::tree::Tree;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// How reach falls with distance.
 #[derive(Clone, Copy)]

@@ -27,9 +27,9 @@ use crate::graph::adjacency::Adjacency;
 use crate::graph::frontier::Frontier;
 use crate::graph::reach::Worth;
 use crate::graph::tree::{OUTSIDE, Tree};
-use crate::support::bit_set::BitSet;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::bit_set::BitSet;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// A link, not of the tree, that crosses the boundary of a subtree. Its ends are positions.
 #[derive(Clone, Copy, Zeroable)]

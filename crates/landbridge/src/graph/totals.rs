@@ -5,8 +5,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The fixed-point number that stands for 1. No total is past 4, so none overflows.
 const ONE: f64 = (1u128 << 125) as f64;

@@ -7,8 +7,8 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use crate::graph::adjacency::Adjacency;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The position of a node that the tree does not hold.
 pub(super) const OUTSIDE: u32 = u32::MAX;

@@ -1,6 +1,6 @@
 //! What a cell is, and where.
 
-use crate::support::connectivity::STEPS;
+use landbridge_support::connectivity::STEPS;
 
 /// What a cell of a map is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 use geographiclib_rs::{Geodesic, InverseGeodesic};
 
 use crate::grid::cell::At;
-use crate::support::error::{Result, invalid};
+use landbridge_support::error::{Result, invalid};
 
 /// How cells lie on the ground. It gives areas, perimeters and the lengths of the `Euclidean`, `Edge` and
 /// `Cost` routes their unit. The default is squares of side 1.

@@ -13,10 +13,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::grid::cell::Cell;
 use crate::grid::plane::Plane;
 use crate::grid::strip::{Strip, whole_rows};
-use crate::support::control::Control;
-use crate::support::error::{Error, MAX_CELLS, MAX_SIDE, Result, invalid};
-use crate::support::job::{Job, pieces};
-use crate::support::simd::{Isa, vectorised};
+use landbridge_support::control::Control;
+use landbridge_support::error::{Error, MAX_CELLS, MAX_SIDE, Result, invalid};
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::simd::{Isa, vectorised};
 
 /// A map of land, gap and blocked cells. It takes one bit a cell, and a second if any cell is blocked.
 ///
@@ -153,7 +153,7 @@ impl Grid {
                     if word == u64::MAX {
                         out.fill(kind)
                     } else {
-                        crate::support::bits::ones(word).for_each(|bit| out[bit] = kind)
+                        landbridge_support::bits::ones(word).for_each(|bit| out[bit] = kind)
                     }
                 }
             }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::support::error::Result;
-use crate::support::{bits, memory};
+use landbridge_support::error::Result;
+use landbridge_support::{bits, memory};
 
 /// One bit for each cell. Rows are padded with zeros to whole words.
 #[derive(Clone)]

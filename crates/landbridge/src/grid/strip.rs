@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use crate::grid::cell::Cell;
 use crate::grid::plane::Plane;
-use crate::support::error::{Result, invalid};
-use crate::support::job::pieces;
-use crate::support::simd::{Isa, fetch_ahead};
-use crate::support::{bits, memory};
+use landbridge_support::error::{Result, invalid};
+use landbridge_support::job::pieces;
+use landbridge_support::simd::{Isa, fetch_ahead};
+use landbridge_support::{bits, memory};
 
 /// The rows that `len` values fill from `first_row` on, if they are whole and `within` these.
 pub(crate) fn whole_rows(

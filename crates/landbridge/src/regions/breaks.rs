@@ -11,10 +11,10 @@
 use std::ops::Range;
 
 use crate::regions::labels::Labels;
-use crate::support::bits;
-use crate::support::error::Result;
-use crate::support::memory;
-use crate::support::simd::{Isa, mark_pairs};
+use landbridge_support::bits;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
+use landbridge_support::simd::{Isa, mark_pairs};
 
 /// The breaks among the runs of some lanes, and the run just before them.
 pub(super) struct Breaks {

@@ -14,11 +14,11 @@
 //! Under connectivity 8, two runs may also meet at a corner alone. Then one starts just where the other has ended.
 
 use crate::regions::cuts::{CutStrip, StripRuns};
-use crate::support::bits::{self, Ripple, count, prefixes, right_of};
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Result;
-use crate::support::simd::{Isa, mark_pairs};
-use crate::support::{memory, union_find};
+use landbridge_support::bits::{self, Ripple, count, prefixes, right_of};
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::Result;
+use landbridge_support::simd::{Isa, mark_pairs};
+use landbridge_support::{memory, union_find};
 
 /// The regions of one strip, numbered from 1 in scan order.
 pub(super) struct ClassStrip {

@@ -12,9 +12,9 @@ use crate::regions::options::LabelOptions;
 use crate::regions::outlines::Outlines;
 use crate::regions::runs::touching_runs;
 use crate::regions::table::Region;
-use crate::support::error::{Error, Result};
-use crate::support::job::Job;
-use crate::support::{bits, memory, union_find};
+use landbridge_support::error::{Error, Result};
+use landbridge_support::job::Job;
+use landbridge_support::{bits, memory, union_find};
 
 /// The regions of a map in which each class of land forms its own, as FRAGSTATS finds patches. They are
 /// numbered together, in scan order.

@@ -14,9 +14,9 @@ use std::ops::Range;
 
 use crate::grid::Grid;
 use crate::grid::plane::Plane;
-use crate::support::bits::LeftShift;
-use crate::support::job::pieces;
-use crate::support::simd::{Isa, mark_pairs};
+use landbridge_support::bits::LeftShift;
+use landbridge_support::job::pieces;
+use landbridge_support::simd::{Isa, mark_pairs};
 
 /// Some rows of a map's land and cuts, which one thread may write.
 pub(super) struct CutStrip<'a> {

@@ -6,10 +6,10 @@ use crate::regions::Regions;
 use crate::regions::cuts::{CutStrip, StripRuns};
 use crate::regions::labels::Labels;
 use crate::regions::options::LabelOptions;
-use crate::support::error::{Error, Result, invalid};
-use crate::support::job::Job;
-use crate::support::simd::{Isa, mark_pairs};
-use crate::support::{bits, memory};
+use landbridge_support::error::{Error, Result, invalid};
+use landbridge_support::job::Job;
+use landbridge_support::simd::{Isa, mark_pairs};
+use landbridge_support::{bits, memory};
 
 impl Regions {
     /// Takes the regions from an image of ids, in which 0 is none. Each id is one region, even if it lies in

@@ -11,12 +11,12 @@ use crate::grid::Grid;
 use crate::regions::labels::{Labels, SLICE_RUNS};
 use crate::regions::lanes::Lanes;
 use crate::regions::part::Part;
-use crate::support::connectivity::Connectivity;
-use crate::support::control::Control;
-use crate::support::error::{Error, Result};
-use crate::support::job::{Job, pieces};
-use crate::support::simd::REACH;
-use crate::support::{memory, union_find};
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::control::Control;
+use landbridge_support::error::{Error, Result};
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::simd::REACH;
+use landbridge_support::{memory, union_find};
 
 /// The runs of a part are counted in 32 bits.
 const PART_CELLS: usize = 1 << 31;

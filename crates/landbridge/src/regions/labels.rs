@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::regions::cuts::StripRuns;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::memory;
-use crate::support::simd::REACH;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::memory;
+use landbridge_support::simd::REACH;
 
 /// The runs that one task renumbers.
 pub(super) const SLICE_RUNS: usize = 1 << 18;

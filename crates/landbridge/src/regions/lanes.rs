@@ -11,9 +11,9 @@
 use std::ops::Range;
 
 use crate::grid::plane::Plane;
-use crate::support::bits::{LeftShift, Ripple, count, left_of, prefixes};
-use crate::support::connectivity::Connectivity;
-use crate::support::simd::Isa;
+use landbridge_support::bits::{LeftShift, Ripple, count, left_of, prefixes};
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::simd::Isa;
 
 /// The land of a map, seen as lanes.
 #[derive(Clone, Copy)]

@@ -3,9 +3,9 @@
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::regions::lanes::Lanes;
-use crate::support::error::Result;
-use crate::support::simd::Isa;
-use crate::support::{bits, memory};
+use landbridge_support::error::Result;
+use landbridge_support::simd::Isa;
+use landbridge_support::{bits, memory};
 
 /// Where the runs of 64 cells of a lane are among the map's.
 #[derive(Clone, Copy, bytemuck::Zeroable)]

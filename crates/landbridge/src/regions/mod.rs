@@ -33,10 +33,10 @@ use crate::regions::lanes::Lanes;
 use crate::regions::options::LabelOptions;
 use crate::regions::runs::Run;
 use crate::regions::table::Region;
-use crate::support::bits::{self, LeftShift};
-use crate::support::connectivity::Connectivity;
-use crate::support::control::Control;
-use crate::support::error::Result;
+use landbridge_support::bits::{self, LeftShift};
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::control::Control;
+use landbridge_support::error::Result;
 
 /// The connected pieces of a map's land, and every question about them.
 ///

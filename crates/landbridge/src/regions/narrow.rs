@@ -8,12 +8,12 @@ use crate::grid::Grid;
 use crate::regions::Regions;
 use crate::regions::labels::Labels;
 use crate::regions::lanes::Lanes;
-use crate::support::connectivity::Connectivity;
-use crate::support::control::Control;
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::simd::REACH;
-use crate::support::{bits, memory};
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::control::Control;
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::simd::REACH;
+use landbridge_support::{bits, memory};
 
 /// The widest map that is painted cell by cell.
 pub(super) const NARROW_COLS: usize = 8;

@@ -7,12 +7,12 @@ use bytemuck::Zeroable;
 use crate::grid::Grid;
 use crate::grid::cell::At;
 use crate::regions::Regions;
-use crate::support::bits::{self, left_of, right_of};
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Result;
-use crate::support::memory;
-use crate::support::simd::Isa;
-use crate::support::simd::surroundings::Surroundings;
+use landbridge_support::bits::{self, left_of, right_of};
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
+use landbridge_support::simd::Isa;
+use landbridge_support::simd::surroundings::Surroundings;
 
 /// Zeros at both ends of a row, which stand for the cells outside the map.
 const MARGIN: usize = 8;

@@ -2,9 +2,9 @@
 
 use crate::grid::Grid;
 use crate::grid::geometry::Geometry;
-use crate::support::connectivity::Connectivity;
-use crate::support::control::Control;
-use crate::support::error::{Result, invalid};
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::control::Control;
+use landbridge_support::error::{Result, invalid};
 
 /// How a map is labelled. The choices hold for every later question to its regions.
 #[derive(Debug, Clone, Default)]
@@ -67,7 +67,7 @@ impl LabelOptions {
     pub(crate) fn survivors(&self, regions: impl ExactSizeIterator<Item = (u64, f64)>) -> Result<Vec<u32>> {
         // A region of just the least area stays, although 0.81 ha is a hair more than 8100 m² in binary.
         let min_area = self.min_area * (1.0 - 1e-12);
-        let (mut numbers, mut count) = (crate::support::memory::zeroed(regions.len() + 1)?, 0);
+        let (mut numbers, mut count) = (landbridge_support::memory::zeroed(regions.len() + 1)?, 0);
         for (number, (cells, area)) in numbers[1..].iter_mut().zip(regions) {
             if cells >= self.min_cells && area >= min_area {
                 count += 1;

@@ -22,10 +22,10 @@ use bytemuck::Zeroable;
 use crate::regions::Regions;
 use crate::regions::lanes::Lanes;
 use crate::regions::narrow::NARROW_COLS;
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::simd::{Isa, REACH, fetch_ahead};
-use crate::support::{bits, memory};
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::simd::{Isa, REACH, fetch_ahead};
+use landbridge_support::{bits, memory};
 
 impl Regions {
     /// Fills `out`, whole rows from `first_row` on, with the region of each cell, or 0.

@@ -22,10 +22,10 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::regions::lanes::Lanes;
-use crate::support::bits::{Ripple, count, prefixes};
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::{memory, union_find};
+use landbridge_support::bits::{Ripple, count, prefixes};
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::{memory, union_find};
 
 /// A lane's parents are refreshed if it had more than one merge for so many runs.
 const RUNS_FOR_A_MERGE: usize = 6;
@@ -175,7 +175,7 @@ fn put_top_row_first(lanes: Lanes<'_>, lane: usize, labels: &mut [u32], earlier:
 mod tests {
     use crate::regions::Regions;
     use crate::regions::options::LabelOptions;
-    use crate::support::connectivity::Connectivity;
+    use landbridge_support::connectivity::Connectivity;
 
     fn labels(drawing: &str, connectivity: Connectivity) -> String {
         let regions =

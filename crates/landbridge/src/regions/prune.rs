@@ -21,9 +21,9 @@ use std::sync::Arc;
 use crate::grid::plane::Plane;
 use crate::regions::Regions;
 use crate::regions::lanes::Lanes;
-use crate::support::bits::{self, LeftShift, Ripple};
-use crate::support::error::Result;
-use crate::support::job::Job;
+use landbridge_support::bits::{self, LeftShift, Ripple};
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
 
 impl Regions {
     /// Drops the regions that the options call small. Gives each old region's new number, or 0, indexed from 1.

@@ -1,8 +1,8 @@
 //! Giving the regions of one chunk the numbers that they have in a larger map.
 
 use crate::regions::Regions;
-use crate::support::error::{Result, invalid};
-use crate::support::memory;
+use landbridge_support::error::{Result, invalid};
+use landbridge_support::memory;
 
 /// Makes the regions of a chunk parts of a larger map's, for painting only: region `n` takes the number
 /// `numbers[n]`. A breach map also needs the `sizes` of the new numbers; labels do not.

@@ -1,6 +1,6 @@
 //! Rows as plain lists of runs, for the work that is simpler on lists than on bits.
 
-use crate::support::connectivity::Connectivity;
+use landbridge_support::connectivity::Connectivity;
 
 /// The columns `start..end` of one row, which belong to one region.
 #[derive(Clone, Copy)]

@@ -5,12 +5,12 @@ use std::ops::Range;
 use crate::regions::Regions;
 use crate::regions::breaks::Breaks;
 use crate::regions::lanes::Lanes;
-use crate::support::bits::count;
-use crate::support::cell_count::CellCount;
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::memory;
-use crate::support::simd::Isa;
+use landbridge_support::bits::count;
+use landbridge_support::cell_count::CellCount;
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory;
+use landbridge_support::simd::Isa;
 
 /// The sizes, indexed by region, in a vector that the caller may keep.
 pub fn count_sizes(regions: &Regions) -> Result<Vec<u64>> {

@@ -22,9 +22,9 @@ use std::ops::Range;
 use crate::regions::Regions;
 use crate::regions::breaks::Breaks;
 use crate::regions::lanes::Lanes;
-use crate::support::error::Result;
-use crate::support::simd::Isa;
-use crate::support::{bits, memory};
+use landbridge_support::error::Result;
+use landbridge_support::simd::Isa;
+use landbridge_support::{bits, memory};
 
 /// Stands for two or more regions. No region has this number.
 const SEVERAL: u32 = u32::MAX;

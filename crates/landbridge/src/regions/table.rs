@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use crate::grid::geometry::CellSize;
 use crate::regions::Regions;
 use crate::regions::runs::Run;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 /// The measures of one region. Areas and lengths are in the unit of the map's [`Geometry`](crate::Geometry).
 ///

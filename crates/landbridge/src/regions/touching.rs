@@ -5,10 +5,10 @@ use std::ops::Range;
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::regions::runs::{Run, touching_runs};
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::memory;
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory;
 
 impl Regions {
     /// For each pair of regions that touch, in order and with the lesser first, a cell of each where they do.

@@ -1,7 +1,7 @@
 //! What `join` and `restore` give back.
 
 use crate::steiner::sites::Site;
-use crate::support::error::MAX_CELLS_IN_REACH;
+use landbridge_support::error::MAX_CELLS_IN_REACH;
 
 /// The cells that join all the regions that can be joined: the answer of
 /// [`Regions::join`](crate::Regions::join).

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::steiner::ranked::Ranked;
-use crate::support::error::Result;
-use crate::support::{memory, union_find};
+use landbridge_support::error::Result;
+use landbridge_support::{memory, union_find};
 
 /// The number of a node. The regions come first, then the cells.
 pub(super) type Node = u32;

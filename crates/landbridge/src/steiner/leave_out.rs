@@ -6,8 +6,8 @@
 
 use crate::steiner::graph::{Graph, Node};
 use crate::steiner::work::Work;
-use crate::support::error::Result;
-use crate::support::{memory, union_find};
+use landbridge_support::error::Result;
+use landbridge_support::{memory, union_find};
 
 /// The sets of nodes that the cells now present join. Unions can be undone, so paths are never compressed.
 pub(super) struct Joined<'a> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::support::error::{Result, invalid};
+use landbridge_support::error::{Result, invalid};
 
 pub(super) type CostAt = dyn Fn(usize, usize) -> f64 + Send + Sync;
 

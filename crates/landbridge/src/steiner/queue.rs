@@ -9,8 +9,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::steiner::graph::Node;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 const BUCKET_BITS: u32 = 6;
 

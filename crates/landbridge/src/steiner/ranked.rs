@@ -1,8 +1,8 @@
 //! Numbering the members of a set: the cells within reach, or the nodes that a part of a graph keeps.
 
-use crate::support::bit_set::BitSet;
-use crate::support::error::Result;
-use crate::support::{bits, memory};
+use landbridge_support::bit_set::BitSet;
+use landbridge_support::error::Result;
+use landbridge_support::{bits, memory};
 
 /// A set of fewer than 2³² numbers, which finds a member's rank in constant time.
 pub(super) struct Ranked {

@@ -9,10 +9,10 @@ use crate::steiner::model::Model;
 use crate::steiner::model::scale::Scale;
 use crate::steiner::ranked::Ranked;
 use crate::steiner::work::Work;
-use crate::support::bit_set::BitSet;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::{memory, union_find};
+use landbridge_support::bit_set::BitSet;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::{memory, union_find};
 
 /// A connected piece of opened cells.
 #[derive(Debug, Clone, PartialEq)]

@@ -16,8 +16,8 @@ use crate::steiner::graph::Node;
 use crate::steiner::queue::Queue;
 use crate::steiner::tree::{OUTSIDE, Tree};
 use crate::steiner::work::Work;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// Adds to `tree` every region that it can reach. `step_cost(from, to)` is the price of entering `to`.
 pub(super) fn grow(

@@ -1,9 +1,9 @@
 //! An answer while it is worked on: a rooted forest of regions and opened cells.
 
 use crate::steiner::graph::{Graph, Node};
-use crate::support::bit_set::BitSet;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::bit_set::BitSet;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The parent of a node that is not in the tree.
 pub(super) const OUTSIDE: Node = Node::MAX;

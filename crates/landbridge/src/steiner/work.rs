@@ -1,7 +1,7 @@
 //! Counting work. Searches stop after so many steps, never seconds, so every machine gives the same answer.
 
-use crate::support::error::Result;
-use crate::support::job::Job;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
 
 /// The steps that one task has taken, each about one look at a neighbour. They are its progress too.
 pub(super) struct Work<'a> {

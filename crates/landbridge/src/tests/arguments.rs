@@ -27,8 +27,8 @@ fn sizes_past_the_limits_are_refused() {
     for (rows, cols) in [((1 << 30) + 1, 1), (1, (1 << 30) + 1), (1 << 30, 1025), (usize::MAX, usize::MAX)] {
         refused(Grid::new(rows, cols), "too large");
     }
-    refused(internal::zeroed::<u64>(1 << 50), "not enough memory: 9007199255 MB");
-    refused(internal::reserve(&mut Vec::<u64>::new(), 1 << 50), "not enough memory");
+    refused(landbridge_support::memory::zeroed::<u64>(1 << 50), "not enough memory: 9007199255 MB");
+    refused(landbridge_support::memory::reserve(&mut Vec::<u64>::new(), 1 << 50), "not enough memory");
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn slices_of_the_wrong_shape_are_refused() {
     };
     refused(fill(0, 4), "columns 0..4");
     refused(fill(0, 3), "rows 0..1 are not within rows 2..4");
-    refused(internal::number_sets(2, [(0, 2)].into_iter()), "does not exist");
+    refused(landbridge_support::union_find::number_sets(2, [(0, 2)].into_iter()), "does not exist");
 }
 
 #[test]

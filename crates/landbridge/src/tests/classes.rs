@@ -6,10 +6,10 @@ use crate::grid::Grid;
 use crate::grid::cell::{At, Cell};
 use crate::regions::classes::ClassRegions;
 use crate::regions::options::LabelOptions;
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Error;
 use crate::tests::given::random_ids;
 use crate::tests::{CONNECTIVITIES, controls};
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::Error;
 
 /// The cells of each region, in scan order.
 fn flood_fill(mut classes: Vec<Option<u32>>, cols: usize, connectivity: Connectivity) -> Vec<Vec<usize>> {

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use crate::support::job::Job;
 use crate::*;
+use landbridge_support::job::Job;
 
 #[test]
 fn one_thread_means_the_callers_own() {

@@ -9,8 +9,8 @@ use crate::grid::cell::{At, Cell};
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
 use crate::regions::options::LabelOptions;
-use crate::support::error::{Error, Result};
 use crate::tests::{CONNECTIVITIES, controls};
+use landbridge_support::error::{Error, Result};
 
 /// Noise or blobs of a few ids, and of none.
 pub(super) fn random_ids(rng: &mut Rng, rows: usize, cols: usize) -> Vec<u32> {

@@ -18,10 +18,10 @@ use fastrand::Rng;
 
 use crate::grid::cell::Cell;
 use crate::grid::geometry::Geometry;
-use crate::support::connectivity::Connectivity;
-use crate::support::control::Control;
-use crate::support::simd::Isa;
 use compare::Case;
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::control::Control;
+use landbridge_support::simd::Isa;
 use slow::Map;
 
 const CONNECTIVITIES: [Connectivity; 2] = [Connectivity::Four, Connectivity::Eight];

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use crate::grid::cell::Cell;
-use crate::support::connectivity::Connectivity;
+use landbridge_support::connectivity::Connectivity;
 
 pub(super) type Position = (usize, usize);
 

@@ -18,12 +18,13 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use landbridge::internal::{vectorised, zeroed};
 use landbridge_io::error::Result;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::ValueSet;
 use landbridge_io::raster::values::{Block, Sample, each_type};
 use landbridge_io::raster::window::Window;
+use landbridge_support::memory::zeroed;
+use landbridge_support::simd::vectorised;
 use serde::{Deserialize, Serialize};
 
 use crate::landscape::costs::table::CostTable;

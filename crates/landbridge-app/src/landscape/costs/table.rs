@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use landbridge_io::error::{Error, ErrorKind, Result};
-use landbridge_io::message::{Setting, Warn, quoted};
+use landbridge_io::message::{Warn, quoted};
 use landbridge_io::raster::value_set::{Alphabet, ValueSet};
 use landbridge_io::read::text::cost_table::{CostEntry, parse_cost, read_cost_table};
 
@@ -19,7 +19,7 @@ impl CostTable {
     /// Reads `21=5,22..24=50`. In `1,2=5,3=7`, values without a cost share the next one.
     pub(super) fn from_text(text: &str, alphabet: &Alphabet) -> Result<Self> {
         let mut table = Self::default();
-        table.add_text(text, alphabet).map_err(|error| error.in_setting(Setting::Cost))?;
+        table.add_text(text, alphabet).map_err(|error| error.in_setting(option!(cost)))?;
         Ok(table)
     }
 

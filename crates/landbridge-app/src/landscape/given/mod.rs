@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use landbridge::{Control, Grid, LabelOptions, Regions};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::Georeference;
-use landbridge_io::message::{Setting, Warn, message};
+use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::window::{WINDOW_CELLS, Window};
 use landbridge_io::read::ReadOptions;
@@ -45,7 +45,7 @@ impl<'a> GivenSource<'a> {
 
     pub fn of_raster(ids: Raster<'a>, id_field: Option<String>) -> Result<Self> {
         if id_field.is_some() {
-            let cause = message!["it is a raster, whose values are the ids: leave out ", Setting::Id];
+            let cause = message!["it is a raster, whose values are the ids: leave out ", option!(id)];
             return Err(Error::usage(cause).in_file(&ids.name));
         }
         Ok(Self::Raster(Box::new(ids)))

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use landbridge::internal::{collect, push, zeroed};
 use landbridge_io::error::{Error, Result, bail};
-use landbridge_io::message::{Setting, Warn, message, quoted};
+use landbridge_io::message::{Warn, message, quoted};
 use landbridge_io::vector::cover::Cover;
 use landbridge_io::vector::field::{Field, Value};
 use landbridge_io::vector::shapes::Shapes;
+use landbridge_support::memory::{collect, push, zeroed};
 use serde::{Deserialize, Serialize};
 
 use crate::landscape::given::as_id;
@@ -93,7 +93,7 @@ impl Register {
             if !region.is_nan() && *region != weight {
                 let cause = message![
                     "the features of region {id} differ in {name}: {region} and {weight}. For ",
-                    Setting::Weight,
+                    option!(weight),
                     ", give each of them the weight of the whole region"
                 ];
                 return Err(Error::data(cause));

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use landbridge::Outlines;
-use landbridge::internal::{collect, push};
 use landbridge_io::error::Result;
 use landbridge_io::message::Message;
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::{ColumnKind, Field, Table};
+use landbridge_support::memory::{collect, push};
 
 use crate::answer::Findings;
 use crate::facts::Facts;

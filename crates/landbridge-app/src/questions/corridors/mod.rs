@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use landbridge::{CorridorOptions, Route};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::geo::amount::Length;
-use landbridge_io::message::{Mention, Setting, Warn, message, quoted};
+use landbridge_io::message::{Mention, Warn, message, quoted};
 
+use crate::amount::Length;
 use crate::answer::{Findings, Profile, Question};
 use crate::landscape::Landscape;
 use crate::questions::corridors::findings::Found;
@@ -62,7 +62,7 @@ impl FromStr for Between {
             "network" => Ok(Self(landbridge::Between::Network)),
             "links" => Ok(Self(landbridge::Between::Links)),
             _ => Err(Error::usage(format_args!("{} is not network or links", quoted(name)))
-                .in_setting(Setting::Between)),
+                .in_setting(option!(between))),
         }
     }
 }
@@ -76,7 +76,7 @@ impl Question for Corridors {
 
     fn check(&self, _: bool) -> Result<()> {
         if !matches!(self.route.route.route, Route::Path | Route::Cost) {
-            let [path, cost] = ["path", "cost"].map(|name| Setting::Route.set_to(name));
+            let [path, cost] = ["path", "cost"].map(|name| option!(route).set_to(name));
             let reason = ": a straight line has no other way to go";
             return Err(Error::usage(message![
                 Mention::Question("corridors"),
@@ -88,7 +88,7 @@ impl Question for Corridors {
             ]));
         }
         if let Slack::Length(length) = self.slack {
-            self.route.check_length(length, Setting::Slack)?;
+            self.route.check_length(length, option!(slack))?;
         }
         self.route.check()
     }
@@ -97,7 +97,7 @@ impl Question for Corridors {
         let route = self.route.on(landscape, warn)?;
         let (slack, slack_in_words) = match self.slack {
             Slack::Length(length) => {
-                let length = route.measure(length, Setting::Slack, landscape)?;
+                let length = route.measure(length, option!(slack), landscape)?;
                 (landbridge::Slack::Length(length), route.describe(length))
             }
             Slack::PerCent(number) => {

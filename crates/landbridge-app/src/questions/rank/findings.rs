@@ -1,6 +1,5 @@
 //! The keys, tables and raster of a ranking.
 
-use landbridge::internal::{collect, zeroed};
 use landbridge::{NodeImportance, RankOptions, Ranking};
 use landbridge_io::error::Result;
 use landbridge_io::message::Message;
@@ -8,6 +7,7 @@ use landbridge_io::view::figure::Position;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
+use landbridge_support::memory::{collect, zeroed};
 
 use crate::answer::Findings;
 use crate::facts::Facts;

@@ -8,9 +8,9 @@ use std::str::FromStr;
 use landbridge::RankOptions;
 use landbridge::internal::rank_with_forecast;
 use landbridge_io::error::{Error, Result};
-use landbridge_io::geo::amount::Length;
-use landbridge_io::message::{Message, Setting, Warn, message, quoted};
+use landbridge_io::message::{Message, Warn, message, quoted};
 
+use crate::amount::Length;
 use crate::answer::{Findings, Profile, Question};
 use crate::landscape::Landscape;
 use crate::questions::rank::findings::Ranked;
@@ -85,22 +85,22 @@ impl Question for Rank {
 
     fn check(&self, _: bool) -> Result<()> {
         self.route.check()?;
-        self.route.check_length(self.dispersal, Setting::Dispersal)?;
+        self.route.check_length(self.dispersal, option!(dispersal))?;
         let only_for_pc = [
-            (Setting::Probability, self.probability.is_some()),
-            (Setting::MaxLength, self.route.max_length.is_some()),
-            (Setting::Cutoff, self.cutoff.is_some()),
+            (option!(probability), self.probability.is_some()),
+            (option!(max_length), self.route.max_length.is_some()),
+            (option!(cutoff), self.cutoff.is_some()),
         ];
         let misplaced = only_for_pc.into_iter().find(|&(_, is_given)| is_given && self.index != Index::PC);
         let cause = if let Some((setting, _)) = misplaced {
             let reason = ": IIC counts every link up to the dispersal length, and no other";
-            message![setting, " applies only to ", Setting::Index.set_to("pc"), reason]
+            message![setting, " applies only to ", option!(index).set_to("pc"), reason]
         } else if !(1e-100..=1e100).contains(&self.dispersal.0.value) {
-            message![Setting::Dispersal, " must be a finite length above 0"]
+            message![option!(dispersal), " must be a finite length above 0"]
         } else if self.probability.is_some_and(|probability| !(probability > 0.0 && probability < 1.0)) {
-            message![Setting::Probability, " must be above 0 and below 1, such as 0.5 or 0.05"]
+            message![option!(probability), " must be above 0 and below 1, such as 0.5 or 0.05"]
         } else if self.cutoff.is_some_and(|cutoff| !(0.0..=1.0).contains(&cutoff)) {
-            message![Setting::Cutoff, " is a probability from 0 to 1, such as 1e-6"]
+            message![option!(cutoff), " is a probability from 0 to 1, such as 1e-6"]
         } else {
             return Ok(());
         };
@@ -109,7 +109,7 @@ impl Question for Rank {
 
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
         let mut route = self.route.on(landscape, warn)?;
-        let dispersal = route.measure(self.dispersal, Setting::Dispersal, landscape)?;
+        let dispersal = route.measure(self.dispersal, option!(dispersal), landscape)?;
         let probability = self.probability.unwrap_or(DEFAULT_PROBABILITY);
         let cutoff = self.cutoff.unwrap_or(0.0);
         let mut options =
@@ -155,10 +155,10 @@ impl Rank {
         };
         let remedy = match self.cutoff {
             _ if self.index != Index::PC => {
-                message![Setting::Index.set_to("pc"), " with ", Setting::Cutoff.set_to("1e-6")]
+                message![option!(index).set_to("pc"), " with ", option!(cutoff).set_to("1e-6")]
             }
-            Some(cutoff) if cutoff > 0.0 => message!["a greater ", Setting::Cutoff],
-            _ => Setting::Cutoff.set_to("1e-6"),
+            Some(cutoff) if cutoff > 0.0 => message!["a greater ", option!(cutoff)],
+            _ => option!(cutoff).set_to("1e-6"),
         };
         let regions = grouped(landscape.count());
         message![
@@ -171,7 +171,7 @@ impl Rank {
     fn explain(&self, error: landbridge::Error, landscape: &Landscape) -> Error {
         match error {
             landbridge::Error::TooManyLinks if self.index != Index::PC => {
-                Error::data(message![error, "; give a shorter ", Setting::Dispersal])
+                Error::data(message![error, "; give a shorter ", option!(dispersal)])
             }
             _ => landscape.explain(error),
         }

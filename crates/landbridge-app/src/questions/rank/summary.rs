@@ -1,9 +1,9 @@
 //! A ranking in the words of a report.
 
 use landbridge::Region;
-use landbridge::internal::collect;
 use landbridge_io::error::Result;
 use landbridge_io::message::Message;
+use landbridge_support::memory::collect;
 
 use crate::landscape::Landscape;
 use crate::questions::rank::findings::{PARTS, Ranked};

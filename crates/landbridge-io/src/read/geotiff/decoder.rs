@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
-use landbridge::internal::zeroed;
+use landbridge_support::memory::zeroed;
 use tiff_reader::filters::fix_endianness_and_predict;
 use tiff_reader::{ByteOrder, RasterLayout};
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use landbridge::internal::pieces;
+use landbridge_support::job::pieces;
 use tiff_reader::{ByteOrder, RasterLayout, TiffFile};
 
 use crate::error::{Error, Result, bail};

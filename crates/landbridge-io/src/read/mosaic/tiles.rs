@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use landbridge::internal::Job;
+use landbridge_support::job::Job;
 
 use crate::error::{Result, bail};
 use crate::geo::Georeference;

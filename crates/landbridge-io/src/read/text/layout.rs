@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use landbridge::internal::gather;
+use landbridge_support::memory::gather;
 
 use crate::error::{Result, bail};
 use crate::read::text::fields::{self, Separator};

@@ -13,7 +13,7 @@ mod sniff;
 pub(super) mod symbols;
 
 use landbridge::Control;
-use landbridge::internal::Job;
+use landbridge_support::job::Job;
 
 use crate::error::Result;
 use crate::message::Warn;

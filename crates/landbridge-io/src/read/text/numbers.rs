@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use landbridge::internal::{Job, collect, push, reserve};
+use landbridge_support::job::Job;
+use landbridge_support::memory::{collect, push, reserve};
 
 use crate::error::{Error, Result, bail};
-use crate::message::{Message, Setting, message, quoted};
+use crate::message::{Message, Remedy, message, quoted};
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::number::{Number, parse_decimal};
@@ -58,8 +59,9 @@ impl FieldParser {
                 return Err("is where NumPy left cells out: save the array with numpy.save".into());
             }
             _ if self.separator == Separator::Nothing => {
-                let symbols = Setting::Format.set_to("symbols");
-                return Err(message!["is not a digit. For a map of symbols, add ", symbols]);
+                return Err(
+                    message!["is not a digit"].advising(Remedy::ReadAs("symbols"), "reads a map of symbols")
+                );
             }
             Some(value) => (value, '.'),
             None => (self.parse_decimal_comma(field)?, ','),

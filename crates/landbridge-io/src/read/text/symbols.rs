@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use landbridge::internal::{Job, reserve};
+use landbridge_support::job::Job;
+use landbridge_support::memory::reserve;
 
 use crate::error::Result;
 use crate::raster::Raster;

@@ -1,7 +1,7 @@
 //! The table of a shapefile: its `.dbf` part, in dBASE's format, where every value is text of a fixed width.
 
 use encoding_rs::{Encoding, WINDOWS_1252};
-use landbridge::internal::push;
+use landbridge_support::memory::push;
 
 use crate::error::{Result, bail};
 use crate::vector::field::{Field, Value};

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use geojson::feature::Id;
 use geojson::{Feature, GeoJson, GeometryValue, Position};
-use landbridge::internal::{Job, push, reserve};
+use landbridge_support::job::Job;
+use landbridge_support::memory::{push, reserve};
 use serde_json::Value as Json;
 
 use crate::error::{Error, Result, bail};

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use landbridge::internal::{Job, push};
+use landbridge_support::job::Job;
+use landbridge_support::memory::push;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
 

@@ -12,7 +12,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use landbridge::internal::Job;
+use landbridge_support::job::Job;
 
 use crate::error::{Result, bail};
 use crate::geo::crs::Crs;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use landbridge::internal::Job;
+use landbridge_support::job::Job;
 use zip::ZipArchive;
 use zip::result::ZipError;
 

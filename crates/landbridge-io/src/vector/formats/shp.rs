@@ -2,7 +2,7 @@
 //!
 //! The headers of records are big-endian and count in 16-bit words. Their content is little-endian.
 
-use landbridge::internal::push;
+use landbridge_support::memory::push;
 
 use crate::error::{Result, bail};
 use crate::vector::formats::bytes::Bytes;

@@ -5,7 +5,7 @@
 
 use std::io;
 
-use landbridge::internal::Job;
+use landbridge_support::job::Job;
 use rusqlite::types::Value;
 use rusqlite::{Connection, params};
 use tempfile::NamedTempFile;

@@ -8,7 +8,7 @@ use std::io::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
-use landbridge::internal::Job;
+use landbridge_support::job::Job;
 use serde_json::{Value, json};
 
 use crate::error::Result;

@@ -17,9 +17,9 @@ use crate::grid::Grid;
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::regions::runs::Run;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 /// Each region's nearest on the `Path` route, in the order of the regions.
 pub(super) fn shortest(map: &ClassMap<'_>, detours: &mut Detours) -> Result<Vec<Span>> {

@@ -21,9 +21,9 @@ use crate::grid::cell::{At, Cell};
 use crate::regions::Regions;
 use crate::regions::classes::ClassRegions;
 use crate::regions::locator::Locator;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 impl ClassRegions {
     /// For each region, its shortest bridge to a region of the same class, in the order of the regions. Land

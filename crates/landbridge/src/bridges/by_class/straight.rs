@@ -6,9 +6,9 @@ use std::ops::Range;
 use crate::bridges::bridge::Span;
 use crate::bridges::by_class::ClassMap;
 use crate::grid::cell::{At, Cell};
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory;
 
 /// The last land of one class.
 #[derive(Clone, Copy, bytemuck::Zeroable)]

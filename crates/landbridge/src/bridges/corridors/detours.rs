@@ -17,9 +17,9 @@ use crate::grid::cell::At;
 use crate::grid::geometry::Geometry;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
-use crate::support::error::{Error, Result};
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::error::{Error, Result};
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 /// Sums of the same steps in different orders may differ by this share.
 const ROUNDING: f64 = 1e-10;

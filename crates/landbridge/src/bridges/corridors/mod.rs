@@ -11,8 +11,8 @@ use crate::bridges::options::{BridgeOptions, Route};
 use crate::grid::cell::At;
 use crate::grid::geometry::Geometry;
 use crate::regions::Regions;
-use crate::support::error::{Result, invalid};
-use crate::support::memory;
+use landbridge_support::error::{Result, invalid};
+use landbridge_support::memory;
 
 /// The gap cells on the nearly shortest ways between two regions. Regions that touch have none.
 #[derive(Debug, Clone, PartialEq)]

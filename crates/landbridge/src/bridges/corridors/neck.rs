@@ -18,10 +18,10 @@
 //! ```
 
 use crate::grid::cell::At;
-use crate::support::connectivity::STEPS;
-use crate::support::error::{Result, invalid};
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::connectivity::STEPS;
+use landbridge_support::error::{Result, invalid};
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 /// The feeder of an entry at which a chain begins.
 const FIRST_REGION: u32 = u32::MAX;

@@ -1,6 +1,6 @@
 //! Which corridors are wanted, and how wide.
 
-use crate::support::error::{Result, invalid};
+use landbridge_support::error::{Result, invalid};
 
 /// How much longer than the bridge a way may be, and still be in its corridor.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -10,9 +10,9 @@ use crate::bridges::euclidean::order::{Key, Order, branches};
 use crate::bridges::euclidean::tree::{Content, MIXED, Node, Tree};
 use crate::grid::cell::At;
 use crate::regions::Regions;
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::{memory, union_find};
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::{memory, union_find};
 
 /// A node with more leaves than this is split, if they lie apart. A square of real coast has fewer.
 const MOST_LEAVES: usize = 24;

@@ -20,10 +20,10 @@ use crate::bridges::forest::{Forest, Goal};
 use crate::bridges::options::Route;
 use crate::grid::cell::At;
 use crate::regions::Regions;
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 /// Grows the forest of the `Euclidean` or the `Edge` route.
 pub(in crate::bridges) fn grow(regions: &Regions, route: Route, forest: &mut Forest) -> Result<()> {

@@ -19,9 +19,9 @@ use crate::grid::cell::At;
 use crate::grid::plane::Plane;
 use crate::regions::Regions;
 use crate::regions::locator::WordRuns;
-use crate::support::bits::{self, left_of, right_of};
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::bits::{self, left_of, right_of};
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 const BLOCK: usize = 8;
 /// The side of the *squares* that leaves are placed in. A row of squares is a *band*.

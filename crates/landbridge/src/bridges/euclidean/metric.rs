@@ -11,9 +11,9 @@ use crate::bridges::options::Route;
 use crate::grid::cell::At;
 use crate::grid::geometry::{Geometry, LonLat, Surface};
 use crate::regions::Regions;
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 pub(super) struct Metric {
     extent: u32,

@@ -37,8 +37,8 @@ use crate::bridges::link_count::LinkCount;
 use crate::bridges::link_list::LinkList;
 use crate::bridges::options::Route;
 use crate::regions::Regions;
-use crate::support::error::{MAX_SIDE, Result};
-use crate::support::job::Job;
+use landbridge_support::error::{MAX_SIDE, Result};
+use landbridge_support::job::Job;
 
 /// The shortest bridge of each pair of regions, up to `max_length`.
 pub(super) fn links(

@@ -14,7 +14,7 @@
 
 use crate::bridges::euclidean::leaves::SQUARE;
 use crate::grid::cell::At;
-use crate::support::error::MAX_SIDE;
+use landbridge_support::error::MAX_SIDE;
 
 const POSITION_BITS: u32 = 2 * MAX_SIDE.ilog2();
 

@@ -25,8 +25,8 @@ use crate::bridges::euclidean::metric::Metric;
 use crate::grid::cell::At;
 use crate::grid::plane::Plane;
 use crate::regions::Regions;
-use crate::support::error::Result;
-use crate::support::job::pieces;
+use landbridge_support::error::Result;
+use landbridge_support::job::pieces;
 
 /// How far `m` is from `p`, in diagonals. It must be over 1, and the rest allows for the curve of an
 /// ellipsoid.

@@ -10,9 +10,9 @@ use crate::bridges::euclidean::metric::Metric;
 use crate::bridges::euclidean::rank::by_rank;
 use crate::bridges::euclidean::search::{Search, Task};
 use crate::bridges::euclidean::tree::Tree;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 /// A search keeps a table of the pairs that it has met, so a tree of many members is searched in parts.
 const MEMBERS_PER_PART: usize = 1 << 13;

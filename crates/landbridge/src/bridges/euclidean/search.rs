@@ -18,9 +18,9 @@ use crate::bridges::bridge::Span;
 use crate::bridges::euclidean::closest::{Best, Closest, Radius};
 use crate::bridges::euclidean::metric::Metric;
 use crate::bridges::euclidean::tree::{MIXED, Node, Tree};
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::{bits, memory};
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::{bits, memory};
 
 /// A part of the search.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@
 
 use crate::bridges::euclidean::bounds::Bounds;
 use crate::bridges::euclidean::leaves::{Leaf, SQUARE};
-use crate::support::union_find;
+use landbridge_support::union_find;
 
 /// The group of a node that has cells of several.
 pub(super) const MIXED: u32 = 0;

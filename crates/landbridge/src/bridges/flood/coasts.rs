@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use crate::grid::cell::At;
 use crate::regions::Regions;
-use crate::support::bits::{self, left_of, right_of};
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::memory;
+use landbridge_support::bits::{self, left_of, right_of};
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory;
 
 /// For each region, its cells that touch a gap cell, in scan order.
 pub(in crate::bridges) struct Coasts {

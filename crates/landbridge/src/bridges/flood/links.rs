@@ -15,9 +15,9 @@ use crate::bridges::flood::trace::Tracer;
 use crate::bridges::link_count::LinkCount;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 /// The shortest bridge of each pair that has one of at most `max_length`, in the order of the pairs.
 pub(in crate::bridges) fn links(

@@ -5,8 +5,8 @@
 //! Where steps may be free, or differ too widely for that, it sorts by length, and then by cells.
 
 use crate::bridges::flood::terrain::Terrain;
-use crate::support::error::Result;
-use crate::support::radix_heap::RadixHeap;
+use landbridge_support::error::Result;
+use landbridge_support::radix_heap::RadixHeap;
 
 pub(super) enum Queue<T> {
     ByInterval { per_length: f64, heap: Box<RadixHeap<T>> },

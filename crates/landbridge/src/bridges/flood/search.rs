@@ -10,9 +10,9 @@ use crate::bridges::flood::queue::Queue;
 use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::flood::tiles::Tiles;
 use crate::grid::cell::{At, Cell};
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Result;
-use crate::support::job::Job;
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
 
 /// The best chain yet to a cell.
 #[derive(Clone, Copy)]

@@ -10,10 +10,10 @@ use crate::bridges::options::{BridgeOptions, Costs, Route};
 use crate::grid::Grid;
 use crate::grid::cell::At;
 use crate::regions::Regions;
-use crate::support::connectivity::{Connectivity, STEPS};
-use crate::support::error::{Error, Result};
-use crate::support::job::{Job, pieces};
-use crate::support::{bits, memory};
+use landbridge_support::connectivity::{Connectivity, STEPS};
+use landbridge_support::error::{Error, Result};
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::{bits, memory};
 
 /// A map as the `Path` or the `Cost` route measures it. It borrows nothing, so bridges can keep it.
 #[derive(Clone)]

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use crate::grid::Grid;
 use crate::grid::cell::At;
-use crate::support::connectivity::STEPS;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::connectivity::STEPS;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The rows and columns of a tile, unless the map has fewer.
 const SIDE: usize = 32;

@@ -11,10 +11,10 @@ use crate::bridges::flood::coasts::Coasts;
 use crate::bridges::flood::search::Search;
 use crate::bridges::flood::terrain::Terrain;
 use crate::grid::cell::At;
-use crate::support::control::Control;
-use crate::support::error::{Result, invalid};
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::control::Control;
+use landbridge_support::error::{Result, invalid};
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 pub(in crate::bridges) struct Tracer {
     terrain: Terrain,

@@ -2,8 +2,8 @@
 
 use crate::bridges::bridge::Span;
 use crate::grid::cell::At;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// A land cell and its region.
 #[derive(Clone, Copy, bytemuck::Zeroable)]

@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::bridges::sweep::candidates::Endpoint;
 use crate::grid::cell::At;
 use crate::regions::Regions;
-use crate::support::error::Result;
-use crate::support::{bits, memory};
+use landbridge_support::error::Result;
+use landbridge_support::{bits, memory};
 
 /// The last land of a column.
 #[derive(Clone, Copy, bytemuck::Zeroable)]

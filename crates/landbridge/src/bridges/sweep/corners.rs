@@ -22,8 +22,8 @@ use std::hint::select_unpredictable;
 
 use crate::bridges::sweep::candidates::Endpoint;
 use crate::bridges::sweep::rows::Sweep;
-use crate::support::bits::{self, left_of, right_of};
-use crate::support::error::Result;
+use landbridge_support::bits::{self, left_of, right_of};
+use landbridge_support::error::Result;
 
 impl<const BENDS: bool> Sweep<'_, BENDS> {
     /// Offers the bridges from the corners in this row to the land above them on one side: -1 is left, and 1

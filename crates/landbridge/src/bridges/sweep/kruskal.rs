@@ -16,10 +16,10 @@ use crate::bridges::forest::Forest;
 use crate::bridges::sweep::candidates::{Candidate, Candidates, Lengths, move_to_front};
 use crate::bridges::sweep::recent::Recent;
 use crate::regions::Regions;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::sorting::counting_sort;
-use crate::support::{memory, union_find};
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::sorting::counting_sort;
+use landbridge_support::{memory, union_find};
 
 pub(super) struct Kruskal<'a> {
     regions: &'a Regions,

@@ -4,8 +4,8 @@
 //! real map those wrong guesses take longer than the work. So the bits of a whole row are listed first, by
 //! steps that seldom branch, and the work is one long loop (Langdale and Lemire 2019, "simdjson").
 
-use crate::support::error::Result;
-use crate::support::{bits, memory};
+use landbridge_support::error::Result;
+use landbridge_support::{bits, memory};
 
 /// So many columns are written at a time, whether or not the word has so many. The next word overwrites the
 /// rest.

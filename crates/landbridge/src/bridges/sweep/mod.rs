@@ -35,7 +35,7 @@ use crate::bridges::sweep::kruskal::Kruskal;
 use crate::bridges::sweep::recent::Recent;
 use crate::bridges::sweep::rows::{sweep_in_order, sweep_in_parallel};
 use crate::regions::Regions;
-use crate::support::error::Result;
+use landbridge_support::error::Result;
 
 /// Grows the forest of the `Straight` route.
 pub(super) fn grow_straight(regions: &Regions, min_length: u64, forest: &mut Forest) -> Result<()> {

@@ -8,10 +8,10 @@ use crate::bridges::sweep::marked::Marked;
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::regions::locator::WordRuns;
-use crate::support::bits::LeftShift;
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::memory;
+use landbridge_support::bits::LeftShift;
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory;
 
 /// Gives the bridges of each row to `take`, which may narrow the lengths that are wanted. It ends when none
 /// is.

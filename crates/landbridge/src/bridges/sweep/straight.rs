@@ -29,8 +29,8 @@
 
 use crate::bridges::sweep::columns::LastLand;
 use crate::bridges::sweep::rows::Sweep;
-use crate::support::bits::{self, Ripple, left_of, right_of};
-use crate::support::error::Result;
+use landbridge_support::bits::{self, Ripple, left_of, right_of};
+use landbridge_support::error::Result;
 
 impl<const BENDS: bool> Sweep<'_, BENDS> {
     /// Notes where land has ended above this row, and offers the bridges that come down to it.

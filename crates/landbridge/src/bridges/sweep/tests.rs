@@ -10,7 +10,7 @@ use crate::grid::Grid;
 use crate::grid::cell::Cell;
 use crate::regions::Regions;
 use crate::regions::options::LabelOptions;
-use crate::support::control::Control;
+use landbridge_support::control::Control;
 
 type Position = (usize, usize);
 

@@ -18,10 +18,10 @@
 use crate::grid::cell::At;
 use crate::regions::outlines::pieces::RunSource;
 use crate::regions::runs::{Run, touching_runs};
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 /// No edge: the link is not made yet, or the edge has been taken.
 const NONE: u32 = u32::MAX;

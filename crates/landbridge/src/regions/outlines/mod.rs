@@ -13,10 +13,10 @@ use crate::regions::outlines::edges::Edges;
 use crate::regions::outlines::pieces::{Pieces, RunSource};
 use crate::regions::outlines::views::Outline;
 use crate::regions::runs::Run;
-use crate::support::control::Control;
-use crate::support::error::{Result, invalid};
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::control::Control;
+use landbridge_support::error::{Result, invalid};
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 /// The outlines of regions, or of other sets of cells.
 ///

@@ -1,10 +1,10 @@
 //! The first pass of tracing: dividing regions into the pieces that become polygons.
 
 use crate::regions::runs::{Run, touching_runs};
-use crate::support::connectivity::Connectivity;
-use crate::support::error::{Result, invalid};
-use crate::support::job::Job;
-use crate::support::{memory, union_find};
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::{Result, invalid};
+use landbridge_support::job::Job;
+use landbridge_support::{memory, union_find};
 
 /// Runs that can be listed again and again, so that tracing need not hold them.
 pub(super) struct RunSource<Rows, List> {

@@ -18,8 +18,8 @@ use crate::steiner::bound::{Duals, State};
 use crate::steiner::graph::Node;
 use crate::steiner::queue::Queue;
 use crate::steiner::work::Work;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// An ascent may stop at any time, and does after this many steps for each node.
 const MOST_STEPS_A_NODE: u64 = 2000;

@@ -10,8 +10,8 @@ use fastrand::Rng;
 use crate::steiner::bound::{self, Duals, ENDLESS};
 use crate::steiner::graph::{Graph, Node};
 use crate::steiner::work::Work;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 pub(in crate::steiner) struct CostBound<'a> {
     /// No tree that joins each region to a root costs less.

@@ -24,8 +24,8 @@ mod ascent;
 pub(super) mod cost_bound;
 
 use crate::steiner::graph::{Graph, Node};
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The purse of a region that must be joined.
 pub(super) const ENDLESS: u64 = u64::MAX;

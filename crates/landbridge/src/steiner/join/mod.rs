@@ -14,8 +14,8 @@ use crate::steiner::model::scale::Scale;
 use crate::steiner::options::JoinOptions;
 use crate::steiner::sites;
 use crate::steiner::work::Work;
-use crate::support::error::{Error, Result};
-use crate::support::job::Job;
+use landbridge_support::error::{Error, Result};
+use landbridge_support::job::Job;
 
 impl Regions {
     /// Cheap cells to open so that all the regions that can be joined become one, and a proven bound on how

@@ -10,8 +10,8 @@ use crate::steiner::model::Model;
 use crate::steiner::search::exact::ExactSolver;
 use crate::steiner::tree::Tree;
 use crate::steiner::work::{self, Work};
-use crate::support::error::Result;
-use crate::support::job::Job;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
 
 /// For each unit of effort, no round but the first begins after the search has taken this many steps.
 const STEPS: u64 = 350_000_000;

@@ -17,9 +17,9 @@ use crate::steiner::search::stars::{self, Star};
 use crate::steiner::start;
 use crate::steiner::tree::Tree;
 use crate::steiner::work::Work;
-use crate::support::bit_set::BitSet;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::bit_set::BitSet;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The width of the balls in the graph of two trees.
 const MERGING_WIDTH: usize = 10;

@@ -3,8 +3,8 @@
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::steiner::options::{CostAt, JoinOptions};
-use crate::support::error::{Error, Result};
-use crate::support::memory;
+use landbridge_support::error::{Error, Result};
+use landbridge_support::memory;
 
 /// The cost of every gap cell.
 pub(in crate::steiner) enum Costs<'a> {

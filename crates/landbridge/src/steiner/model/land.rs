@@ -4,8 +4,8 @@ use crate::grid::cell::At;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
 use crate::steiner::graph::Node;
-use crate::support::error::{Error, Result};
-use crate::support::{memory, union_find};
+use landbridge_support::error::{Error, Result};
+use landbridge_support::{memory, union_find};
 
 /// On an ellipsoid, all the land is cut into this many units of area. That is finer than an `f64` can tell.
 const AREA_UNITS: f64 = (1u64 << 61) as f64;

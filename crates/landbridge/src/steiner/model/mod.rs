@@ -10,9 +10,9 @@ use crate::steiner::graph::{Graph, Node};
 use crate::steiner::model::costs::Costs;
 use crate::steiner::model::land::Land;
 use crate::steiner::model::reach::Reach;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 /// What the nodes of a graph stand for: first the land's nodes, then the cells within reach in scan order.
 pub(super) struct Model<'a> {

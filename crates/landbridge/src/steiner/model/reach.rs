@@ -7,12 +7,12 @@ use crate::steiner::model::costs::Costs;
 use crate::steiner::model::land::Land;
 use crate::steiner::queue::Queue;
 use crate::steiner::ranked::Ranked;
-use crate::support::bit_set::BitSet;
-use crate::support::connectivity::Connectivity;
-use crate::support::error::{Error, MAX_CELLS_IN_REACH, Result};
-use crate::support::job::Job;
-use crate::support::sorting::counting_sort;
-use crate::support::{bits, memory};
+use landbridge_support::bit_set::BitSet;
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::{Error, MAX_CELLS_IN_REACH, Result};
+use landbridge_support::job::Job;
+use landbridge_support::sorting::counting_sort;
+use landbridge_support::{bits, memory};
 
 /// More than the rounding in any sum of costs here. To reach a little too far does no harm.
 const MARGIN: f64 = 1.0 + 1e-6;

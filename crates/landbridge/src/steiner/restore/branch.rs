@@ -13,9 +13,9 @@ use crate::steiner::restore::plans::Plan;
 use crate::steiner::restore::problem::Problem;
 use crate::steiner::restore::subproblem::{Brief, Subproblem};
 use crate::steiner::work::{self, Work};
-use crate::support::control::Control;
-use crate::support::error::Result;
-use crate::support::job::Job;
+use landbridge_support::control::Control;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
 
 /// For each unit of effort, no round begins after this many steps, unless there have been fewer than
 /// `LEAST_ROUNDS`. On a large map those few are what brings the rate and the plan near their best.

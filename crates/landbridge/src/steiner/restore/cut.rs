@@ -17,8 +17,8 @@
 use crate::steiner::graph::Node;
 use crate::steiner::tree::Tree;
 use crate::steiner::work::Work;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The most items that the knapsack decides.
 const CORE_ITEMS: usize = 300;

@@ -34,7 +34,7 @@ use crate::steiner::options::{Budget, RestoreOptions};
 use crate::steiner::restore::plans::Plan;
 use crate::steiner::restore::problem::Problem;
 use crate::steiner::sites;
-use crate::support::error::{Result, invalid};
+use landbridge_support::error::{Result, invalid};
 
 impl Regions {
     /// The cells to open, within a budget, that put the greatest area of land in one region, and a proven

@@ -15,7 +15,7 @@ use crate::steiner::search::Search;
 use crate::steiner::start;
 use crate::steiner::tree::Tree;
 use crate::steiner::work::Work;
-use crate::support::error::Result;
+use landbridge_support::error::Result;
 
 /// How many times dearer an arc looks if the bound left it some cost.
 const UNPAID_FACTOR: u64 = 4;

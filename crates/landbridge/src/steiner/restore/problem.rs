@@ -8,9 +8,9 @@ use crate::steiner::graph::{Graph, Node};
 use crate::steiner::queue::Queue;
 use crate::steiner::ranked::Ranked;
 use crate::steiner::work::Work;
-use crate::support::bit_set::BitSet;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::bit_set::BitSet;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The whole problem, or a part of it.
 pub(super) struct Problem {

@@ -14,8 +14,8 @@ use crate::steiner::bound::{Duals, ENDLESS};
 use crate::steiner::graph::Node;
 use crate::steiner::restore::problem::Problem;
 use crate::steiner::work::Work;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The most that all purses hold together, so that no sum overflows.
 const MOST_IN_PURSES: f64 = (1u64 << 61) as f64;

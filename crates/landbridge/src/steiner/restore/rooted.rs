@@ -13,9 +13,9 @@ use crate::steiner::restore::subproblem::{Brief, Outcome, Subproblem};
 use crate::steiner::search::exact::ExactSolver;
 use crate::steiner::tree::Tree;
 use crate::steiner::work::Work;
-use crate::support::bit_set::BitSet;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::bit_set::BitSet;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// A subproblem that still shrinks is not split while its rate is searched in steps wider than this.
 const WIDEST_STEP_TO_SPLIT: f64 = 1.5;

@@ -13,9 +13,9 @@ use crate::steiner::restore::problem::Problem;
 use crate::steiner::restore::relaxation::RateSearch;
 use crate::steiner::restore::{rooted, unrooted};
 use crate::steiner::work::Work;
-use crate::support::bit_set::BitSet;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::bit_set::BitSet;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The plans that use only the `kept` nodes of a problem, and hold the `required` regions.
 pub(super) struct Subproblem {

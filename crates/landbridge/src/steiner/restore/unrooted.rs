@@ -8,9 +8,9 @@ use crate::steiner::ranked::Ranked;
 use crate::steiner::restore::relaxation::{RateSearch, Relaxation, WIDEST_STEP};
 use crate::steiner::restore::subproblem::{Brief, Outcome, Subproblem};
 use crate::steiner::work::Work;
-use crate::support::bit_set::BitSet;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::bit_set::BitSet;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 pub(super) fn step(mut subproblem: Subproblem, brief: &Brief, work: &mut Work) -> Result<Outcome> {
     let near = Ranked::new(subproblem.problem.near_regions(&subproblem.kept, work)?)?;

@@ -9,8 +9,8 @@ use crate::steiner::graph::{Graph, Node};
 use crate::steiner::search::visited::{Visited, is_passable};
 use crate::steiner::tree::{OUTSIDE, Tree};
 use crate::steiner::work::Work;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The surroundings of one move.
 pub(super) struct Ball {

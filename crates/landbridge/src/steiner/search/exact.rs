@@ -22,8 +22,8 @@ use crate::steiner::graph::{Graph, Node};
 use crate::steiner::queue::Queue;
 use crate::steiner::tree::OUTSIDE;
 use crate::steiner::work::Work;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// Stands for no tree. A few of these can be added up.
 const FAR: u64 = u64::MAX / 8;

@@ -33,8 +33,8 @@ use crate::steiner::search::ruin::Ruin;
 use crate::steiner::search::stars::Star;
 use crate::steiner::tree::Tree;
 use crate::steiner::work::Work;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The most pieces that a move joins again. Each one more about doubles its time.
 const MOST_PIECES: usize = 5;

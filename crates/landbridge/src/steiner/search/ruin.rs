@@ -7,8 +7,8 @@ use crate::steiner::search::MOST_PIECES;
 use crate::steiner::search::visited::Visited;
 use crate::steiner::tree::{OUTSIDE, Tree};
 use crate::steiner::work::Work;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// The cells that one move has taken out, and how to put them back.
 pub(super) struct Ruin {

@@ -8,8 +8,8 @@ use crate::steiner::graph::{Graph, Node};
 use crate::steiner::queue::Queue;
 use crate::steiner::tree::OUTSIDE;
 use crate::steiner::work::Work;
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// A cell, with a shortest path to each of a few regions.
 pub(in crate::steiner) struct Star {

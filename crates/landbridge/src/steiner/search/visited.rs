@@ -1,8 +1,8 @@
 //! The few nodes that one move looks at, out of a graph of millions.
 
 use crate::steiner::graph::{Graph, Node};
-use crate::support::error::Result;
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// A breadth-first search passes through a region only if it has at most this many neighbours. The shore of a
 /// larger one would fill the search with cells that are far from the move.

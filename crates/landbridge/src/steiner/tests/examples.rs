@@ -9,8 +9,8 @@ use crate::grid::cell::Cell;
 use crate::regions::Regions;
 use crate::regions::options::LabelOptions;
 use crate::steiner::options::{Budget, JoinOptions, RestoreOptions};
-use crate::support::control::Control;
-use crate::support::error::{Error, Result};
+use landbridge_support::control::Control;
+use landbridge_support::error::{Error, Result};
 
 fn label(map: &str) -> Regions {
     Regions::label(map.parse().unwrap(), &LabelOptions::new()).unwrap()

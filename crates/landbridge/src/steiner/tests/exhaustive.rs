@@ -7,8 +7,8 @@ use crate::grid::cell::Cell;
 use crate::grid::geometry::Geometry;
 use crate::regions::Regions;
 use crate::regions::options::LabelOptions;
-use crate::support::connectivity::{Connectivity, STEPS};
-use crate::support::error::Error;
+use landbridge_support::connectivity::{Connectivity, STEPS};
+use landbridge_support::error::Error;
 
 /// A map with a cost for each cell. Cells are numbered in scan order, and regions from 0.
 pub(super) struct Sample {
@@ -174,5 +174,5 @@ impl Sample {
 
 /// The positions of the set bits.
 pub(super) fn members(set: usize) -> impl Iterator<Item = usize> {
-    crate::support::bits::ones(set as u64)
+    landbridge_support::bits::ones(set as u64)
 }

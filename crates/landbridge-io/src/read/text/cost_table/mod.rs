@@ -13,7 +13,7 @@ mod tests;
 
 use std::path::Path;
 
-use landbridge::internal::gather;
+use landbridge_support::memory::gather;
 
 use crate::error::{Error, Result, bail};
 use crate::message::{Message, Warn, message, quoted};

@@ -1,6 +1,6 @@
 //! Rows in brackets, as JSON, Python and NumPy print them.
 
-use landbridge::internal::push;
+use landbridge_support::memory::push;
 
 use crate::error::{Result, bail};
 use crate::message::quoted;

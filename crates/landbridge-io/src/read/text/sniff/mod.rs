@@ -14,10 +14,11 @@ mod separator;
 mod strings;
 mod symbols;
 
-use landbridge::internal::{Job, gather};
+use landbridge_support::job::Job;
+use landbridge_support::memory::gather;
 
 use crate::error::{Result, bail};
-use crate::message::{Message, Setting, Warn, message, quoted};
+use crate::message::{Message, Remedy, Warn, quoted};
 use crate::raster::format::Format;
 use crate::read::text::fields;
 use crate::read::text::layout::{Layout, Size};
@@ -50,7 +51,7 @@ impl Sniffer<'_> {
         };
         self.warn_of_guess(
             "it is read as strings in quotes",
-            Setting::Format.set_to("symbols"),
+            Remedy::ReadAs("symbols"),
             "reads the quotes as cells too",
         );
         let lines = gather(strings.iter().map(|(number, text)| Line { number: *number, text }))?;
@@ -58,13 +59,13 @@ impl Sniffer<'_> {
     }
 
     /// Says what was guessed, and which option has the other effect.
-    fn warn_of_guess(&self, guess: impl Into<Message>, option: Message, effect: &str) {
-        (self.warn)(message![guess, "; ", option, " {effect}"]);
+    fn warn_of_guess(&self, guess: impl Into<Message>, remedy: Remedy, effect: &'static str) {
+        (self.warn)(guess.into().advising(remedy, effect));
     }
 
     /// Says that a line which could be a row was taken for a header.
     fn warn_of_header(&self, guess: String) {
-        self.warn_of_guess(guess, Setting::Header.set_to("no"), "reads it as a row");
+        self.warn_of_guess(guess, Remedy::Header(false), "reads it as a row");
     }
 
     fn warn_of_title(&self, title: Line<'_>) {

@@ -10,7 +10,7 @@
 //! Dropping a row would be a silent misread, while keeping a title is an error that names its line. So a line
 //! is kept where there is doubt, and one that could be a row is never dropped without a warning.
 
-use crate::message::{Setting, quoted};
+use crate::message::{Remedy, quoted};
 use crate::read::text::fields::{self, Separator};
 use crate::read::text::layout::Size;
 use crate::read::text::line::Line;
@@ -91,7 +91,7 @@ impl<'a> PreambleSniffer<'a> {
         }
         if !is_told && let Some(reason) = self.likeness_to_header(lines) {
             let guess = format!("line {} {reason}, but is read as a row", lines[0].number);
-            self.sniffer.warn_of_guess(guess, Setting::Header.set_to("yes"), "skips it");
+            self.sniffer.warn_of_guess(guess, Remedy::Header(true), "skips it");
         }
         if is_told && self.split(lines[0]).width != self.width {
             self.warn_of_odd_header(lines[0]);
@@ -210,7 +210,7 @@ impl<'a> PreambleSniffer<'a> {
         let column = sample.first_column();
         let is_set_apart = rows.iter().all(Line::quotes_only_first_field);
         if is_set_apart && sample.0.iter().all(|row| row.width > 1) && are_labels(&column) {
-            let no_header = Setting::Header.set_to("no");
+            let no_header = Remedy::Header(false);
             self.sniffer.warn_of_guess(
                 "the first column is read as an index",
                 no_header,

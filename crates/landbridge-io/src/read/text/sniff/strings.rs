@@ -1,6 +1,6 @@
 //! Maps written as quoted strings, one for each cell or each row, as JSON, Python, NumPy and R write symbols.
 
-use landbridge::internal::{gather, push};
+use landbridge_support::memory::{gather, push};
 
 use crate::error::Result;
 use crate::read::text::line::Line;

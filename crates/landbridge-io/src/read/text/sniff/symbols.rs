@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use landbridge::internal::gather;
+use landbridge_support::memory::gather;
 
 use crate::error::{Result, bail};
-use crate::message::Setting;
+use crate::message::Remedy;
 use crate::read::text::layout::{CellSyntax, Layout, Row, Size};
 use crate::read::text::line::Line;
 use crate::read::text::sniff::Sniffer;
@@ -34,7 +34,7 @@ impl Sniffer<'_> {
     }
 
     fn symbol_separator(&self, rows: &mut [Line<'_>]) -> Option<char> {
-        let literal = Setting::Format.set_to("symbols");
+        let literal = Remedy::ReadAs("symbols");
         self.remove_empty_columns(rows);
         let Some(mark) = PADDING.into_iter().find(|&mark| alternates(mark, rows)) else {
             if rows.iter().any(|row| row.text.contains('\t')) {
@@ -104,7 +104,7 @@ impl Sniffer<'_> {
         if is_rectangle && width < full_width {
             self.warn_of_guess(
                 "the spaces or separators that end every line are not read as cells",
-                Setting::Format.set_to("symbols"),
+                Remedy::ReadAs("symbols"),
                 "keeps them",
             );
         }

@@ -3,8 +3,8 @@
 use crate::bridges::flood::voronoi::tiling::Bounds;
 use crate::grid::Grid;
 use crate::grid::cell::At;
-use crate::support::error::Result;
-use crate::support::{bits, memory};
+use landbridge_support::error::Result;
+use landbridge_support::{bits, memory};
 
 /// The step of a cell that the flood has not reached. The others are indices of `STEPS`.
 pub(super) const NO_STEP: u8 = 8;

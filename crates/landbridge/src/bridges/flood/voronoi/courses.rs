@@ -13,10 +13,10 @@ use crate::bridges::flood::voronoi::back_steps::BackSteps;
 use crate::bridges::flood::voronoi::tiling::Tiling;
 use crate::grid::Grid;
 use crate::grid::cell::At;
-use crate::support::control::Control;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::control::Control;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 /// The bridges whose ends one task finds.
 const BRIDGES: usize = 1 << 14;

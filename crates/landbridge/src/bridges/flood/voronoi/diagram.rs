@@ -11,9 +11,9 @@ use crate::bridges::flood::voronoi::window::{Label, Window};
 use crate::bridges::forest::Goal;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
-use crate::support::error::Result;
-use crate::support::job::{Job, pieces};
-use crate::support::memory;
+use landbridge_support::error::Result;
+use landbridge_support::job::{Job, pieces};
+use landbridge_support::memory;
 
 /// A bridge's length may be summed again in another order, and so be rounded otherwise.
 const ROUNDING: f64 = 1e-9;

@@ -7,9 +7,9 @@ use crate::bridges::bridge::Span;
 use crate::bridges::flood::voronoi::diagram::Diagram;
 use crate::bridges::flood::voronoi::distance::Distance;
 use crate::bridges::forest::Forest;
-use crate::support::error::{Error, Result};
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::error::{Error, Result};
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 impl<D: Distance, const N: usize> Diagram<'_, D, N> {
     /// Offers the forest the meetings that no pending label can change, and forgets them. Each bridge has the two

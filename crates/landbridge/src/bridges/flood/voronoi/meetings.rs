@@ -17,9 +17,9 @@ use crate::bridges::flood::voronoi::distance::Distance;
 use crate::bridges::flood::voronoi::tiling::Tiling;
 use crate::bridges::flood::voronoi::window::{self, CHANGED, Label, Window};
 use crate::grid::cell::At;
-use crate::support::error::Result;
-use crate::support::simd::Isa;
-use crate::support::{bits, memory, union_find};
+use landbridge_support::error::Result;
+use landbridge_support::simd::Isa;
+use landbridge_support::{bits, memory, union_find};
 
 /// The steps that lead to a later cell in scan order: by a side, and by a corner.
 const FORWARD: [[usize; 2]; 2] = [[1, 3], [5, 7]];

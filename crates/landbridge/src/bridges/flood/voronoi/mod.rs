@@ -55,10 +55,10 @@ use crate::bridges::flood::voronoi::tiling::Tiling;
 use crate::bridges::forest::Forest;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
-use crate::support::connectivity::Connectivity;
-use crate::support::error::Result;
-use crate::support::job::Job;
-use crate::support::memory;
+use landbridge_support::connectivity::Connectivity;
+use landbridge_support::error::Result;
+use landbridge_support::job::Job;
+use landbridge_support::memory;
 
 /// Larger tiles have less border, and smaller ones stay in the cache.
 const TILE_SIDE: usize = 512;

@@ -20,9 +20,9 @@ use crate::bridges::flood::queue::Queue;
 use crate::bridges::flood::voronoi::distance::Distance;
 use crate::bridges::flood::voronoi::window::{CHANGED, Lists, QUEUED, Window};
 use crate::grid::cell::At;
-use crate::support::connectivity::STEPS;
-use crate::support::error::Result;
-use crate::support::{bits, memory};
+use landbridge_support::connectivity::STEPS;
+use landbridge_support::error::Result;
+use landbridge_support::{bits, memory};
 
 /// A ring is thin if it has less than one cell in this many of the tile's.
 const THIN: usize = 128;

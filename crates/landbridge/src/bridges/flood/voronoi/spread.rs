@@ -10,9 +10,9 @@ use crate::bridges::flood::queue::Queue;
 use crate::bridges::flood::voronoi::back_steps::BackSteps;
 use crate::bridges::flood::voronoi::distance::Distance;
 use crate::bridges::flood::voronoi::window::{CHANGED, KEPT, Label, QUEUED, STEP, Window};
-use crate::support::connectivity::STEPS;
-use crate::support::error::Result;
-use crate::support::{bits, memory};
+use landbridge_support::connectivity::STEPS;
+use landbridge_support::error::Result;
+use landbridge_support::{bits, memory};
 
 /// A search on a map whose cells have `N` neighbours. Where its methods have `CORRECTS`, the window has been
 /// reopened, and `steps` are the tile's.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::grid::Grid;
 use crate::grid::cell::At;
-use crate::support::bits;
-use crate::support::connectivity::STEPS;
+use landbridge_support::bits;
+use landbridge_support::connectivity::STEPS;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tiling {

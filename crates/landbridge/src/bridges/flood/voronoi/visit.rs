@@ -8,9 +8,9 @@ use crate::bridges::flood::voronoi::spread::Spread;
 use crate::bridges::flood::voronoi::tiling::Bounds;
 use crate::bridges::flood::voronoi::window::{CHANGED, Label, STEP, Window};
 use crate::grid::cell::At;
-use crate::support::error::Result;
-use crate::support::simd::Isa;
-use crate::support::{bits, memory};
+use landbridge_support::error::Result;
+use landbridge_support::simd::Isa;
+use landbridge_support::{bits, memory};
 
 /// What a tile keeps for itself.
 pub(super) struct Interior<D> {

@@ -11,10 +11,10 @@ use crate::bridges::flood::voronoi::distance::Distance;
 use crate::bridges::flood::voronoi::tiling::{Bounds, Tiling};
 use crate::grid::cell::{At, Cell};
 use crate::regions::locator::Locator;
-use crate::support::connectivity::STEPS;
-use crate::support::error::Result;
-use crate::support::memory;
-use crate::support::simd::Isa;
+use landbridge_support::connectivity::STEPS;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
+use landbridge_support::simd::Isa;
 
 /// A cell's nearest region, as far as is known, and its distance from it.
 #[derive(Clone, Copy)]

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use crate::support::control::{Control, Progress};
-use crate::support::error::{Error, Result};
+use crate::control::{Control, Progress};
+use crate::error::{Error, Result};
 
 /// Cuts `whole` into pieces of `size`, or of 1 if that is 0; the last may be shorter.
 pub fn pieces(whole: Range<usize>, size: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {

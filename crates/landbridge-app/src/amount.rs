@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
-use crate::geo::units::Unit;
-use crate::message::{Setting, message, quoted};
+use landbridge_io::error::{Error, Result};
+use landbridge_io::geo::units::Unit;
+use landbridge_io::message::{Setting, message, quoted};
 
 /// A number in the map's unit, or in metres if it came with a unit of its own.
 #[derive(Debug, Clone, Copy)]
@@ -34,7 +34,7 @@ impl Amount {
             return Err(Error::usage(message![
                 setting,
                 " is in ground units, but the map's cells have no size in metres: give the map a CRS or ",
-                Setting::CellSize,
+                option!(cell_size),
                 ", or give a plain number"
             ]));
         }

@@ -2,15 +2,15 @@
 
 use std::ops::BitOr;
 
-use crate::support::connectivity::Connectivity;
+use crate::connectivity::Connectivity;
 
 /// A value for each of the 64 cells of a word, and for the cells around them. Column `bit` of the word is at
 /// index `bit + 1`.
 #[derive(Clone, Copy)]
-pub(crate) struct Surroundings<'a, T> {
-    pub(crate) above: &'a [T; 66],
-    pub(crate) level: &'a [T; 66],
-    pub(crate) below: &'a [T; 66],
+pub struct Surroundings<'a, T> {
+    pub above: &'a [T; 66],
+    pub level: &'a [T; 66],
+    pub below: &'a [T; 66],
 }
 
 impl<T: Copy + BitOr<Output = T>> Surroundings<'_, T> {
@@ -19,7 +19,7 @@ impl<T: Copy + BitOr<Output = T>> Surroundings<'_, T> {
     /// A side and the corner next to it touch each other, so they hold one region at most, and OR finds it.
     /// That is not so for given regions.
     #[inline(always)]
-    pub(crate) fn touched(self, bit: usize, connectivity: Connectivity) -> [T; 4] {
+    pub fn touched(self, bit: usize, connectivity: Connectivity) -> [T; 4] {
         let Self { above, level, below } = self;
         let [up, right, down, left] = [above[bit + 1], level[bit + 2], below[bit + 1], level[bit]];
         match connectivity {

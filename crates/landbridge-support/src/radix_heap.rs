@@ -1,7 +1,7 @@
 //! A priority queue without comparisons, for Dijkstra's algorithm.
 
-use crate::support::error::Result;
-use crate::support::memory;
+use crate::error::Result;
+use crate::memory;
 
 /// The keys of one block differ only in this many low bits.
 const BLOCK_BITS: u32 = 6;
@@ -11,7 +11,7 @@ const BLOCK_BITS: u32 = 6;
 /// Each key of the present block of 64 has a bucket of its own. An item of a later block waits in the bucket
 /// of the highest bit in which its block differs from the present one (Ahuja et al. 1990). The lowest such
 /// bucket holds the next block, and going on to that block moves every item of the bucket to a lower one.
-pub(crate) struct RadixHeap<T> {
+pub struct RadixHeap<T> {
     block: u64,
     near: [Vec<T>; 1 << BLOCK_BITS],
     /// A bit for each near bucket that holds an item.
@@ -22,7 +22,7 @@ pub(crate) struct RadixHeap<T> {
 }
 
 impl<T> RadixHeap<T> {
-    pub(crate) fn new() -> Self {
+    pub fn new() -> Self {
         Self {
             block: 0,
             near: std::array::from_fn(|_| Vec::new()),
@@ -33,7 +33,7 @@ impl<T> RadixHeap<T> {
     }
 
     #[inline(always)]
-    pub(crate) fn push(&mut self, key: u64, item: T) -> Result<()> {
+    pub fn push(&mut self, key: u64, item: T) -> Result<()> {
         if let Some(bit) = (key >> BLOCK_BITS ^ self.block).checked_ilog2() {
             self.occupied_far |= 1 << bit;
             return memory::push(&mut self.far[bit as usize], (key, item));
@@ -45,7 +45,7 @@ impl<T> RadixHeap<T> {
 
     /// Replaces `items` by all those with the least key, in the order that they were pushed. If there are
     /// none, the heap starts again, and takes any key.
-    pub(crate) fn pop_least(&mut self, items: &mut Vec<T>) -> Result<()> {
+    pub fn pop_least(&mut self, items: &mut Vec<T>) -> Result<()> {
         items.clear();
         if self.occupied == 0 {
             self.go_to_next_block()?;

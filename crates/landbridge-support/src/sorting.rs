@@ -1,11 +1,11 @@
 //! Sorting without comparisons, which on these inputs are what takes the time.
 
-use crate::support::error::Result;
-use crate::support::memory;
+use crate::error::Result;
+use crate::memory;
 
 /// Appends `items` to `sorted` in the order of their keys, which are below `key_count`. Equals keep their order.
 #[inline(always)]
-pub(crate) fn counting_sort<T: Copy>(
+pub fn counting_sort<T: Copy>(
     items: &[T],
     key_count: usize,
     key: impl Fn(&T) -> usize,

@@ -2,64 +2,64 @@
 
 use std::ops::Range;
 
-use crate::support::error::Result;
-use crate::support::{bits, memory};
+use crate::error::Result;
+use crate::{bits, memory};
 
-pub(crate) struct BitSet(Vec<u64>);
+pub struct BitSet(Vec<u64>);
 
 impl BitSet {
     /// An empty set for the numbers below `len`.
-    pub(crate) fn new(len: usize) -> Result<Self> {
+    pub fn new(len: usize) -> Result<Self> {
         memory::zeroed(len.div_ceil(64)).map(Self)
     }
 
     /// The `members`, which are below `len`.
-    pub(crate) fn of(len: usize, members: impl Iterator<Item = usize>) -> Result<Self> {
+    pub fn of(len: usize, members: impl Iterator<Item = usize>) -> Result<Self> {
         let mut set = Self::new(len)?;
         members.for_each(|member| set.insert(member));
         Ok(set)
     }
 
-    pub(crate) fn try_clone(&self) -> Result<Self> {
+    pub fn try_clone(&self) -> Result<Self> {
         memory::collect(self.0.iter().copied()).map(Self)
     }
 
-    pub(crate) fn words(&self) -> &[u64] {
+    pub fn words(&self) -> &[u64] {
         &self.0
     }
 
     /// The members, rising.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = usize> {
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
         self.0.iter().enumerate().flat_map(|(index, &word)| bits::ones(word).map(move |bit| 64 * index + bit))
     }
 
     #[inline(always)]
-    pub(crate) fn insert(&mut self, number: usize) {
+    pub fn insert(&mut self, number: usize) {
         self.0[number / 64] |= 1 << (number % 64);
     }
 
-    pub(crate) fn remove(&mut self, number: usize) {
+    pub fn remove(&mut self, number: usize) {
         self.0[number / 64] &= !(1 << (number % 64));
     }
 
     #[inline(always)]
-    pub(crate) fn contains(&self, number: usize) -> bool {
+    pub fn contains(&self, number: usize) -> bool {
         self.0[number / 64] >> (number % 64) & 1 == 1
     }
 
     #[inline(always)]
-    pub(crate) fn insert_all(&mut self, range: Range<usize>) {
+    pub fn insert_all(&mut self, range: Range<usize>) {
         masks(range).for_each(|(index, mask)| self.0[index] |= mask);
     }
 
     #[inline(always)]
-    pub(crate) fn remove_all(&mut self, range: Range<usize>) {
+    pub fn remove_all(&mut self, range: Range<usize>) {
         masks(range).for_each(|(index, mask)| self.0[index] &= !mask);
     }
 
     /// The least member in a range.
     #[inline(always)]
-    pub(crate) fn first_in(&self, range: Range<usize>) -> Option<usize> {
+    pub fn first_in(&self, range: Range<usize>) -> Option<usize> {
         masks(range).find_map(|(index, mask)| Some(64 * index + bits::ones(self.0[index] & mask).next()?))
     }
 }

@@ -1,9 +1,9 @@
 //! Why a call can fail, and the limits of a map.
 
-pub(crate) const MAX_SIDE: usize = 1 << 30;
-pub(crate) const MAX_CELLS: u64 = 1 << 40;
-pub(crate) const MAX_LINKS: usize = 50_000_000;
-pub(crate) const MAX_CELLS_IN_REACH: usize = 100_000_000;
+pub const MAX_SIDE: usize = 1 << 30;
+pub const MAX_CELLS: u64 = 1 << 40;
+pub const MAX_LINKS: usize = 50_000_000;
+pub const MAX_CELLS_IN_REACH: usize = 100_000_000;
 
 /// The result of a call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -12,13 +12,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The map is past [`Grid::MAX_SIDE`](crate::Grid::MAX_SIDE) or [`Grid::MAX_CELLS`](crate::Grid::MAX_CELLS).
+    /// The map is past `Grid::MAX_SIDE` or `Grid::MAX_CELLS`.
     #[error(
         "a map of {rows} x {cols} cells is too large: the limits are {} rows or columns and {} cells",
         MAX_SIDE,
         MAX_CELLS
     )]
-    #[non_exhaustive]
     TooLarge {
         /// The rows asked for.
         rows: usize,
@@ -28,22 +27,20 @@ pub enum Error {
     /// The regions cannot be numbered with 32 bits.
     #[error("the map has too many regions: the limit is {}", u32::MAX - 1)]
     TooManyRegions,
-    /// There are more links than [`Links::MAX_LEN`](crate::Links::MAX_LEN).
+    /// There are more links than `Links::MAX_LEN`.
     #[error("too many pairs of regions are within reach of each other: the limit is {MAX_LINKS} links")]
     TooManyLinks,
-    /// More gap cells could be opened than [`Join::MAX_CELLS`](crate::Join::MAX_CELLS).
+    /// More gap cells could be opened than `Join::MAX_CELLS`.
     #[error("too many gap cells are within reach: the limit is {MAX_CELLS_IN_REACH}")]
     TooManyCells,
     /// The system refused an allocation.
     #[error("not enough memory: {} MB more could not be had", bytes.div_ceil(1_000_000))]
-    #[non_exhaustive]
     OutOfMemory {
         /// The size of the allocation.
         bytes: usize,
     },
     /// The cost of a gap cell is negative or NaN.
     #[error("the gap cell at row {row}, column {col} costs {cost}: a cost must be 0 or more")]
-    #[non_exhaustive]
     BadCost {
         /// The cell's row.
         row: usize,
@@ -58,11 +55,11 @@ pub enum Error {
     /// An argument makes no sense; the text says why.
     #[error("{0}")]
     InvalidArgument(String),
-    /// The hook given to [`Control::on_progress`](crate::Control::on_progress) stopped the call.
+    /// The hook given to [`Control::on_progress`](crate::control::Control::on_progress) stopped the call.
     #[error("cancelled")]
     Cancelled,
 }
 
-pub(crate) fn invalid<T>(reason: impl Into<String>) -> Result<T> {
+pub fn invalid<T>(reason: impl Into<String>) -> Result<T> {
     Err(Error::InvalidArgument(reason.into()))
 }

@@ -3,7 +3,7 @@
 
 /// The positions of the set bits, from the left.
 #[inline(always)]
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
         word &= word - 1;
@@ -13,7 +13,7 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 
 /// The columns of the set bits of a row, from the left.
 #[inline(always)]
-pub(crate) fn ones_in(row: &[u64]) -> impl Iterator<Item = usize> {
+pub fn ones_in(row: &[u64]) -> impl Iterator<Item = usize> {
     row.iter().enumerate().flat_map(|(index, &word)| ones(word).map(move |bit| 64 * index + bit))
 }
 
@@ -21,7 +21,7 @@ pub(crate) fn ones_in(row: &[u64]) -> impl Iterator<Item = usize> {
 ///
 /// The end of a loop over the bits cannot be predicted. So this makes items four at a time, and drops the spare ones.
 #[inline(always)]
-pub(crate) fn push_ones<T>(items: &mut Vec<T>, mut word: u64, item: impl Fn(usize) -> T) {
+pub fn push_ones<T>(items: &mut Vec<T>, mut word: u64, item: impl Fn(usize) -> T) {
     let len = items.len() + count(word);
     loop {
         items.extend(std::array::from_fn::<_, 4, _>(|_| {
@@ -43,7 +43,7 @@ pub(crate) fn push_ones<T>(items: &mut Vec<T>, mut word: u64, item: impl Fn(usiz
 /// second  ######..
 /// ```
 #[inline(always)]
-pub(crate) fn prefixes(mut word: u64) -> impl Iterator<Item = u64> {
+pub fn prefixes(mut word: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || {
         let prefix = (word != 0).then(|| word ^ (word - 1))?;
         word &= word - 1;
@@ -53,7 +53,7 @@ pub(crate) fn prefixes(mut word: u64) -> impl Iterator<Item = u64> {
 
 /// The index of each word that some columns, at least one, overlap, and a mask of those columns in it.
 #[inline(always)]
-pub(crate) fn words_of(cols: std::ops::Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+pub fn words_of(cols: std::ops::Range<usize>) -> impl Iterator<Item = (usize, u64)> {
     let first = cols.start / 64;
     let last = (cols.end - 1) / 64;
     (first..last + 1).map(move |index| {
@@ -65,43 +65,43 @@ pub(crate) fn words_of(cols: std::ops::Range<usize>) -> impl Iterator<Item = (us
 
 /// A mask of `bit` and all the bits to its left.
 #[inline(always)]
-pub(crate) fn through(bit: usize) -> u64 {
+pub fn through(bit: usize) -> u64 {
     u64::MAX >> (63 - bit)
 }
 
 #[inline(always)]
-pub(crate) fn count(word: u64) -> usize {
+pub fn count(word: u64) -> usize {
     word.count_ones() as usize
 }
 
 /// Each cell's left neighbour, for word `index` of a row.
 #[inline(always)]
-pub(crate) fn left_of(row: &[u64], index: usize) -> u64 {
+pub fn left_of(row: &[u64], index: usize) -> u64 {
     row[index] << 1 | row.get(index.wrapping_sub(1)).map_or(0, |word| word >> 63)
 }
 
 /// Each cell's right neighbour, for word `index` of a row.
 #[inline(always)]
-pub(crate) fn right_of(row: &[u64], index: usize) -> u64 {
+pub fn right_of(row: &[u64], index: usize) -> u64 {
     row[index] >> 1 | row.get(index + 1).map_or(0, |word| word << 63)
 }
 
 /// The 64 bits of a row from `col` on. The row must have a word after that column's.
 #[inline(always)]
-pub(crate) fn word_from(row: &[u64], col: usize) -> u64 {
+pub fn word_from(row: &[u64], col: usize) -> u64 {
     let pair = &row[col / 64..][..2];
     ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (col % 64)) as u64
 }
 
 /// The position of the rightmost set bit; 0 if there is none.
 #[inline(always)]
-pub(crate) fn last_one(word: u64) -> usize {
+pub fn last_one(word: u64) -> usize {
     (word | 1).ilog2() as usize
 }
 
 /// How many zeros lie just left of a column.
 #[inline(always)]
-pub(crate) fn zeros_before(row: &[u64], col: usize) -> usize {
+pub fn zeros_before(row: &[u64], col: usize) -> usize {
     let (mut index, mut word) = (col / 64, row[col / 64] & through(col % 64) >> 1);
     while word == 0 && index > 0 {
         index -= 1;
@@ -112,7 +112,7 @@ pub(crate) fn zeros_before(row: &[u64], col: usize) -> usize {
 
 /// How many zeros lie just right of a column, the row's padding included.
 #[inline(always)]
-pub(crate) fn zeros_after(row: &[u64], col: usize) -> usize {
+pub fn zeros_after(row: &[u64], col: usize) -> usize {
     let (mut index, mut word) = (col / 64, row[col / 64] & !through(col % 64));
     while word == 0 && index + 1 < row.len() {
         index += 1;
@@ -123,12 +123,12 @@ pub(crate) fn zeros_after(row: &[u64], col: usize) -> usize {
 
 /// Looks one cell to the left, along a row.
 #[derive(Default)]
-pub(crate) struct LeftShift(u64);
+pub struct LeftShift(u64);
 
 impl LeftShift {
     /// Each cell's left neighbour.
     #[inline(always)]
-    pub(crate) fn left(&mut self, word: u64) -> u64 {
+    pub fn left(&mut self, word: u64) -> u64 {
         word << 1 | std::mem::replace(&mut self.0, word >> 63)
     }
 
@@ -139,14 +139,14 @@ impl LeftShift {
     /// starts  .#....#.
     /// ```
     #[inline(always)]
-    pub(crate) fn starts(&mut self, word: u64) -> u64 {
+    pub fn starts(&mut self, word: u64) -> u64 {
         word & !self.left(word)
     }
 }
 
 /// Searches to the right along a row, from many places at once, by letting a carry ripple.
 #[derive(Default)]
-pub(crate) struct Ripple(bool);
+pub struct Ripple(bool);
 
 impl Ripple {
     /// The first target at or after each mark.
@@ -157,7 +157,7 @@ impl Ripple {
     /// result   ....#...#..#
     /// ```
     #[inline(always)]
-    pub(crate) fn first_after(&mut self, marks: u64, targets: u64) -> u64 {
+    pub fn first_after(&mut self, marks: u64, targets: u64) -> u64 {
         (self.add(!targets, marks & !targets) | marks) & targets
     }
 
@@ -169,7 +169,7 @@ impl Ripple {
     /// result  ....###....
     /// ```
     #[inline(always)]
-    pub(crate) fn marked_runs(&mut self, marks: u64, runs: u64) -> u64 {
+    pub fn marked_runs(&mut self, marks: u64, runs: u64) -> u64 {
         runs & !self.add(runs, marks)
     }
 
@@ -182,8 +182,7 @@ impl Ripple {
 }
 
 /// The word that a drawing of `#` and `.` shows.
-#[cfg(test)]
-pub(crate) fn drawn(picture: &str) -> u64 {
+pub fn drawn(picture: &str) -> u64 {
     picture.bytes().rev().fold(0, |word, cell| word << 1 | u64::from(cell == b'#'))
 }
 

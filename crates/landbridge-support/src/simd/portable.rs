@@ -2,10 +2,10 @@
 
 use std::hint::select_unpredictable;
 
-use crate::support::cell_count::CellCount;
-use crate::support::connectivity::Connectivity;
-use crate::support::simd::REACH;
-use crate::support::simd::surroundings::Surroundings;
+use crate::cell_count::CellCount;
+use crate::connectivity::Connectivity;
+use crate::simd::REACH;
+use crate::simd::surroundings::Surroundings;
 
 #[inline(always)]
 pub(super) fn pack(cells: &[u8; 64]) -> [u64; 2] {

@@ -4,14 +4,14 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_ref};
 
-use crate::support::bits;
-use crate::support::connectivity::Connectivity;
-use crate::support::simd::REACH;
-use crate::support::simd::surroundings::Surroundings;
+use crate::bits;
+use crate::connectivity::Connectivity;
+use crate::simd::REACH;
+use crate::simd::surroundings::Surroundings;
 
 /// Proof that the processor has AVX2, BMI1, BMI2, LZCNT and POPCNT: only `detect` makes one.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Avx2(());
+pub struct Avx2(());
 
 /// For each byte of a row, a value for each of its eight cells.
 #[repr(align(32))]

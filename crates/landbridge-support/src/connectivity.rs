@@ -2,7 +2,6 @@
 
 /// Which cells touch. It governs regions, the steps of a bridge, and the regions that a gap cell would join.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
-#[non_exhaustive]
 pub enum Connectivity {
     /// Cells that share a side.
     #[default]
@@ -12,8 +11,7 @@ pub enum Connectivity {
 }
 
 /// Steps as (down, across). The sides come first, and `index ^ 1` is the opposite step.
-pub(crate) const STEPS: [(i32, i32); 8] =
-    [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (-1, 1), (1, -1)];
+pub const STEPS: [(i32, i32); 8] = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (-1, 1), (1, -1)];
 
 impl Connectivity {
     /// The neighbours of a cell: 4 or 8.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, LazyLock};
 use std::thread;
 
-use crate::support::simd::Isa;
+use crate::simd::Isa;
 
 /// About a millisecond of work: enough to pay for a thread, little enough to cancel promptly.
 const STRIP_CELLS: usize = 1 << 20;
@@ -13,25 +13,18 @@ const STRIP_CELLS: usize = 1 << 20;
 type Hook = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
 
 /// How long calls run: on how many threads, and who hears of their progress.
-///
-/// ```
-/// use std::ops::ControlFlow;
-/// use landbridge::{Control, Error, LabelOptions, Regions};
-///
-/// let impatient = Control::new().threads(2).on_progress(|_| ControlFlow::Break(()));
-/// let result = Regions::label("#.#".parse()?, &LabelOptions::new().control(impatient));
-/// assert_eq!(result.err(), Some(Error::Cancelled));
-/// # Ok::<(), Error>(())
-/// ```
 #[derive(Clone, Default)]
 pub struct Control {
     threads: usize,
     pub(super) hook: Option<Arc<Hook>>,
-    pub(crate) isa: Isa,
+    #[doc(hidden)]
+    pub isa: Isa,
     /// Lets tests put seams through small maps.
-    pub(crate) forced_strip_rows: Option<usize>,
+    #[doc(hidden)]
+    pub forced_strip_rows: Option<usize>,
     /// Likewise for the tiles of a flood. It is a power of two.
-    pub(crate) forced_tile_side: Option<usize>,
+    #[doc(hidden)]
+    pub forced_tile_side: Option<usize>,
 }
 
 /// How far a long call has come. A call may pass through several stages.
@@ -59,14 +52,15 @@ impl Control {
     }
 
     /// Calls `hook` often, from any of the working threads. If it breaks, the call ends with
-    /// [`Error::Cancelled`](crate::Error::Cancelled).
+    /// [`Error::Cancelled`](crate::error::Error::Cancelled).
     pub fn on_progress(mut self, hook: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         self.hook = Some(Arc::new(hook));
         self
     }
 
     /// The threads worth starting for so many tasks.
-    pub(crate) fn threads_for(&self, tasks: usize) -> usize {
+    #[doc(hidden)]
+    pub fn threads_for(&self, tasks: usize) -> usize {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
         match self.threads {
@@ -77,7 +71,8 @@ impl Control {
     }
 
     /// The rows that make one task.
-    pub(crate) fn strip_rows(&self, cols: usize) -> usize {
+    #[doc(hidden)]
+    pub fn strip_rows(&self, cols: usize) -> usize {
         self.forced_strip_rows.unwrap_or((STRIP_CELLS / cols.max(64)).max(8))
     }
 }

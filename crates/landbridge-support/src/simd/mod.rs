@@ -5,19 +5,19 @@
 #[allow(unsafe_code)]
 mod avx2;
 mod portable;
-pub(crate) mod surroundings;
+pub mod surroundings;
 
-use crate::support::cell_count::CellCount;
-use crate::support::connectivity::Connectivity;
-use crate::support::simd::surroundings::Surroundings;
+use crate::cell_count::CellCount;
+use crate::connectivity::Connectivity;
+use crate::simd::surroundings::Surroundings;
 
 /// How many values [`Isa::spread`] may look at, from the one that it starts with.
-pub(crate) const REACH: usize = 72;
+pub const REACH: usize = 72;
 
 /// Asks the cache for the memory that lies a page after `items`, for a loop that will soon come to it. The
 /// processor's own guesses stop at the end of each page.
 #[inline(always)]
-pub(crate) fn fetch_ahead<T>(items: &[T]) {
+pub fn fetch_ahead<T>(items: &[T]) {
     #[cfg(target_arch = "x86_64")]
     for line in (0..size_of_val(items)).step_by(64) {
         avx2::prefetch(items.as_ptr().wrapping_byte_add(4096 + line).cast());
@@ -36,7 +36,7 @@ pub fn vectorised<R>(kernel: impl FnOnce() -> R) -> R {
 
 /// Sets bit `n` of the row `marks` to `test(a[n], b[n])`, and to 0 past the end of the shorter slice.
 #[inline(always)]
-pub(crate) fn mark_pairs<T>(isa: Isa, a: &[T], b: &[T], test: impl Fn(&T, &T) -> bool, marks: &mut [u64]) {
+pub fn mark_pairs<T>(isa: Isa, a: &[T], b: &[T], test: impl Fn(&T, &T) -> bool, marks: &mut [u64]) {
     let len = a.len().min(b.len());
     let (a_words, a_rest) = a[..len].as_chunks::<64>();
     let (b_words, b_rest) = b[..len].as_chunks::<64>();
@@ -56,7 +56,7 @@ pub(crate) fn mark_pairs<T>(isa: Isa, a: &[T], b: &[T], test: impl Fn(&T, &T) ->
 
 /// An instruction set that this processor has. The default is the best one.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Isa {
+pub enum Isa {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
@@ -76,7 +76,7 @@ impl Isa {
     /// Runs `kernel` compiled for this instruction set. That reaches only what is inlined into it, which is
     /// why kernels and their helpers are `#[inline(always)]`.
     #[inline(always)]
-    pub(crate) fn run<R>(self, kernel: impl FnOnce(Self) -> R) -> R {
+    pub fn run<R>(self, kernel: impl FnOnce(Self) -> R) -> R {
         match self {
             Self::Portable => kernel(Self::Portable),
             #[cfg(target_arch = "x86_64")]
@@ -89,7 +89,7 @@ impl Isa {
 
     /// Gathers bit 0 of each byte into one word, and bit 1 into another.
     #[inline(always)]
-    pub(crate) fn pack(self, cells: &[u8; 64]) -> [u64; 2] {
+    pub fn pack(self, cells: &[u8; 64]) -> [u64; 2] {
         match self {
             Self::Portable => portable::pack(cells),
             #[cfg(target_arch = "x86_64")]
@@ -100,7 +100,7 @@ impl Isa {
     /// In each of `N` planes, gives each land cell the value of its run, and the other cells 0. A plane's first
     /// value belongs to the run that was last started before this word.
     #[inline(always)]
-    pub(crate) fn spread<const N: usize>(
+    pub fn spread<const N: usize>(
         self,
         values: [&[u32; REACH]; N],
         starts: u64,
@@ -122,7 +122,7 @@ impl Isa {
 
     /// Gives the cells of `ones` 1, plus `amount` where they are in `added` too, and the other cells 0.
     #[inline(always)]
-    pub(crate) fn add_to_ones<T: CellCount>(self, ones: u64, added: u64, amount: T, out: &mut [T; 64]) {
+    pub fn add_to_ones<T: CellCount>(self, ones: u64, added: u64, amount: T, out: &mut [T; 64]) {
         match self {
             _ if ones == 0 => out.fill(T::from(0)),
             _ if ones == u64::MAX && added == 0 => out.fill(T::from(1)),
@@ -136,7 +136,7 @@ impl Isa {
 
     /// Gives each cell that is not land 1 plus the sizes of the distinct regions that it touches, and land 0.
     #[inline(always)]
-    pub(crate) fn merge_sizes<T: CellCount>(
+    pub fn merge_sizes<T: CellCount>(
         self,
         labels: Surroundings<'_, u32>,
         sizes: Surroundings<'_, T>,

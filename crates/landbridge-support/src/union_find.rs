@@ -1,17 +1,17 @@
 //! Union-find over a slice of parents. A parent is never greater than its child, so a set's root is its
 //! first member and one forward pass numbers the sets in order.
 
-use crate::support::error::{Error, Result};
-use crate::support::job::pieces;
-use crate::support::memory;
+use crate::error::{Error, Result};
+use crate::job::pieces;
+use crate::memory;
 
 /// `len` sets of one member each.
-pub(crate) fn singletons(len: usize) -> Result<Vec<u32>> {
+pub fn singletons(len: usize) -> Result<Vec<u32>> {
     memory::collect(0..u32::try_from(len).map_err(|_| Error::TooManyRegions)?)
 }
 
 #[inline(always)]
-pub(crate) fn find(parents: &mut [u32], mut member: u32) -> u32 {
+pub fn find(parents: &mut [u32], mut member: u32) -> u32 {
     let mut parent = parents[member as usize];
     loop {
         // Looking two steps up makes the common depths, 0 and 1, take the same branch.
@@ -25,13 +25,13 @@ pub(crate) fn find(parents: &mut [u32], mut member: u32) -> u32 {
 }
 
 #[inline(always)]
-pub(crate) fn union(parents: &mut [u32], a: u32, b: u32) {
+pub fn union(parents: &mut [u32], a: u32, b: u32) {
     let (a, b) = (find(parents, a), find(parents, b));
     parents[a.max(b) as usize] = a.min(b);
 }
 
 /// Makes each member's parent its root.
-pub(crate) fn flatten(parents: &mut [u32]) {
+pub fn flatten(parents: &mut [u32]) {
     // A parent comes before its child, so it has its root by then.
     for member in 0..parents.len() {
         parents[member] = parents[parents[member] as usize];
@@ -41,7 +41,7 @@ pub(crate) fn flatten(parents: &mut [u32]) {
 /// Replaces the parents of `members` by the numbers of their sets, given that all earlier members have been
 /// replaced and made `count` sets. Gives the new count.
 #[inline(always)]
-pub(crate) fn number(parents: &mut [u32], members: std::ops::Range<usize>, mut count: u32) -> u32 {
+pub fn number(parents: &mut [u32], members: std::ops::Range<usize>, mut count: u32) -> u32 {
     let parents = &mut parents[..members.end];
     for member in members {
         let parent = parents[member] as usize;
@@ -52,7 +52,7 @@ pub(crate) fn number(parents: &mut [u32], members: std::ops::Range<usize>, mut c
 }
 
 /// [`number`] for all members but 0, where nearly all are roots, which need no look-up.
-pub(crate) fn number_mostly_roots(parents: &mut [u32]) -> u32 {
+pub fn number_mostly_roots(parents: &mut [u32]) -> u32 {
     pieces(1..parents.len(), 64).fold(0, |count, group| {
         let (members, first) = (&mut parents[group.clone()], group.start as u32);
         if members.iter().zip(0..).fold(0, |others, (parent, index)| others | parent ^ (first + index)) != 0 {
@@ -69,7 +69,7 @@ pub fn number_sets(len: usize, pairs: impl Iterator<Item = (u32, u32)>) -> Resul
     let mut parents = singletons(len)?;
     for (a, b) in pairs {
         if a.max(b) as usize >= len {
-            return crate::support::error::invalid("a pair names a member that does not exist");
+            return crate::error::invalid("a pair names a member that does not exist");
         }
         union(&mut parents, a, b);
     }

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash};
 
 use bytemuck::Zeroable;
 
-use crate::support::error::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A vector of `len` zeros. A large one's pages are not touched until they are used.
 pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
@@ -16,7 +16,7 @@ pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
 }
 
 /// An empty vector with room for `capacity` items.
-pub(crate) fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
+pub fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     let mut vector = Vec::new();
     reserve(&mut vector, capacity)?;
     Ok(vector)
@@ -37,7 +37,7 @@ pub fn push<T>(vector: &mut Vec<T>, item: T) -> Result<()> {
 }
 
 /// Appends `items`.
-pub(crate) fn append<T: Copy>(vector: &mut Vec<T>, items: &[T]) -> Result<()> {
+pub fn append<T: Copy>(vector: &mut Vec<T>, items: &[T]) -> Result<()> {
     reserve(vector, items.len())?;
     vector.extend_from_slice(items);
     Ok(())
@@ -45,12 +45,12 @@ pub(crate) fn append<T: Copy>(vector: &mut Vec<T>, items: &[T]) -> Result<()> {
 
 /// Makes room for one more entry.
 #[inline]
-pub(crate) fn reserve_entry<K: Eq + Hash, V>(map: &mut HashMap<K, V, impl BuildHasher>) -> Result<()> {
+pub fn reserve_entry<K: Eq + Hash, V>(map: &mut HashMap<K, V, impl BuildHasher>) -> Result<()> {
     map.try_reserve(1).map_err(|_| out_of_memory::<(K, V)>(2 * map.len()))
 }
 
 /// Appends what `items` yields.
-pub(crate) fn extend<T>(vector: &mut Vec<T>, items: impl ExactSizeIterator<Item = T>) -> Result<()> {
+pub fn extend<T>(vector: &mut Vec<T>, items: impl ExactSizeIterator<Item = T>) -> Result<()> {
     reserve(vector, items.len())?;
     vector.extend(items);
     Ok(())
@@ -72,7 +72,7 @@ pub fn gather<T>(mut items: impl Iterator<Item = T>) -> Result<Vec<T>> {
 }
 
 /// Joins vectors end to end, and frees each as it goes.
-pub(crate) fn concat<T>(parts: Vec<Vec<T>>) -> Result<Vec<T>> {
+pub fn concat<T>(parts: Vec<Vec<T>>) -> Result<Vec<T>> {
     let mut whole = Vec::new();
     reserve(&mut whole, parts.iter().map(Vec::len).sum())?;
     parts.into_iter().for_each(|part| whole.extend(part));
@@ -87,7 +87,7 @@ fn grow<T>(vector: &mut Vec<T>, additional: usize) -> Result<()> {
 }
 
 /// The error for a failure to hold `len` items.
-pub(crate) fn out_of_memory<T>(len: usize) -> Error {
+pub fn out_of_memory<T>(len: usize) -> Error {
     Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }
 }
 
