@@ -4,7 +4,6 @@
 
 use std::collections::HashSet;
 
-use landbridge::internal::try_cells;
 use landbridge::{Bridge, BridgeOptions, Regions, Route};
 use landbridge_app::words::{counted, grouped};
 use landbridge_io::error::Result;
@@ -131,7 +130,7 @@ impl<'a> Page<'a> {
         let taken = format!("{}: taken", describe(&shortest));
         self.list(1 + candidates.len(), [taken].into_iter().chain(candidates.iter().map(describe)));
         self.say(&format!("The answer is the length of the shortest: {}.", shortest.length()));
-        self.built.extend(try_cells(&shortest)?);
+        self.built.extend(shortest.try_cells()?);
         Ok(())
     }
 
@@ -156,7 +155,7 @@ impl<'a> Page<'a> {
             candidates.iter().map(|bridge| format!("{}: {}", describe(bridge), verdict(bridge))),
         );
         for bridge in &taken {
-            self.built.extend(try_cells(bridge)?);
+            self.built.extend(bridge.try_cells()?);
         }
         if taken.len() + 1 < self.regions.count() as usize {
             return self.explain_groups(&taken);

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use landbridge::{Bridge, internal};
+use landbridge::Bridge;
 use landbridge_app::answer;
 use landbridge_app::questions::bridge::one_of;
 use landbridge_app::save::{Outputs, SaveOptions};
@@ -72,7 +72,7 @@ impl Answer {
     fn first_bridge_cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
         let bridge = self.bridge_at(0)?;
         let cells = work::run(py, |_| {
-            let cells = internal::try_cells(&bridge)?.into_iter().map(|(row, col)| [row as i64, col as i64]);
+            let cells = bridge.try_cells()?.into_iter().map(|(row, col)| [row as i64, col as i64]);
             Ok(landbridge_support::memory::collect(cells)?.into_flattened())
         })?;
         Ok(PyArray1::from_vec(py, cells))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use landbridge::{Cell, internal};
+use landbridge::Cell;
 use landbridge_app::answer;
 use landbridge_app::landscape::{self as app, RegionSet};
 use landbridge_app::views::regions;
@@ -131,7 +131,7 @@ impl Landscape {
     fn sizes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u64>>> {
         let sizes = work::run(py, |_| match &self.landscape.regions {
             RegionSet::Plain(regions) if !self.has_given_sizes.swap(true, Relaxed) => {
-                Ok(internal::count_sizes(regions)?)
+                Ok(regions.count_sizes::<u64>()?)
             }
             _ => {
                 let (kept, mut sizes) = (self.landscape.sizes()?, vec![0]);
@@ -196,7 +196,7 @@ impl Landscape {
         else {
             return Err(PyValueError::new_err("these regions cannot be changed"));
         };
-        work::run(py, |_| Ok(internal::renumber(regions, numbers, sizes)?))
+        work::run(py, |_| Ok(regions.renumber(numbers, sizes)?))
     }
 
     fn ask(&self, question: &str, options: &Bound<'_, PyAny>) -> PyResult<Answer> {

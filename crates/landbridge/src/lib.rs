@@ -38,14 +38,16 @@ mod graph;
 mod grid;
 mod regions;
 mod steiner;
+mod terrain;
 #[cfg(test)]
 mod tests;
 
 pub use breach::openings::Opening;
-pub use bridges::bridge::{Bridge, Bridges, Network};
+pub use bridges::bridge::{Bridge, Bridges};
 pub use bridges::corridors::options::{Between, CorridorOptions, Slack};
 pub use bridges::corridors::{Corridor, Corridors};
 pub use bridges::links::Links;
+pub use bridges::network::Network;
 pub use bridges::options::{BridgeOptions, Route};
 pub use graph::importance::{Importance, NodeImportance};
 pub use graph::options::{Index, RankOptions};
@@ -71,9 +73,5 @@ pub use steiner::sites::Site;
 /// Shared with the other landbridge crates. Not part of the public interface: it may change at any time.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bridges::cells::{cells_of_bridges, trace_all, try_cells};
     pub use crate::graph::rank_with_forecast;
-    pub use crate::grid::geometry::{cell_area_in, ground_distance};
-    pub use crate::regions::renumber::renumber;
-    pub use crate::regions::sizes::count_sizes;
 }

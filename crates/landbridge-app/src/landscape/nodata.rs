@@ -4,7 +4,6 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use landbridge::internal::cell_area_in;
 use landbridge::{Cell, Control, Grid};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::raster::number::Number;
@@ -110,7 +109,7 @@ impl Landscape {
                     cells.iter().filter(|&&cell| cell == Cell::Blocked).count()
                 }
             };
-            area += (cols - nodata) as f64 * cell_area_in(&self.scale.geometry, row);
+            area += (cols - nodata) as f64 * self.scale.geometry.cell_area(row);
         }
         Ok(area)
     }

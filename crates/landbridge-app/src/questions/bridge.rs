@@ -1,6 +1,5 @@
 //! `bridge`: the shortest of all bridges.
 
-use landbridge::internal::try_cells;
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, Warn};
 use landbridge_io::view::figure::Position;
@@ -68,7 +67,7 @@ impl Findings for OneBridge {
             .with("length", route.json_length(bridge.length()))
             .with("start", bridge.start())
             .with("end", bridge.end())
-            .with("cells", try_cells(&bridge)?);
+            .with("cells", bridge.try_cells()?);
         Ok(route.facts().with_object("bridge", Some(facts)))
     }
 

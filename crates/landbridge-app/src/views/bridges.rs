@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use landbridge::internal::{cells_of_bridges, trace_all, try_cells};
 use landbridge::{Bridge, Bridges};
 use landbridge_io::error::Result;
 use landbridge_io::view::date_line::DateLine;
@@ -92,9 +91,9 @@ impl BridgeList {
     /// The cells of all the bridges, each once, in scan order.
     pub fn cells(&self, landscape: &Landscape) -> Result<Vec<Position>> {
         match &self.items {
-            Items::Many(bridges) => Ok(cells_of_bridges(bridges, &landscape.control)?),
+            Items::Many(bridges) => Ok(bridges.cells(&landscape.control)?),
             Items::AtMostOne(bridge) => {
-                let mut cells = bridge.as_ref().map_or(Ok(Vec::new()), try_cells)?;
+                let mut cells = bridge.as_ref().map_or(Ok(Vec::new()), Bridge::try_cells)?;
                 cells.sort_unstable();
                 Ok(cells)
             }
@@ -180,7 +179,7 @@ impl BridgeList {
     /// Spares each later question about a bridge's cells a search of its own.
     fn trace_all(&self, landscape: &Landscape) -> Result<()> {
         match &self.items {
-            Items::Many(bridges) => Ok(trace_all(bridges, &landscape.control)?),
+            Items::Many(bridges) => Ok(bridges.trace(&landscape.control)?),
             Items::AtMostOne(_) => Ok(()),
         }
     }

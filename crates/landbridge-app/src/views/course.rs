@@ -1,7 +1,6 @@
 //! A bridge's course: the line from its start, through its cells, to its end.
 
 use landbridge::Bridge;
-use landbridge::internal::{ground_distance, try_cells};
 use landbridge_io::error::Result;
 use landbridge_io::view::figure::Position;
 use landbridge_support::memory::push;
@@ -49,7 +48,7 @@ pub fn leaves_its_line(bridge: &Bridge, route: &MapRoute) -> Result<bool> {
 
 /// A function for the length of a course on the ground.
 pub fn ruler<'a>(route: &'a MapRoute, landscape: &'a Landscape) -> impl Fn(&Bridge) -> Result<f64> + 'a {
-    let distance = ground_distance(&landscape.scale.geometry);
+    let distance = landscape.scale.geometry.distance();
     let only_sides = route.route == landbridge::Route::Straight || landscape.connectivity.neighbours() == 4;
     let step = distance((0, 0), (0, 1));
     let steps_are_alike = only_sides && !landscape.scale.is_lon_lat && step == distance((0, 0), (1, 0));
@@ -65,7 +64,7 @@ pub fn ruler<'a>(route: &'a MapRoute, landscape: &'a Landscape) -> impl Fn(&Brid
 
 /// A bridge's start, its cells and its end.
 fn chain(bridge: &Bridge) -> Result<Vec<Position>> {
-    let mut cells = try_cells(bridge)?;
+    let mut cells = bridge.try_cells()?;
     push(&mut cells, bridge.end())?;
     push(&mut cells, bridge.start())?;
     cells.rotate_right(1);

@@ -1,7 +1,5 @@
 //! Where a map's cells fall in a picture, so that the ground keeps its shape.
 
-use landbridge::internal::ground_distance;
-
 use crate::geo::Georeference;
 use crate::geo::crs::Measure;
 use crate::geo::transform::Transform;
@@ -88,7 +86,7 @@ impl Frame {
 
 /// The steps on the ground to the next column and to the next row, each as so far right and so far down.
 fn ground_steps(rows: usize, position: &Georeference, scale: &GroundScale) -> [Point; 2] {
-    let distance = ground_distance(&scale.geometry);
+    let distance = scale.geometry.distance();
     let middle = rows.saturating_sub(1) / 2;
     let height = distance((middle, 0), (middle + 1, 0));
     // A row at a pole has no width.

@@ -3,60 +3,19 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::bridges::cells::try_cells;
-use crate::bridges::flood::trace::Tracer;
-use crate::bridges::flood::voronoi::courses::Courses;
-use crate::bridges::line::LineCells;
-use crate::bridges::options::Route;
-use crate::grid::cell::At;
 use landbridge_support::error::{Error, Result};
+use landbridge_support::memory;
 
-/// A bridge without its cells.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Span {
-    pub(super) from: u32,
-    pub(super) to: u32,
-    pub(super) start: At,
-    pub(super) end: At,
-    pub(super) length: f64,
-}
-
-impl Span {
-    #[inline(always)]
-    pub(super) fn reversed(self) -> Self {
-        Self { from: self.to, to: self.from, start: self.end, end: self.start, length: self.length }
-    }
-}
-
-/// The cells of a list of bridges. They run from the end that is first in scan order, so that a bridge
-/// keeps its cells when it is reversed.
-pub(super) enum BridgeCells {
-    /// The gap cells of the line between the ends, drawn on request.
-    Drawn(LineCells),
-    /// A shortest chain between the ends, searched for on request.
-    Traced(Tracer),
-    /// The ways back from where two floods met, followed on request.
-    Flooded(Courses),
-}
-
-impl BridgeCells {
-    fn of(&self, index: usize, span: Span) -> Result<Vec<At>> {
-        let first = span.start.min(span.end);
-        let last = span.start.max(span.end);
-        match self {
-            Self::Drawn(line) => line.gap_cells(first, last),
-            Self::Traced(tracer) => tracer.cells(index),
-            Self::Flooded(courses) => courses.cells(index),
-        }
-    }
-}
+use crate::bridges::courses::Courses;
+use crate::bridges::span::Span;
+use crate::grid::cell::At;
 
 /// A way from one region to another.
 #[derive(Clone)]
 pub struct Bridge {
     span: Span,
     index: usize,
-    cells: Arc<BridgeCells>,
+    courses: Arc<Courses>,
 }
 
 impl Bridge {
@@ -70,7 +29,7 @@ impl Bridge {
         self.span.to
     }
 
-    /// Its length, as its [`Route`] measures it.
+    /// The length, as the [`Route`](crate::Route) measures it.
     pub fn length(&self) -> f64 {
         self.span.length
     }
@@ -85,7 +44,7 @@ impl Bridge {
         self.span.end.pair()
     }
 
-    /// On [`Route::Edge`], the corner of the start and the corner of the end that its line runs
+    /// On [`Route::Edge`](crate::Route::Edge), the corner of the start and the corner of the end that its line runs
     /// between. Corner `(row, col)` is the top left one of that cell. Other routes run between centres, and give `None`.
     ///
     /// ```
@@ -100,7 +59,7 @@ impl Bridge {
     /// # Ok::<(), landbridge::Error>(())
     /// ```
     pub fn corners(&self) -> Option<[(usize, usize); 2]> {
-        let BridgeCells::Drawn(line) = &*self.cells else { return None };
+        let Courses::Drawn(line) = &*self.courses else { return None };
         Some(line.corners(self.span.start, self.span.end)?.map(At::pair))
     }
 
@@ -110,11 +69,16 @@ impl Bridge {
     ///
     /// If there is no memory for them, or if the costs of a [link](crate::Regions::links) have changed.
     pub fn cells(&self) -> Vec<(usize, usize)> {
-        try_cells(self).unwrap_or_else(|error| panic!("{error}"))
+        self.try_cells().unwrap_or_else(|error| panic!("{error}"))
     }
 
-    pub(super) fn cells_from_first_end(&self) -> Result<Vec<At>> {
-        self.cells.of(self.index, self.span)
+    /// Gives the [cells](Self::cells), or an error where that would panic.
+    pub fn try_cells(&self) -> Result<Vec<(usize, usize)>> {
+        let mut cells = memory::collect(self.courses.of(self.index, &self.span)?.into_iter().map(At::pair))?;
+        if self.span.start > self.span.end {
+            cells.reverse();
+        }
+        Ok(cells)
     }
 }
 
@@ -134,7 +98,7 @@ impl fmt::Debug for Bridge {
 #[derive(Clone)]
 pub struct Bridges {
     spans: Arc<Vec<Span>>,
-    cells: Arc<BridgeCells>,
+    courses: Arc<Courses>,
 }
 
 impl Bridges {
@@ -164,11 +128,11 @@ impl Bridges {
     }
 
     fn at(&self, index: usize) -> Bridge {
-        Bridge { span: self.spans[index], index, cells: self.cells.clone() }
+        Bridge { span: self.spans[index], index, courses: self.courses.clone() }
     }
 
-    pub(super) fn new(spans: impl Into<Arc<Vec<Span>>>, cells: BridgeCells) -> Self {
-        Self { spans: spans.into(), cells: Arc::new(cells) }
+    pub(super) fn new(spans: impl Into<Arc<Vec<Span>>>, courses: Courses) -> Self {
+        Self { spans: spans.into(), courses: Arc::new(courses) }
     }
 
     pub(super) fn spans(&self) -> &[Span] {
@@ -180,56 +144,25 @@ impl Bridges {
         if self.total_length().is_finite() { Ok(self) } else { Err(Error::CostOverflow) }
     }
 
-    pub(super) fn cells(&self) -> &BridgeCells {
-        &self.cells
+    pub(super) fn courses(&self) -> &Courses {
+        &self.courses
     }
 
-    pub(super) fn cells_of(&self, index: usize) -> Result<Vec<At>> {
-        self.cells.of(index, self.spans[index])
+    pub(super) fn course_of(&self, index: usize) -> Result<Vec<At>> {
+        self.courses.of(index, &self.spans[index])
     }
 
     /// Another list, whose `spans` have the cells of the bridges at `sources` in this one.
     pub(super) fn pick(&self, spans: Vec<Span>, sources: &[usize]) -> Result<Self> {
-        if let BridgeCells::Flooded(courses) = &*self.cells {
-            return Ok(Self::new(spans, BridgeCells::Flooded(courses.pick(sources)?)));
+        if let Courses::Flooded(courses) = &*self.courses {
+            return Ok(Self::new(spans, Courses::Flooded(courses.pick(sources)?)));
         }
-        Ok(Self { spans: Arc::new(spans), cells: self.cells.clone() })
+        Ok(Self { spans: Arc::new(spans), courses: self.courses.clone() })
     }
 }
 
 impl fmt::Debug for Bridges {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.iter()).finish()
-    }
-}
-
-/// The bridges of least total length that join all the regions that can be joined.
-#[derive(Debug, Clone)]
-pub struct Network {
-    bridges: Bridges,
-    region_count: u32,
-    route: Route,
-}
-
-impl Network {
-    pub(super) fn new(bridges: Bridges, region_count: u32, route: Route) -> Self {
-        Self { bridges, region_count, route }
-    }
-
-    /// The bridges, shortest first, each from its lower-numbered region.
-    pub fn bridges(&self) -> &Bridges {
-        &self.bridges
-    }
-
-    /// The sets of regions that the bridges join; a region with no bridge is one.
-    pub fn group_count(&self) -> u32 {
-        self.group_count_within(f64::INFINITY)
-    }
-
-    /// The groups that there are with only the bridges of at most `length`. One that is longer only by
-    /// rounding counts, as it does for [`max_length`](crate::BridgeOptions::max_length).
-    pub fn group_count_within(&self, length: f64) -> u32 {
-        let length = self.route.with_rounding(length);
-        self.region_count - self.bridges.spans.partition_point(|span| span.length <= length) as u32
     }
 }

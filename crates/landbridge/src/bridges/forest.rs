@@ -1,15 +1,15 @@
-//! The minimum spanning forest that every route grows, by Kruskal's or by Borůvka's rule.
+//! The minimum spanning forest that every route grows. Each offers its bridges in Kruskal's order, shortest first.
 
 use std::hint::select_unpredictable;
 
-use crate::bridges::bridge::Span;
+use crate::bridges::span::Span;
 use landbridge_support::error::Result;
 use landbridge_support::{memory, union_find};
 
 /// How much of the forest is wanted.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Goal {
-    /// Its shortest bridge.
+    /// Only the shortest bridge is wanted.
     Shortest,
     Spanning,
 }
@@ -27,8 +27,7 @@ impl Forest {
     pub(super) fn new(region_count: u32, goal: Goal, max_length: f64) -> Result<Self> {
         let spanning = region_count.saturating_sub(1) as usize;
         let wanted = if goal == Goal::Shortest { spanning.min(1) } else { spanning };
-        let mut spans = Vec::new();
-        memory::reserve(&mut spans, wanted)?;
+        let spans = memory::with_capacity(wanted)?;
         let slots = region_count as usize + 1;
         Ok(Self { goal, max_length, wanted, groups: union_find::singletons(slots)?, spans })
     }
@@ -38,7 +37,7 @@ impl Forest {
         self.spans.len() >= self.wanted
     }
 
-    /// How many more bridges would complete it.
+    /// The number of bridges that would complete the forest.
     pub(super) fn missing(&self) -> usize {
         self.wanted - self.spans.len()
     }
@@ -77,7 +76,7 @@ impl Forest {
         is_taken
     }
 
-    /// For a route that does not find its bridges in order.
+    /// Sorts the bridges by their lengths, for a route that has chosen them by another measure.
     pub(super) fn sort(&mut self) {
         self.spans
             .sort_unstable_by(|a, b| a.length.total_cmp(&b.length).then((a.from, a.to).cmp(&(b.from, b.to))));

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::bridges::bridge::Span;
 use crate::bridges::euclidean::corners::nearest_corners;
 use crate::bridges::options::Route;
+use crate::bridges::span::Span;
 use crate::grid::Grid;
 use crate::grid::cell::{At, Cell};
 use crate::grid::geometry::Geometry;
@@ -57,7 +57,7 @@ impl LineCells {
 
     /// The gap cells of Bresenham's line from `first` to `last`, which is not in an earlier row; or those of
     /// their detour.
-    pub(super) fn gap_cells(&self, first: At, last: At) -> Result<Vec<At>> {
+    pub(super) fn gap_cells(&self, [first, last]: [At; 2]) -> Result<Vec<At>> {
         if let Some(range) = self.detours.ranges.get(&[first, last]) {
             return memory::collect(self.detours.cells[range.clone()].iter().copied());
         }
@@ -100,7 +100,7 @@ impl LineCells {
 #[derive(Default)]
 pub(super) struct Detours {
     cells: Vec<At>,
-    /// By the two ends, in scan order.
+    /// The place of each bridge's cells, by its two ends in scan order.
     ranges: FxHashMap<[At; 2], Range<usize>>,
 }
 
@@ -108,8 +108,7 @@ impl Detours {
     /// `cells` run from the end that is first in scan order.
     pub(super) fn insert(&mut self, span: &Span, cells: &[At]) -> Result<()> {
         memory::reserve_entry(&mut self.ranges)?;
-        let ends = [span.start.min(span.end), span.start.max(span.end)];
-        self.ranges.insert(ends, self.cells.len()..self.cells.len() + cells.len());
+        self.ranges.insert(span.ends(), self.cells.len()..self.cells.len() + cells.len());
         memory::append(&mut self.cells, cells)
     }
 }

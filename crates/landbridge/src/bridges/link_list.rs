@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::bridges::bridge::Span;
 use crate::bridges::link_count::LinkCount;
+use crate::bridges::span::Span;
 use landbridge_support::error::{MAX_LINKS, Result};
 use landbridge_support::memory;
 

@@ -1,10 +1,11 @@
 //! The shortest bridge of every pair of regions.
 
-use crate::bridges::bridge::{BridgeCells, Bridges, Span};
-use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::bridge::Bridges;
+use crate::bridges::courses::Courses;
 use crate::bridges::line::LineCells;
 use crate::bridges::link_count::LinkCount;
 use crate::bridges::options::{BridgeOptions, Route};
+use crate::bridges::span::Span;
 use crate::bridges::{euclidean, flood, sweep};
 use crate::grid::cell::At;
 use crate::regions::Regions;
@@ -79,12 +80,13 @@ impl Regions {
         let count = LinkCount::new(most_links);
         let lines = |mut spans: Vec<Span>| {
             spans.sort_unstable_by_key(|span| (span.from, span.to));
-            Bridges::new(spans, BridgeCells::Drawn(LineCells::of_route(self, options.route)))
+            Bridges::new(spans, Courses::Drawn(LineCells::of_route(self, options.route)))
         };
         let max_length = options.greatest_length();
         let bridges = match options.route {
             Route::Path | Route::Cost => {
-                flood::links::links(self, Terrain::new(self, options)?, max_length, &count)?
+                let tracer = flood::links::links(self, options.terrain(self)?, max_length, &count)?;
+                Bridges::new(tracer.spans.clone(), Courses::Traced(tracer))
             }
             Route::Straight => lines(sweep::links(self, options, &count)?),
             Route::Euclidean | Route::Edge => {

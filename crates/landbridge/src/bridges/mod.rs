@@ -3,24 +3,29 @@
 
 pub(crate) mod bridge;
 mod by_class;
-pub(crate) mod cells;
+mod cells;
 pub(crate) mod corridors;
+mod courses;
 mod euclidean;
-mod flood;
+pub(crate) mod flood;
 mod forest;
 mod line;
 mod link_count;
 mod link_list;
 pub(crate) mod links;
+pub(crate) mod network;
 pub(crate) mod options;
+mod span;
 mod sweep;
 
-use crate::bridges::bridge::{Bridge, BridgeCells, Bridges, Network, Span};
-use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::bridge::{Bridge, Bridges};
+use crate::bridges::courses::Courses;
 use crate::bridges::flood::voronoi;
 use crate::bridges::forest::{Forest, Goal};
 use crate::bridges::line::LineCells;
+use crate::bridges::network::Network;
 use crate::bridges::options::{BridgeOptions, Route};
+use crate::bridges::span::Span;
 use crate::regions::Regions;
 use landbridge_support::connectivity::Connectivity;
 use landbridge_support::error::Result;
@@ -89,11 +94,10 @@ impl Regions {
         let mut forest = Forest::new(self.count(), goal, options.greatest_length())?;
         let is_open_ground =
             self.connectivity() == Connectivity::Four && !self.grid.may_have_blocked() && !self.is_given();
-        let lines = || BridgeCells::Drawn(LineCells::of_route(self, options.route));
-        let flood = |forest: &mut Forest| {
-            voronoi::grow(self, &Terrain::new(self, options)?, forest).map(BridgeCells::Flooded)
-        };
-        let cells = match options.route {
+        let lines = || Courses::Drawn(LineCells::of_route(self, options.route));
+        let flood =
+            |forest: &mut Forest| voronoi::grow(self, &options.terrain(self)?, forest).map(Courses::Flooded);
+        let courses = match options.route {
             Route::Cost => flood(&mut forest)?,
             _ if forest.is_complete() => lines(),
             Route::Euclidean | Route::Edge => {
@@ -110,7 +114,7 @@ impl Regions {
             }
             Route::Path => flood(&mut forest)?,
         };
-        Ok(Bridges::new(forest.into_spans(), cells))
+        Ok(Bridges::new(forest.into_spans(), courses))
     }
 }
 

@@ -4,6 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::grid::geometry::Geometry;
+use crate::regions::Regions;
+use crate::terrain::{Movement, Terrain};
 use landbridge_support::error::{Result, invalid};
 
 /// What a bridge is, and how it is measured.
@@ -37,15 +39,13 @@ impl Route {
     }
 }
 
-pub(super) type Costs = dyn Fn(usize, usize) -> f64 + Send + Sync;
-
 /// Which bridges exist.
 #[derive(Clone, Default)]
 pub struct BridgeOptions {
     pub(super) route: Route,
     pub(super) min_length: Option<u64>,
     pub(crate) max_length: Option<f64>,
-    pub(super) costs: Option<Arc<Costs>>,
+    movement: Movement,
 }
 
 impl BridgeOptions {
@@ -87,8 +87,16 @@ impl BridgeOptions {
     /// # Ok::<(), landbridge::Error>(())
     /// ```
     pub fn costs(mut self, cost_at: impl Fn(usize, usize) -> f64 + Send + Sync + 'static) -> Self {
-        self.costs = Some(Arc::new(cost_at));
+        self.movement.costs = Some(Arc::new(cost_at));
         self
+    }
+
+    /// The map as a route whose bridges are chains of cells measures it.
+    pub(crate) fn terrain(&self, regions: &Regions) -> Result<Terrain> {
+        match self.route {
+            Route::Path => Ok(Terrain::counting_cells(regions)),
+            _ => Terrain::new(regions, &self.movement),
+        }
     }
 
     /// The greatest length, with room for rounding; `f64::MAX` if there is none.
@@ -104,7 +112,7 @@ impl BridgeOptions {
             _ if self.max_length.is_some_and(|length| length.is_nan() || length < 0.0) => {
                 invalid("the greatest length must be 0 or more")
             }
-            Route::Cost if self.costs.is_none() => invalid("the cost route needs costs"),
+            Route::Cost if self.movement.costs.is_none() => invalid("the cost route needs costs"),
             Route::Euclidean if geometry.is_sheared() => {
                 invalid("the euclidean route needs rectangular cells, and this map's are sheared")
             }

@@ -25,17 +25,6 @@ pub(crate) struct LonLat {
     height: f64,
 }
 
-/// The area of each cell of a row.
-pub fn cell_area_in(geometry: &Geometry, row: usize) -> f64 {
-    geometry.size_in(row).area
-}
-
-/// A function for the ground distance between the centres of two cells, each `(row, col)`.
-pub fn ground_distance(geometry: &Geometry) -> impl Fn((usize, usize), (usize, usize)) -> f64 + use<> {
-    let ruler = geometry.ruler();
-    move |from, to| ruler(At::new(from.0, from.1), At::new(to.0, to.1))
-}
-
 /// The measures of one cell.
 #[derive(Clone, Copy)]
 pub(crate) struct CellSize {
@@ -98,6 +87,17 @@ impl Geometry {
             width: width.abs(),
             height,
         })))
+    }
+
+    /// The area of each cell of a row.
+    pub fn cell_area(&self, row: usize) -> f64 {
+        self.size_in(row).area
+    }
+
+    /// A function for the ground distance between the centres of two cells, each `(row, col)`.
+    pub fn distance(&self) -> impl Fn((usize, usize), (usize, usize)) -> f64 + use<> {
+        let ruler = self.ruler();
+        move |from, to| ruler(At::new(from.0, from.1), At::new(to.0, to.1))
     }
 
     /// Checks that a map of so many rows stays between the poles.

@@ -12,11 +12,6 @@ use landbridge_support::job::{Job, pieces};
 use landbridge_support::memory;
 use landbridge_support::simd::Isa;
 
-/// The sizes, indexed by region, in a vector that the caller may keep.
-pub fn count_sizes(regions: &Regions) -> Result<Vec<u64>> {
-    regions.count_sizes()
-}
-
 impl Regions {
     /// The cells of each region; region `n` is at index `n - 1`. They are counted on the first call.
     pub fn sizes(&self) -> Result<&[u64]> {
@@ -53,7 +48,8 @@ impl Regions {
         self.narrow_sizes.take();
     }
 
-    fn count_sizes<T: CellCount>(&self) -> Result<Vec<T>> {
+    /// Counts the cells of each region anew, into a vector that the caller keeps. Region `n` is at index `n`.
+    pub fn count_sizes<T: CellCount>(&self) -> Result<Vec<T>> {
         let slots = self.count() as usize + 1;
         let lane_count = self.lanes().covering(self.grid.rows());
         let strip = self.lanes().covering(self.strip_rows());

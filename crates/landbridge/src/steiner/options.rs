@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use landbridge_support::error::{Result, invalid};
 
-pub(super) type CostAt = dyn Fn(usize, usize) -> f64 + Send + Sync;
+use crate::terrain::CostAt;
 
 /// How [`Regions::join`](crate::Regions::join) prices cells, and how long it searches.
 #[derive(Clone)]

@@ -12,7 +12,7 @@ pub(super) const OUTSIDE: Node = Node::MAX;
 pub(super) struct Tree<'a> {
     pub(super) graph: &'a Graph,
     parents: Vec<Node>,
-    /// Right for cells. A region's count wraps around, and is never read.
+    /// The children of each cell. A region's count wraps around, and is never read.
     child_counts: Vec<u8>,
     cost: u64,
 }

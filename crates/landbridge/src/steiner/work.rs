@@ -16,7 +16,7 @@ impl<'a> Work<'a> {
         Self { job, steps: 0, reported: 0, is_progress: true }
     }
 
-    /// For a task beside the one whose steps the job counts.
+    /// The work of a task beside the one whose steps the job counts.
     pub(super) fn unreported(job: &'a Job<'a>) -> Self {
         Self { is_progress: false, ..Self::new(job) }
     }

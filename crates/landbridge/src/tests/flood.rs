@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use fastrand::Rng;
 
-use crate::internal::{cells_of_bridges, try_cells};
 use crate::tests::compare::close;
 use crate::tests::links::{CHAINS, Sample};
 use crate::tests::{controls, slow};
@@ -86,10 +85,10 @@ fn check(sample: &Sample, route: Route, rng: &mut Rng, exact: bool) {
     assert!(shortest.iter().all(|bridge| agrees(bridge, &expected[0])), "{route:?} {side} {sample:?}");
 
     let control = in_tiles(&rng.choice(controls()).unwrap(), side);
-    let cells: BTreeSet<_> = bridges.iter().flat_map(|bridge| try_cells(&bridge).unwrap()).collect();
+    let cells: BTreeSet<_> = bridges.iter().flat_map(|bridge| bridge.cells()).collect();
     let again = sample.regions(&control).network(&options).unwrap();
     assert_eq!(format!("{again:?}"), format!("{network:?}"));
-    assert!(cells_of_bridges(again.bridges(), &control).unwrap().iter().eq(&cells));
+    assert!(again.bridges().cells(&control).unwrap().iter().eq(&cells));
 }
 
 /// Few regions, so that chains cross many tiles.
@@ -146,7 +145,7 @@ fn bridges_share_the_cells_of_a_cheap_way() {
     let network = drawn(&map, Connectivity::Four, 256).network(&options).unwrap();
     assert!(network.bridges().iter().all(|bridge| bridge.start() == (0, 0)));
     assert_eq!(network.bridges().get(specks - 2).unwrap().cells().len(), 2 * specks + 1);
-    assert_eq!(cells_of_bridges(network.bridges(), &Control::new()).unwrap().len(), 3 * specks - 1);
+    assert_eq!(network.bridges().cells(&Control::new()).unwrap().len(), 3 * specks - 1);
 }
 
 #[test]

@@ -64,7 +64,7 @@ impl Sample {
         assert_eq!(links.group_count(), regions.count() - joins as u32);
         let again = self.regions(other_control).links(&case.options(route)).unwrap();
         assert_eq!(format!("{again:?}"), format!("{links:?}"));
-        crate::internal::trace_all(again.bridges(), other_control).unwrap();
+        again.bridges().trace(other_control).unwrap();
         assert!(again.bridges().iter().zip(links.bridges().iter()).all(|(a, b)| a.cells() == b.cells()));
     }
 }

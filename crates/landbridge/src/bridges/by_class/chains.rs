@@ -8,11 +8,10 @@
 //! 3. Such a search holds 24 bytes a cell, so one that grows large gives up. The map is then flooded for that
 //!    class alone, which holds far less.
 
-use crate::bridges::bridge::Span;
 use crate::bridges::by_class::{ClassMap, TASK_REGIONS};
 use crate::bridges::flood::search::{Arrival, Search};
-use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::line::Detours;
+use crate::bridges::span::Span;
 use crate::grid::Grid;
 use crate::grid::cell::At;
 use crate::regions::Regions;
@@ -64,8 +63,8 @@ struct Chains<'a> {
 }
 
 /// How the search from one region ends.
-enum Outcome {
-    /// With the cells from its first end in scan order.
+enum SearchEnd {
+    /// The region's bridge, and its cells from the end that is first in scan order.
     Bridge(Span, Vec<At>),
     NoBridge,
     GaveUp,
@@ -85,12 +84,8 @@ impl Chains<'_> {
     }
 
     fn pending_classes(&self) -> Result<Vec<u32>> {
-        let mut classes = Vec::new();
-        for (&class, _) in
-            self.map.classes.iter().zip(&self.is_pending).filter(|&(_, &is_pending)| is_pending)
-        {
-            memory::push(&mut classes, class)?;
-        }
+        let pending = self.map.classes.iter().zip(&self.is_pending).filter(|&(_, &is_pending)| is_pending);
+        let mut classes = memory::gather(pending.map(|(&class, _)| class))?;
         classes.sort_unstable();
         classes.dedup();
         Ok(classes)
@@ -107,11 +102,9 @@ impl Chains<'_> {
             }
         })?;
         runs.sort_unstable_by_key(|&(row, run)| (run.region, row, run.start));
-        let mut of_regions = Vec::new();
-        runs.chunk_by(|a, b| a.1.region == b.1.region)
-            .try_for_each(|runs| memory::push(&mut of_regions, runs))?;
+        let of_regions = memory::gather(runs.chunk_by(|a, b| a.1.region == b.1.region))?;
 
-        let terrain = Terrain::new(&label(map, map.regions.grid.without_land()?)?, map.options)?;
+        let terrain = map.options.terrain(&label(map, map.regions.grid.without_land()?)?)?;
         let job = Job::new(map.regions.control(), "finding bridges", of_regions.len());
         let search_some = |of_regions: &[&[(u32, Run)]]| {
             let mut search = Search::new(&terrain);
@@ -139,15 +132,15 @@ impl Chains<'_> {
         for (index, &span) in nearest.spans().iter().enumerate() {
             let [from, to] = [span.start, span.end].map(|end| map.locator.region_at(end));
             if self.is_pending[from as usize] {
-                self.settle(from, Outcome::Bridge(Span { from, to, ..span }, nearest.cells_of(index)?))?;
+                self.settle(from, SearchEnd::Bridge(Span { from, to, ..span }, nearest.course_of(index)?))?;
             }
         }
         Ok(())
     }
 
-    fn settle(&mut self, region: u32, outcome: Outcome) -> Result<()> {
-        self.is_pending[region as usize] = matches!(outcome, Outcome::GaveUp);
-        let Outcome::Bridge(span, cells) = outcome else { return Ok(()) };
+    fn settle(&mut self, region: u32, outcome: SearchEnd) -> Result<()> {
+        self.is_pending[region as usize] = matches!(outcome, SearchEnd::GaveUp);
+        let SearchEnd::Bridge(span, cells) = outcome else { return Ok(()) };
         self.detours.insert(&span, &cells)?;
         memory::push(&mut self.spans, span)
     }
@@ -159,13 +152,13 @@ fn search_around(
     runs: &[(u32, Run)],
     search: &mut Search<'_>,
     job: &Job<'_>,
-) -> Result<Outcome> {
+) -> Result<SearchEnd> {
     let grid = &map.regions.grid;
     // A flood then costs only a few dozen times the work that is given up.
     let most_cells = (grid.cells() as usize / 64).max(map.regions.strip_rows() * grid.cols() / 4);
     let mut reached: usize = runs.iter().map(|(_, run)| (run.end - run.start) as usize).sum();
     if reached > most_cells {
-        return Ok(Outcome::GaveUp);
+        return Ok(SearchEnd::GaveUp);
     }
     let mut sources = memory::with_capacity(reached)?;
     sources.extend(runs.iter().flat_map(|&(row, run)| (run.start..run.end).map(move |col| At { row, col })));
@@ -189,9 +182,9 @@ fn search_around(
     };
     search.run_over(|at| map.cell_for(class, at), &sources, job, admit)?;
     if reached > most_cells {
-        return Ok(Outcome::GaveUp);
+        return Ok(SearchEnd::GaveUp);
     }
-    let Some(Arrival { at: end, length, .. }) = best else { return Ok(Outcome::NoBridge) };
+    let Some(Arrival { at: end, length, .. }) = best else { return Ok(SearchEnd::NoBridge) };
     let mut cells = Vec::new();
     let mut at = end;
     for step in search.steps_back(end) {
@@ -202,7 +195,7 @@ fn search_around(
     if start < end {
         cells.reverse();
     }
-    Ok(Outcome::Bridge(Span { from, to: map.locator.region_at(end), start, end, length }, cells))
+    Ok(SearchEnd::Bridge(Span { from, to: map.locator.region_at(end), start, end, length }, cells))
 }
 
 fn label(map: &ClassMap<'_>, grid: Grid) -> Result<Regions> {

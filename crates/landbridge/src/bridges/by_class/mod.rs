@@ -12,10 +12,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::bridges::bridge::{BridgeCells, Bridges, Span};
+use crate::bridges::bridge::Bridges;
+use crate::bridges::courses::Courses;
 use crate::bridges::forest::{Forest, Goal};
 use crate::bridges::line::{Detours, LineCells};
 use crate::bridges::options::{BridgeOptions, Route};
+use crate::bridges::span::Span;
 use crate::bridges::{euclidean, first_of_each};
 use crate::grid::cell::{At, Cell};
 use crate::regions::Regions;
@@ -46,7 +48,7 @@ impl ClassRegions {
             Route::Path => chains::shortest(&map, &mut detours)?,
             Route::Cost => chains::cheapest(&map, &mut detours)?,
         };
-        Bridges::new(spans, BridgeCells::Drawn(map.lines.with_detours(detours))).if_finite()
+        Bridges::new(spans, Courses::Drawn(map.lines.with_detours(detours))).if_finite()
     }
 }
 
@@ -58,7 +60,7 @@ struct ClassMap<'a> {
     classes: Vec<u32>,
     class_count: usize,
     locator: Locator<'a>,
-    /// They are drawn with all the land as gap.
+    /// The lines of bridges, which are drawn with all the land as gap.
     lines: LineCells,
 }
 
@@ -133,7 +135,7 @@ impl<'a> ClassMap<'a> {
 
     /// The cells under a bridge that are not blocked, from its first end in scan order.
     fn line_of(&self, span: &Span) -> Result<Vec<At>> {
-        self.lines.gap_cells(span.start.min(span.end), span.start.max(span.end))
+        self.lines.gap_cells(span.ends())
     }
 }
 

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use crate::bridges::bridge::Span;
 use crate::bridges::by_class::ClassMap;
+use crate::bridges::span::Span;
 use crate::grid::cell::{At, Cell};
 use landbridge_support::error::Result;
 use landbridge_support::job::{Job, pieces};
@@ -12,7 +12,7 @@ use landbridge_support::memory;
 
 /// The last land of one class.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-struct LastLand {
+struct LastOfClass {
     stretch: u64,
     at: At,
     region: u32,
@@ -22,7 +22,7 @@ struct LastLand {
 /// forgetting the last land of every class at the end of each.
 struct Walker {
     stretch: u64,
-    last: Vec<LastLand>,
+    last: Vec<LastOfClass>,
 }
 
 /// Each region's nearest, in the order of the regions.
@@ -54,9 +54,7 @@ pub(super) fn nearest(map: &ClassMap<'_>) -> Result<Vec<Span>> {
             Ok(())
         })?;
     }
-    let mut spans = Vec::new();
-    nearest.into_iter().flatten().try_for_each(|span| memory::push(&mut spans, span))?;
-    Ok(spans)
+    memory::gather(nearest.into_iter().flatten())
 }
 
 impl Walker {
@@ -76,7 +74,7 @@ impl Walker {
                 self.stretch += u64::from(cell == Some(Cell::Blocked));
                 continue;
             }
-            let here = LastLand { stretch: self.stretch, at, region };
+            let here = LastOfClass { stretch: self.stretch, at, region };
             let last = std::mem::replace(&mut self.last[map.class_of(region) as usize], here);
             if last.region != region && last.stretch == self.stretch {
                 let length = f64::from((at.row - last.at.row) + (at.col - last.at.col) - 1);

@@ -6,17 +6,17 @@
 //! the land that the first one reached. The shortest way back to a cell of the corridor lies wholly in the
 //! corridor, so this search need enter no other cell.
 
-use crate::bridges::bridge::Span;
 use crate::bridges::corridors::neck::neck;
 use crate::bridges::corridors::options::CorridorOptions;
 use crate::bridges::corridors::{Corridor, area};
 use crate::bridges::flood::coasts::Coasts;
-use crate::bridges::flood::search::Search;
-use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::flood::search::{Arrival, Search};
+use crate::bridges::span::Span;
 use crate::grid::cell::At;
 use crate::grid::geometry::Geometry;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
+use crate::terrain::Terrain;
 use landbridge_support::error::{Error, Result};
 use landbridge_support::job::Job;
 use landbridge_support::memory;
@@ -88,10 +88,9 @@ impl Finder<'_> {
     fn find(&self, [out, back]: &mut [Search<'_>; 2], pairs: &[Pair]) -> Result<Vec<Corridor>> {
         let limit = pairs.iter().map(|pair| pair.longest_way).fold(0.0, f64::max);
         out.run(self.coasts.of(pairs[0].near), &self.job, |arrival| arrival.length <= limit)?;
-        let mut landings = Vec::new();
-        for arrival in out.arrivals().filter(|arrival| arrival.is_land) {
-            memory::push(&mut landings, (self.locator.region_at(arrival.at), arrival.at))?;
-        }
+        let on_land = out.arrivals().filter(|arrival| arrival.is_land);
+        let mut landings =
+            memory::gather(on_land.map(|Arrival { at, .. }| (self.locator.region_at(at), at)))?;
         landings.sort_unstable();
 
         let corridors = pairs.iter().map(|pair| {
@@ -119,14 +118,10 @@ impl Finder<'_> {
             !arrival.is_land && way(arrival.at, arrival.length) <= pair.longest_way
         })?;
 
-        let mut found = Vec::new();
-        for arrival in back.arrivals() {
-            let detour = way(arrival.at, arrival.length) - pair.length;
-            memory::push(
-                &mut found,
-                (arrival.at, if detour > pair.length * ROUNDING { detour } else { 0.0 }),
-            )?;
-        }
+        let mut found = memory::gather(back.arrivals().map(|Arrival { at, length, .. }| {
+            let detour = way(at, length) - pair.length;
+            (at, if detour > pair.length * ROUNDING { detour } else { 0.0 })
+        }))?;
         found.sort_unstable_by_key(|&(at, _)| at);
         let cells = memory::collect(found.iter().map(|&(at, _)| at))?;
         let detours = memory::collect(found.into_iter().map(|(_, detour)| detour))?;

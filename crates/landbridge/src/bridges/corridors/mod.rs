@@ -6,7 +6,6 @@ pub(crate) mod options;
 
 use crate::bridges::bridge::Bridges;
 use crate::bridges::corridors::options::{Between, CorridorOptions};
-use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::options::{BridgeOptions, Route};
 use crate::grid::cell::At;
 use crate::grid::geometry::Geometry;
@@ -54,7 +53,7 @@ impl Corridor {
 pub struct Corridors {
     bridges: Bridges,
     corridors: Vec<Corridor>,
-    /// Each cell once, in scan order.
+    /// Each cell of any corridor is here once, in scan order.
     least_detours: Vec<(At, f64)>,
     area: f64,
 }
@@ -108,7 +107,7 @@ impl Regions {
             Between::Network => self.network(bridges)?.bridges().clone(),
             Between::Links => self.links(bridges)?.bridges().clone(),
         };
-        let corridors = detours::corridors(self, &Terrain::new(self, bridges)?, chosen.spans(), options)?;
+        let corridors = detours::corridors(self, &bridges.terrain(self)?, chosen.spans(), options)?;
         let least_detours = least_detours(&corridors)?;
         let area = area(&self.options.geometry, &least_detours, |(at, _)| at.row);
         Ok(Corridors { bridges: chosen, corridors, least_detours, area })

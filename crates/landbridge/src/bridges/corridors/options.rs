@@ -6,7 +6,7 @@ use landbridge_support::error::{Result, invalid};
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub enum Slack {
-    /// So much, as the route measures length.
+    /// A length, as the route measures it.
     Length(f64),
     /// This share of the bridge's length: 0.1 is a tenth.
     Share(f64),
@@ -16,10 +16,10 @@ pub enum Slack {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum Between {
-    /// Those of the [network](crate::Regions::network).
+    /// The pairs that the [network](crate::Regions::network) joins.
     #[default]
     Network,
-    /// Those of all the [links](crate::Regions::links).
+    /// The pairs of all the [links](crate::Regions::links).
     Links,
 }
 

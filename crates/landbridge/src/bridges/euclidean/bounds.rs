@@ -22,7 +22,7 @@ impl Bounds {
         }
     }
 
-    /// Its rows plus its columns, less two.
+    /// The rectangle's rows plus its columns, less two.
     #[inline(always)]
     pub(super) fn size(self) -> u32 {
         (self.last.row - self.first.row) + (self.last.col - self.first.col)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::bridges::euclidean::bounds::Bounds;
 use crate::bridges::euclidean::leaves::{Leaf, SQUARE, visit_squares};
 use crate::bridges::euclidean::order::{Key, Order, branches};
-use crate::bridges::euclidean::tree::{Content, MIXED, Node, Tree};
+use crate::bridges::euclidean::tree::{CoastTree, Content, MIXED, TreeNode};
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use landbridge_support::error::Result;
@@ -17,7 +17,7 @@ use landbridge_support::{memory, union_find};
 /// A node with more leaves than this is split, if they lie apart. A square of real coast has fewer.
 const MOST_LEAVES: usize = 24;
 
-impl Tree {
+impl CoastTree {
     /// The tree of the squares of a map that are wanted, by their top left cells. It is built on all threads.
     pub(super) fn of_map(
         regions: &Regions,
@@ -52,7 +52,7 @@ impl Tree {
 #[derive(Default)]
 struct Band {
     leaves: Vec<Leaf>,
-    nodes: Vec<(Key, Node)>,
+    nodes: Vec<(Key, TreeNode)>,
 }
 
 impl Band {
@@ -91,21 +91,21 @@ impl Band {
 }
 
 /// The node over children with these bounds. Its group is found when the tree is whole.
-fn parent(children: impl Iterator<Item = Bounds>, content: Content) -> Node {
-    Node { bounds: children.reduce(Bounds::union).expect("a parent has children"), group: MIXED, content }
+fn parent(children: impl Iterator<Item = Bounds>, content: Content) -> TreeNode {
+    TreeNode { bounds: children.reduce(Bounds::union).expect("a parent has children"), group: MIXED, content }
 }
 
 struct Builder {
-    tree: Tree,
+    tree: CoastTree,
     /// The member that each region is.
     members: FxHashMap<u32, u32>,
     /// The nodes just over the leaves.
-    lowest: Vec<(Key, Node)>,
+    lowest: Vec<(Key, TreeNode)>,
 }
 
 impl Builder {
     fn new(first_row: usize) -> Self {
-        let tree = Tree {
+        let tree = CoastTree {
             first_row,
             bands: Vec::new(),
             nodes: Vec::new(),
@@ -130,7 +130,7 @@ impl Builder {
         memory::push(&mut self.tree.bands, band.leaves)
     }
 
-    fn finish(self) -> Result<Tree> {
+    fn finish(self) -> Result<CoastTree> {
         let Self { mut tree, members, mut lowest } = self;
         drop(members);
         lowest.sort_unstable_by_key(|&(key, _)| key);
@@ -148,7 +148,7 @@ impl Builder {
 
 /// The node over some sorted nodes, whose keys all differ. What lies under it is appended to `stored`. The
 /// recursion is no deeper than a key has digits.
-fn node_over(lowest: &[(Key, Node)], stored: &mut Vec<Node>) -> Result<Node> {
+fn node_over(lowest: &[(Key, TreeNode)], stored: &mut Vec<TreeNode>) -> Result<TreeNode> {
     let mut children = [lowest[0].1; 4];
     if lowest.len() == 1 {
         return Ok(children[0]);

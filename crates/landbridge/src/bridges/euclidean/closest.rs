@@ -5,12 +5,12 @@
 
 use std::hint::select_unpredictable;
 
-use crate::bridges::bridge::Span;
 use crate::bridges::euclidean::bounds::Bounds;
 use crate::bridges::euclidean::leaves::positions;
 use crate::bridges::euclidean::metric::{Metric, lesser};
 use crate::bridges::euclidean::rank::Rank;
-use crate::bridges::euclidean::tree::{Content, Node, Tree};
+use crate::bridges::euclidean::tree::{CoastTree, Content, TreeNode};
+use crate::bridges::span::Span;
 
 /// How far a search looks, and how much further it would have to look to find anything more. Both are
 /// squared.
@@ -38,7 +38,7 @@ impl Radius {
 #[derive(Clone, Copy)]
 pub(super) struct Best {
     pub(super) rank: Rank,
-    /// Those of its ends.
+    /// The members at the bridge's two ends.
     members: [u32; 2],
 }
 
@@ -51,18 +51,18 @@ impl Best {
 }
 
 pub(super) struct Closest<'a> {
-    tree: &'a Tree,
+    tree: &'a CoastTree,
     metric: &'a Metric,
     radius: Radius,
     to_beat: Option<Rank>,
     /// The members at the ends of that bridge, if it was found here.
     found: Option<[u32; 2]>,
     /// The children that are still to be searched, with their squared distances.
-    stack: Vec<(f64, Node)>,
+    stack: Vec<(f64, TreeNode)>,
 }
 
 impl<'a> Closest<'a> {
-    pub(super) fn new(tree: &'a Tree, metric: &'a Metric) -> Self {
+    pub(super) fn new(tree: &'a CoastTree, metric: &'a Metric) -> Self {
         Self { tree, metric, radius: Radius::new(0.0), to_beat: None, found: None, stack: Vec::new() }
     }
 
@@ -70,8 +70,8 @@ impl<'a> Closest<'a> {
     #[inline(always)]
     pub(super) fn find(
         &mut self,
-        a: &Node,
-        b: &Node,
+        a: &TreeNode,
+        b: &TreeNode,
         known: Option<Rank>,
         radius: &mut Radius,
     ) -> Option<Best> {
@@ -85,7 +85,7 @@ impl<'a> Closest<'a> {
     }
 
     /// The recursion is no deeper than twice the tree.
-    fn descend(&mut self, a: &Node, b: &Node) {
+    fn descend(&mut self, a: &TreeNode, b: &TreeNode) {
         let (parent, other) = match (a.content, b.content) {
             (Content::Cells { cells: of_a, member: from }, Content::Cells { cells: of_b, member: to }) => {
                 return self.compare_cells([a.bounds, b.bounds], [of_a, of_b], [from, to]);

@@ -6,18 +6,18 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
-use crate::bridges::bridge::Span;
 use crate::bridges::euclidean::bounds::Bounds;
 use crate::bridges::euclidean::corners::ruler;
 use crate::bridges::euclidean::metric::Metric;
 use crate::bridges::euclidean::order::Order;
 use crate::bridges::euclidean::rank::{Rank, by_rank};
-use crate::bridges::euclidean::reach::Reach;
+use crate::bridges::euclidean::reach::StripRadius;
 use crate::bridges::euclidean::rounds::Rounds;
-use crate::bridges::euclidean::tree::Tree;
+use crate::bridges::euclidean::tree::CoastTree;
 use crate::bridges::euclidean::{squared_limit, task_count};
 use crate::bridges::forest::{Forest, Goal};
 use crate::bridges::options::Route;
+use crate::bridges::span::Span;
 use crate::grid::cell::At;
 use crate::regions::Regions;
 use landbridge_support::connectivity::Connectivity;
@@ -28,13 +28,13 @@ use landbridge_support::memory;
 /// Grows the forest of the `Euclidean` or the `Edge` route.
 pub(in crate::bridges) fn grow(regions: &Regions, route: Route, forest: &mut Forest) -> Result<()> {
     let mut growth = Growth { regions, route, metric: &Metric::new(regions, route)?, forest };
-    let reach = Reach::new(regions, growth.metric);
+    let reach = StripRadius::new(regions, growth.metric);
     if reach.strips().len() < 2 {
-        growth.join_all(Tree::of_map(regions, Order::default(), |_| true)?)?;
+        growth.join_all(CoastTree::of_map(regions, Order::default(), |_| true)?)?;
     } else {
         growth.join_within(&reach)?;
         if !growth.forest.is_complete() && growth.limit() > reach.squared() {
-            growth.join_all(Tree::of_map(regions, Order::default(), reach.exposed_squares()?)?)?;
+            growth.join_all(CoastTree::of_map(regions, Order::default(), reach.exposed_squares()?)?)?;
         }
     }
     forest.sort();
@@ -49,7 +49,7 @@ pub(in crate::bridges) fn grow_by_class(
     classes: &[u32],
     forest: &mut Forest,
 ) -> Result<()> {
-    let tree = Tree::of_map(regions, Order { classes: Some(classes), tile: None }, |_| true)?;
+    let tree = CoastTree::of_map(regions, Order { classes: Some(classes), tile: None }, |_| true)?;
     Growth { regions, route, metric: &Metric::new(regions, route)?, forest }.join_all(tree)
 }
 
@@ -67,14 +67,14 @@ impl Growth<'_> {
 
     /// Takes the bridges that are within reach. A bridge that is not in the forest of its strip is the
     /// longest of a cycle, so each strip keeps only that forest.
-    fn join_within(&mut self, reach: &Reach<'_>) -> Result<()> {
+    fn join_within(&mut self, reach: &StripRadius<'_>) -> Result<()> {
         let job = Job::new(self.regions.control(), "finding bridges", self.regions.grid.rows());
         let needless_from = AtomicUsize::new(usize::MAX);
         let search_strip = |rows: Range<usize>| {
             if rows.start >= needless_from.load(Relaxed) {
                 return Ok(Vec::new());
             }
-            let tree = Tree::of_rows(self.regions, reach.with_halo(rows.clone()), &job)?;
+            let tree = CoastTree::of_rows(self.regions, reach.with_halo(rows.clone()), &job)?;
             let limit = self.limit().min(reach.squared());
             let spans = Rounds { limit, task_count: 1, ..self.rounds(rows.clone(), &job) }.run(tree)?;
             if self.forest.goal == Goal::Shortest
@@ -92,7 +92,7 @@ impl Growth<'_> {
     }
 
     /// Takes the bridges of a tree that the forest still needs.
-    fn join_all(&mut self, mut tree: Tree) -> Result<()> {
+    fn join_all(&mut self, mut tree: CoastTree) -> Result<()> {
         let mut first_members = FxHashMap::default();
         for member in 1..tree.regions.len() as u32 {
             memory::reserve_entry(&mut first_members)?;

@@ -31,7 +31,7 @@ pub(super) const SQUARE: usize = 32;
 pub(super) struct Leaf {
     /// A byte for each row of the block.
     pub(super) cells: u64,
-    /// Its region, until a tree takes it and numbers that anew.
+    /// The leaf's region, until a tree takes the leaf and numbers that anew.
     pub(super) region: u32,
     /// The first row and column, and the last, counted from the corner of the square.
     bounds: [u8; 4],
@@ -57,7 +57,7 @@ impl Leaf {
         round_down(self.bounds(in_square).first, BLOCK)
     }
 
-    /// Its bounds on the map, given any cell of its square.
+    /// The leaf's bounds on the map, given any cell of its square.
     #[inline(always)]
     pub(super) fn bounds(&self, in_square: At) -> Bounds {
         let corner = round_down(in_square, SQUARE);

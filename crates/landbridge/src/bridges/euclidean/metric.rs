@@ -90,7 +90,7 @@ pub(super) fn points_of(geometry: Geometry, route: Route) -> Geometry {
 #[derive(Clone, Copy)]
 pub(super) struct Parallel {
     radius: f64,
-    /// Over the plane of the equator.
+    /// The circle's height over the plane of the equator.
     height: f64,
 }
 
@@ -117,11 +117,11 @@ pub(super) fn turn(globe: LonLat, cols: u32) -> f64 {
 
 /// Straight lines through an ellipsoid, from tables, so that the search needs no trigonometry.
 struct Chords {
-    /// For each row of points.
+    /// The parallel of each row of points.
     parallels: Vec<Parallel>,
     /// The row nearest to the equator. Radii grow towards it from both sides.
     widest: u32,
-    /// For each difference in columns.
+    /// The [`turn`] of each difference in columns.
     turns: Vec<f64>,
     period: f64,
 }

@@ -26,16 +26,16 @@ mod rounds;
 mod search;
 mod tree;
 
-use crate::bridges::bridge::Span;
 use crate::bridges::euclidean::leaves::SQUARE;
 use crate::bridges::euclidean::metric::Metric;
 use crate::bridges::euclidean::order::Order;
 use crate::bridges::euclidean::rank::by_rank;
-use crate::bridges::euclidean::search::{Search, Task};
-use crate::bridges::euclidean::tree::Tree;
+use crate::bridges::euclidean::search::{PairSearch, Task};
+use crate::bridges::euclidean::tree::CoastTree;
 use crate::bridges::link_count::LinkCount;
 use crate::bridges::link_list::LinkList;
 use crate::bridges::options::Route;
+use crate::bridges::span::Span;
 use crate::regions::Regions;
 use landbridge_support::error::{MAX_SIDE, Result};
 use landbridge_support::job::Job;
@@ -50,11 +50,11 @@ pub(super) fn links(
     let geometry = regions.options.geometry;
     let tile = (max_length / geometry.size_in(0).side).clamp(SQUARE as f64, MAX_SIDE as f64) as usize;
     let tree =
-        Tree::of_map(regions, Order { classes: None, tile: Some(tile.next_power_of_two()) }, |_| true)?;
+        CoastTree::of_map(regions, Order { classes: None, tile: Some(tile.next_power_of_two()) }, |_| true)?;
     let metric = Metric::new(regions, route)?;
     let task_count = task_count(regions);
     let job = Job::new(regions.control(), "finding links", task_count);
-    let new_search = || Search::new(&tree, &metric, &job, squared_limit(max_length));
+    let new_search = || PairSearch::new(&tree, &metric, &job, squared_limit(max_length));
     let search = |tasks: &[Task]| {
         job.advance(1)?;
         let mut spans = new_search().run(tasks)?;

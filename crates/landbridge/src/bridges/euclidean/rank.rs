@@ -5,8 +5,8 @@
 
 use std::cmp::Ordering;
 
-use crate::bridges::bridge::Span;
 use crate::bridges::euclidean::bounds::Bounds;
+use crate::bridges::span::Span;
 use crate::grid::cell::At;
 
 /// What bridges are compared by, field by field.
@@ -16,7 +16,7 @@ pub(super) struct Rank {
     /// The rows plus the columns between its ends. Of the cells that share a corner, this prefers those that
     /// face each other.
     pub(super) steps: u32,
-    /// In scan order.
+    /// The two ends, in scan order.
     pub(super) ends: [At; 2],
 }
 

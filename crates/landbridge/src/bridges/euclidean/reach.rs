@@ -1,8 +1,8 @@
 //! What keeps the forest of a large map in little memory: most bridges are short, and long ones need open
 //! ground.
 //!
-//! A bridge no longer than the *reach*, about a hundred cells, lies within a strip of rows and its *halo*,
-//! the rows within reach below it. So those bridges are found one strip at a time.
+//! A bridge no longer than the *strip radius*, about a hundred cells, lies within a strip of rows and its *halo*,
+//! the rows within that radius below it. So those bridges are found one strip at a time.
 //!
 //! A longer bridge of the forest has no land nearer to both its ends than they are to each other, or two
 //! shorter bridges would do. Take the point `m` on it, a little more than a square's diagonal from its end
@@ -32,21 +32,21 @@ use landbridge_support::job::pieces;
 /// ellipsoid.
 const CLEARANCE: f64 = 1.25;
 
-pub(super) struct Reach<'a> {
+pub(super) struct StripRadius<'a> {
     regions: &'a Regions,
     metric: &'a Metric,
     /// The greatest diagonal of a square.
     diagonal: f64,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> StripRadius<'a> {
     pub(super) fn new(regions: &'a Regions, metric: &'a Metric) -> Self {
         let sizes = (0..regions.grid.rows()).step_by(SQUARE).map(|row| regions.options.geometry.size_in(row));
         let of_cell = sizes.map(|cell| cell.side.hypot(cell.top.max(cell.bottom))).fold(0.0, f64::max);
         Self { regions, metric, diagonal: of_cell * SQUARE as f64 }
     }
 
-    /// Its square. Past it, all of the square of `m` is nearer to `p` than `q` is.
+    /// The squared radius. Past it, all of the square of `m` is nearer to `p` than `q` is.
     pub(super) fn squared(&self) -> f64 {
         ((CLEARANCE + 1.0) * self.diagonal).powi(2)
     }

@@ -5,11 +5,11 @@
 //! much, and the next round finds few bridges too. It also passes over each part of the tree that has become
 //! one group.
 
-use crate::bridges::bridge::Span;
 use crate::bridges::euclidean::metric::Metric;
 use crate::bridges::euclidean::rank::by_rank;
-use crate::bridges::euclidean::search::{Search, Task};
-use crate::bridges::euclidean::tree::Tree;
+use crate::bridges::euclidean::search::{PairSearch, Task};
+use crate::bridges::euclidean::tree::CoastTree;
+use crate::bridges::span::Span;
 use landbridge_support::error::Result;
 use landbridge_support::job::Job;
 use landbridge_support::memory;
@@ -19,20 +19,20 @@ const MEMBERS_PER_PART: usize = 1 << 13;
 
 pub(super) struct Rounds<'a> {
     pub(super) metric: &'a Metric,
-    /// It is asked only whether to go on.
+    /// The job is asked only whether to go on.
     pub(super) job: &'a Job<'a>,
     /// Squared, as the limit is. Any value is right, and the length of the shortest bridge is quickest.
     pub(super) first_radius: f64,
     pub(super) limit: f64,
     /// The search ends when it has so many bridges.
     pub(super) wanted: usize,
-    /// With 1, no thread is started.
+    /// The tasks of each search. With 1, no thread is started.
     pub(super) task_count: usize,
 }
 
 impl Rounds<'_> {
     /// The bridges in order, with their lengths squared.
-    pub(super) fn run(&self, mut tree: Tree) -> Result<Vec<Span>> {
+    pub(super) fn run(&self, mut tree: CoastTree) -> Result<Vec<Span>> {
         let mut chosen = Vec::new();
         let mut radius = self.first_radius.min(self.limit);
         loop {
@@ -57,8 +57,8 @@ impl Rounds<'_> {
     }
 
     /// The bridges within a radius, and a squared distance below which no other groups are apart.
-    fn search(&self, tree: &Tree, radius: f64) -> Result<(Vec<Span>, f64)> {
-        let new_search = || Search::new(tree, self.metric, self.job, radius);
+    fn search(&self, tree: &CoastTree, radius: f64) -> Result<(Vec<Span>, f64)> {
+        let new_search = || PairSearch::new(tree, self.metric, self.job, radius);
         let mut whole = new_search();
         let part_count = self.task_count.max(tree.regions.len() / MEMBERS_PER_PART);
         let tasks = whole.divide(part_count)?;

@@ -14,10 +14,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::bridges::bridge::Span;
 use crate::bridges::euclidean::closest::{Best, Closest, Radius};
 use crate::bridges::euclidean::metric::Metric;
-use crate::bridges::euclidean::tree::{MIXED, Node, Tree};
+use crate::bridges::euclidean::tree::{CoastTree, MIXED, TreeNode};
+use crate::bridges::span::Span;
 use landbridge_support::error::Result;
 use landbridge_support::job::{Job, pieces};
 use landbridge_support::{bits, memory};
@@ -25,26 +25,31 @@ use landbridge_support::{bits, memory};
 /// A part of the search.
 #[derive(Clone, Copy)]
 pub(super) enum Task {
-    Within(Node),
-    Between(Node, Node),
+    Within(TreeNode),
+    Between(TreeNode, TreeNode),
 }
 
-pub(super) struct Search<'a> {
-    tree: &'a Tree,
+pub(super) struct PairSearch<'a> {
+    tree: &'a CoastTree,
     metric: &'a Metric,
-    /// It is asked only whether to go on.
+    /// The job is asked only whether to go on.
     job: &'a Job<'a>,
     pub(super) radius: Radius,
-    /// By the two groups, the lesser first.
+    /// The best bridge yet of each pair of groups, the lesser group first.
     best: FxHashMap<(u32, u32), Best>,
     /// The children of the nodes that are being split.
-    stack: Vec<Node>,
+    stack: Vec<TreeNode>,
     closest: Closest<'a>,
     splits: u32,
 }
 
-impl<'a> Search<'a> {
-    pub(super) fn new(tree: &'a Tree, metric: &'a Metric, job: &'a Job<'a>, squared_radius: f64) -> Self {
+impl<'a> PairSearch<'a> {
+    pub(super) fn new(
+        tree: &'a CoastTree,
+        metric: &'a Metric,
+        job: &'a Job<'a>,
+        squared_radius: f64,
+    ) -> Self {
         Self {
             tree,
             metric,
@@ -132,7 +137,7 @@ impl<'a> Search<'a> {
     /// Pushes a node that is of one group, or those children of a mixed one that may have a bridge to
     /// `other`.
     #[inline(always)]
-    fn push_parts(&mut self, node: &Node, other: &Node) -> Range<usize> {
+    fn push_parts(&mut self, node: &TreeNode, other: &TreeNode) -> Range<usize> {
         let bottom = self.stack.len();
         if node.group == MIXED {
             self.tree.visit_children(
@@ -176,7 +181,7 @@ impl<'a> Search<'a> {
     }
 
     /// Looks for a better bridge between two nodes that are each of one group.
-    fn improve(&mut self, a: &Node, b: &Node) -> Result<()> {
+    fn improve(&mut self, a: &TreeNode, b: &TreeNode) -> Result<()> {
         let pair = (a.group.min(b.group), a.group.max(b.group));
         let known = self.best.get(&pair).map(|best| best.rank);
         if let Some(better) = self.closest.find(a, b, known, &mut self.radius) {
@@ -188,7 +193,7 @@ impl<'a> Search<'a> {
 }
 
 #[inline(always)]
-fn may_have_bridge(metric: &Metric, radius: &mut Radius, a: &Node, b: &Node) -> bool {
+fn may_have_bridge(metric: &Metric, radius: &mut Radius, a: &TreeNode, b: &TreeNode) -> bool {
     let are_apart = (a.group != b.group) | (a.group == MIXED);
     radius.admits(select_unpredictable(are_apart, metric.lower_bound(a.bounds, b.bounds), f64::INFINITY))
 }

@@ -11,7 +11,7 @@ use landbridge_support::union_find;
 pub(super) const MIXED: u32 = 0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct TreeNode {
     pub(super) bounds: Bounds,
     pub(super) group: u32,
     pub(super) content: Content,
@@ -35,13 +35,13 @@ pub(super) enum Content {
     },
 }
 
-pub(super) struct Tree {
+pub(super) struct CoastTree {
     pub(super) first_row: usize,
     /// The leaves of each band, from the first row on.
     pub(super) bands: Vec<Vec<Leaf>>,
     /// Children come before their parents, and the roots are last.
-    pub(super) nodes: Vec<Node>,
-    /// One for each class.
+    pub(super) nodes: Vec<TreeNode>,
+    /// There is one root for each class.
     pub(super) root_count: usize,
     /// The region of each member.
     pub(super) regions: Vec<u32>,
@@ -49,19 +49,19 @@ pub(super) struct Tree {
     pub(super) groups: Vec<u32>,
 }
 
-impl Tree {
-    pub(super) fn roots(&self) -> &[Node] {
+impl CoastTree {
+    pub(super) fn roots(&self) -> &[TreeNode] {
         &self.nodes[self.nodes.len() - self.root_count..]
     }
 
     #[inline(always)]
-    pub(super) fn visit_children(&self, node: &Node, mut visit: impl FnMut(Node)) {
+    pub(super) fn visit_children(&self, node: &TreeNode, mut visit: impl FnMut(TreeNode)) {
         match node.content {
             Content::Cells { .. } => {}
             Content::Leaves { first, count } => {
                 let band = &self.bands[(node.bounds.first.row as usize - self.first_row) / SQUARE];
                 for leaf in &band[first..][..count as usize] {
-                    visit(Node {
+                    visit(TreeNode {
                         bounds: leaf.bounds(node.bounds.first),
                         group: self.groups[leaf.region as usize],
                         content: Content::Cells { cells: leaf.cells, member: leaf.region },
@@ -95,7 +95,7 @@ impl Tree {
         }
     }
 
-    fn common_group(&self, node: &Node) -> u32 {
+    fn common_group(&self, node: &TreeNode) -> u32 {
         let mut least = u32::MAX;
         let mut greatest = MIXED;
         self.visit_children(node, |child| {

@@ -11,14 +11,14 @@ use landbridge_support::job::{Job, pieces};
 use landbridge_support::memory;
 
 /// For each region, its cells that touch a gap cell, in scan order.
-pub(in crate::bridges) struct Coasts {
+pub(crate) struct Coasts {
     cells: Vec<At>,
     /// Region `n` has `cells[ends[n - 1]..ends[n]]`.
     ends: Vec<usize>,
 }
 
 impl Coasts {
-    pub(in crate::bridges) fn new(regions: &Regions) -> Result<Self> {
+    pub(crate) fn new(regions: &Regions) -> Result<Self> {
         let job = Job::new(regions.control(), "finding coasts", regions.grid.rows());
         let strips = job.map(pieces(0..regions.grid.rows(), regions.strip_rows()), |rows| {
             job.advance(rows.len())?;
@@ -42,7 +42,7 @@ impl Coasts {
         self.ends.len() as u32 - 1
     }
 
-    pub(in crate::bridges) fn of(&self, region: u32) -> &[At] {
+    pub(crate) fn of(&self, region: u32) -> &[At] {
         &self.cells[self.ends[region as usize - 1]..self.ends[region as usize]]
     }
 }

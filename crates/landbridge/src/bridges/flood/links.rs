@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::bridges::bridge::{BridgeCells, Bridges, Span};
 use crate::bridges::flood::coasts::Coasts;
 use crate::bridges::flood::search::{Arrival, Search};
-use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::flood::trace::Tracer;
 use crate::bridges::link_count::LinkCount;
+use crate::bridges::span::Span;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
+use crate::terrain::Terrain;
 use landbridge_support::error::Result;
 use landbridge_support::job::Job;
 use landbridge_support::memory;
@@ -25,9 +25,9 @@ pub(in crate::bridges) fn links(
     terrain: Terrain,
     max_length: f64,
     count: &LinkCount,
-) -> Result<Bridges> {
+) -> Result<Tracer> {
     let region_count = regions.count();
-    let linker = Linker {
+    let finder = LinkFinder {
         coasts: Coasts::new(regions)?,
         locator: Locator::new(regions)?,
         // With no limit, a length that overflows must be found, to be refused.
@@ -35,7 +35,7 @@ pub(in crate::bridges) fn links(
         job: Job::new(regions.control(), "finding links", region_count as usize),
     };
     count.forecast(region_count, |region, enough| {
-        Ok(linker.nearest(&mut Search::new(&terrain), region, enough, |other| other != region)?.len())
+        Ok(finder.nearest(&mut Search::new(&terrain), region, enough, |other| other != region)?.len())
     })?;
 
     // Nothing is shorter than the bridge of two regions that touch.
@@ -44,17 +44,17 @@ pub(in crate::bridges) fn links(
         |a: u32, b: u32| contacts.binary_search_by_key(&[a.min(b), a.max(b)], |&(pair, _)| pair).is_ok();
     count.add(contacts.len())?;
 
-    let last = (1..=region_count).max_by_key(|&region| linker.coasts.of(region).len()).unwrap_or(0);
+    let last = (1..=region_count).max_by_key(|&region| finder.coasts.of(region).len()).unwrap_or(0);
     let sources = 1..region_count + 1;
     let new_search = || Search::new(&terrain);
-    let mut found = linker.job.map_with(sources, new_search, |search, region| {
-        linker.job.advance(1)?;
+    let mut found = finder.job.map_with(sources, new_search, |search, region| {
+        finder.job.advance(1)?;
         if region == last {
             return Ok(Vec::new());
         }
         let later_count = (region_count - region) as usize + usize::from(last < region);
         let mut nearest =
-            linker.nearest(search, region, later_count, |other| other > region || other == last)?;
+            finder.nearest(search, region, later_count, |other| other > region || other == last)?;
         nearest.retain(|&other, _| !touch(region, other));
         count.add(nearest.len())?;
         memory::collect(nearest.into_iter().map(|(other, arrival)| {
@@ -68,19 +68,17 @@ pub(in crate::bridges) fn links(
     found.push(memory::collect(touching)?);
     let mut spans = memory::concat(found)?;
     spans.sort_unstable_by_key(|span| (span.from, span.to));
-    let spans = Arc::new(spans);
-    let tracer = Tracer::new(terrain, linker.coasts, spans.clone(), last)?;
-    Ok(Bridges::new(spans, BridgeCells::Traced(tracer)))
+    Tracer::new(terrain, finder.coasts, Arc::new(spans), last)
 }
 
-struct Linker<'a> {
+struct LinkFinder<'a> {
     coasts: Coasts,
     locator: Locator<'a>,
     max_length: f64,
     job: Job<'a>,
 }
 
-impl Linker<'_> {
+impl LinkFinder<'_> {
     /// The best arrival at each wanted region within reach. Once `enough` regions have been met, the search
     /// goes no farther than the farthest of them.
     fn nearest(

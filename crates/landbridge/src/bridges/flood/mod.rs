@@ -3,11 +3,10 @@
 //! [`voronoi`] floods from all regions at once, for the spanning forest. [`search`] floods from one, for the
 //! questions about a pair.
 
-pub(super) mod coasts;
+pub(crate) mod coasts;
 pub(super) mod links;
 mod queue;
-pub(super) mod search;
-pub(super) mod terrain;
+pub(crate) mod search;
 mod tiles;
 pub(super) mod trace;
 pub(super) mod voronoi;

@@ -4,11 +4,11 @@
 //! whose length is in the same interval of width `w`, so the queue sorts only by interval (Dinitz 1978).
 //! Where steps may be free, or differ too widely for that, it sorts by length, and then by cells.
 
-use crate::bridges::flood::terrain::Terrain;
+use crate::terrain::Terrain;
 use landbridge_support::error::Result;
 use landbridge_support::radix_heap::RadixHeap;
 
-pub(super) enum Queue<T> {
+pub(super) enum CellQueue<T> {
     ByInterval { per_length: f64, heap: Box<RadixHeap<T>> },
     Exact(Box<ExactQueue<T>>),
 }
@@ -24,7 +24,7 @@ pub(super) struct ExactQueue<T> {
     shortest: Vec<(u64, u32, T)>,
 }
 
-impl<T> Queue<T> {
+impl<T> CellQueue<T> {
     pub(super) fn new(terrain: &Terrain) -> Self {
         // A chain has under 2^32 steps, so with these limits its length is finite and under 2^49 intervals.
         // Rounding then moves it by less than the quarter of a step that the intervals leave spare.

@@ -6,28 +6,28 @@
 
 use bytemuck::Zeroable;
 
-use crate::bridges::flood::queue::Queue;
-use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::flood::queue::CellQueue;
 use crate::bridges::flood::tiles::Tiles;
 use crate::grid::cell::{At, Cell};
+use crate::terrain::Terrain;
 use landbridge_support::connectivity::Connectivity;
 use landbridge_support::error::Result;
 use landbridge_support::job::Job;
 
 /// The best chain yet to a cell.
 #[derive(Clone, Copy)]
-pub(in crate::bridges) struct Arrival {
-    pub(in crate::bridges) at: At,
-    pub(in crate::bridges) is_land: bool,
+pub(crate) struct Arrival {
+    pub(crate) at: At,
+    pub(crate) is_land: bool,
     /// Infinite if the sum overflows.
-    pub(in crate::bridges) length: f64,
-    pub(in crate::bridges) steps: u32,
+    pub(crate) length: f64,
+    pub(crate) steps: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Zeroable)]
 #[repr(u8)]
-enum State {
-    /// Not yet looked up in the map.
+enum CellState {
+    /// The cell has not yet been looked up in the map.
     Unknown = 0,
     Gap,
     Land,
@@ -38,44 +38,44 @@ enum State {
 }
 
 #[derive(Clone, Copy, Zeroable)]
-struct Node {
+struct BestChain {
     length: f64,
     cost: f64,
     /// 0 for a source, and [`UNREACHED`] until a chain arrives.
     steps: u32,
     step_back: u8,
-    state: State,
+    state: CellState,
 }
 
 const UNREACHED: u32 = u32::MAX;
 
-impl Node {
+impl BestChain {
     #[inline(always)]
     fn look_up(terrain: &Terrain, at: At, cell: Option<Cell>) -> Self {
         let (state, cost) = match cell {
-            Some(Cell::Gap) => (State::Gap, terrain.cost_at(at)),
-            Some(Cell::Land) => (State::Land, 0.0),
-            _ => (State::Closed, 0.0),
+            Some(Cell::Gap) => (CellState::Gap, terrain.cost_at(at)),
+            Some(Cell::Land) => (CellState::Land, 0.0),
+            _ => (CellState::Closed, 0.0),
         };
-        let state = if cost.is_finite() { state } else { State::Closed };
+        let state = if cost.is_finite() { state } else { CellState::Closed };
         Self { length: f64::INFINITY, cost, steps: UNREACHED, step_back: 0, state }
     }
 }
 
 /// One search after another, in the same memory.
-pub(in crate::bridges) struct Search<'a> {
+pub(crate) struct Search<'a> {
     terrain: &'a Terrain,
-    nodes: Tiles<Node>,
+    nodes: Tiles<BestChain>,
 }
 
 impl<'a> Search<'a> {
-    pub(in crate::bridges) fn new(terrain: &'a Terrain) -> Self {
+    pub(crate) fn new(terrain: &'a Terrain) -> Self {
         Self { terrain, nodes: Tiles::new(&terrain.grid) }
     }
 
     /// Searches from `sources`. `admit` hears of each chain that is better than the last to its cell, and the
     /// chain is dropped unless it agrees. `job` is asked only whether to go on.
-    pub(in crate::bridges) fn run(
+    pub(crate) fn run(
         &mut self,
         sources: &[At],
         job: &Job<'_>,
@@ -86,39 +86,39 @@ impl<'a> Search<'a> {
     }
 
     /// [`run`](Self::run), where `cell_at` says what each cell is, in place of the terrain's grid.
-    pub(in crate::bridges) fn run_over(
+    pub(crate) fn run_over(
         &mut self,
         cell_at: impl Fn(At) -> Option<Cell> + Copy,
         sources: &[At],
         job: &Job<'_>,
         admit: impl FnMut(Arrival) -> bool,
     ) -> Result<()> {
-        match self.terrain.connectivity {
+        match self.terrain.moves {
             Connectivity::Four => self.run_with::<4>(cell_at, sources, job, admit),
             Connectivity::Eight => self.run_with::<8>(cell_at, sources, job, admit),
         }
     }
 
     /// The length of the best chain to a cell, if the last search reached it.
-    pub(in crate::bridges) fn length_to(&self, at: At) -> Option<f64> {
+    pub(crate) fn length_to(&self, at: At) -> Option<f64> {
         let node = self.nodes.get(at)?;
-        (node.state != State::Unknown && node.steps != UNREACHED).then_some(node.length)
+        (node.state != CellState::Unknown && node.steps != UNREACHED).then_some(node.length)
     }
 
     /// The best chain to each cell that the last search reached, but for its sources, in no order.
-    pub(in crate::bridges) fn arrivals(&self) -> impl Iterator<Item = Arrival> {
+    pub(crate) fn arrivals(&self) -> impl Iterator<Item = Arrival> {
         let reached =
             self.nodes.values.iter().enumerate().filter(|(_, node)| ![0, UNREACHED].contains(&node.steps));
         reached.map(|(place, node)| Arrival {
             at: self.nodes.cell(place),
-            is_land: node.state == State::Land,
+            is_land: node.state == CellState::Land,
             length: node.length,
             steps: node.steps,
         })
     }
 
     /// The steps of the best chain to a cell, from that cell back to a source. None, if it was not reached.
-    pub(in crate::bridges) fn steps_back(&self, mut at: At) -> impl Iterator<Item = u8> {
+    pub(crate) fn steps_back(&self, mut at: At) -> impl Iterator<Item = u8> {
         std::iter::from_fn(move || {
             let node = self.nodes.get(at).filter(|node| ![0, UNREACHED].contains(&node.steps))?;
             at = at.step(usize::from(node.step_back));
@@ -133,18 +133,20 @@ impl<'a> Search<'a> {
         job: &Job<'_>,
         mut admit: impl FnMut(Arrival) -> bool,
     ) -> Result<()> {
-        let mut queue = Queue::new(self.terrain);
+        let mut queue = CellQueue::new(self.terrain);
         self.nodes.clear();
         for &source in sources {
             let place = self.nodes.place(source)?;
-            self.nodes.values[place] = Node { state: State::Closed, ..Node::zeroed() };
+            self.nodes.values[place] = BestChain { state: CellState::Closed, ..BestChain::zeroed() };
             self.leave::<STEPS>(cell_at, place, &mut queue, &mut admit)?;
         }
         let mut settled = 0u32;
         let mut places = Vec::new();
         while queue.pop_nearest(&mut places)? {
             for &place in &places {
-                if std::mem::replace(&mut self.nodes.values[place].state, State::Settled) != State::Settled {
+                if std::mem::replace(&mut self.nodes.values[place].state, CellState::Settled)
+                    != CellState::Settled
+                {
                     self.leave::<STEPS>(cell_at, place, &mut queue, &mut admit)?;
                     settled = settled.wrapping_add(1);
                     if settled.is_multiple_of(1 << 16) {
@@ -162,7 +164,7 @@ impl<'a> Search<'a> {
         &mut self,
         cell_at: impl Fn(At) -> Option<Cell>,
         place: usize,
-        queue: &mut Queue<usize>,
+        queue: &mut CellQueue<usize>,
         admit: &mut impl FnMut(Arrival) -> bool,
     ) -> Result<()> {
         let terrain = self.terrain;
@@ -172,11 +174,11 @@ impl<'a> Search<'a> {
         for (step, place) in self.nodes.neighbours::<STEPS>(place)?.into_iter().enumerate() {
             let at = from_cell.step(step);
             let node = &mut self.nodes.values[place];
-            if node.state == State::Unknown {
-                *node = Node::look_up(terrain, at, cell_at(at));
+            if node.state == CellState::Unknown {
+                *node = BestChain::look_up(terrain, at, cell_at(at));
             }
-            let is_land = node.state == State::Land;
-            if !(node.state == State::Gap || is_land && from.steps != 0) {
+            let is_land = node.state == CellState::Land;
+            if !(node.state == CellState::Gap || is_land && from.steps != 0) {
                 continue;
             }
             let added =
@@ -189,7 +191,7 @@ impl<'a> Search<'a> {
             if (arrival.length, arrival.steps) == (node.length, node.steps) {
                 node.step_back = node.step_back.min(step_back);
             } else if (arrival.length < node.length || arrival.steps < node.steps) && admit(arrival) {
-                *node = Node { length: arrival.length, steps: arrival.steps, step_back, ..*node };
+                *node = BestChain { length: arrival.length, steps: arrival.steps, step_back, ..*node };
                 if !is_land {
                     queue.push(arrival.length, arrival.steps, place)?;
                 }

@@ -61,7 +61,7 @@ impl<T: Zeroable + Copy> Tiles<T> {
         }
     }
 
-    /// Gives its first place.
+    /// Adds a tile, and gives its first place.
     #[cold]
     fn add_tile(&mut self, corner: At) -> Result<usize> {
         let first = self.values.len();

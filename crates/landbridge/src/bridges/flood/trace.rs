@@ -6,11 +6,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::bridges::bridge::Span;
 use crate::bridges::flood::coasts::Coasts;
 use crate::bridges::flood::search::Search;
-use crate::bridges::flood::terrain::Terrain;
+use crate::bridges::span::Span;
 use crate::grid::cell::At;
+use crate::terrain::Terrain;
 use landbridge_support::control::Control;
 use landbridge_support::error::{Result, invalid};
 use landbridge_support::job::Job;
@@ -19,20 +19,20 @@ use landbridge_support::memory;
 pub(in crate::bridges) struct Tracer {
     terrain: Terrain,
     coasts: Coasts,
-    /// In the order of their pairs.
-    spans: Arc<Vec<Span>>,
+    /// The links, in the order of their pairs.
+    pub(in crate::bridges) spans: Arc<Vec<Span>>,
     /// The region that no search starts from. Any other link was found from its lower-numbered region.
     last: u32,
-    /// Those found from region `n` are at index `n - 1`.
-    courses: Vec<OnceLock<Courses>>,
+    /// The links that were found from region `n` are at index `n - 1`.
+    courses: Vec<OnceLock<TracedLinks>>,
 }
 
 /// The links that were found from one region.
 #[derive(Default)]
-struct Courses {
-    /// Each one's index among the spans, in rising order, and the end of its steps.
+struct TracedLinks {
+    /// Each link's index among the spans, in rising order, and the end of its steps.
     ends: Vec<(usize, usize)>,
-    /// For each, from its far end to each of its gap cells in turn.
+    /// The steps of each link, from its far end to each of its gap cells in turn.
     steps: Vec<u8>,
 }
 
@@ -47,7 +47,8 @@ impl Tracer {
         let span = self.as_found(index);
         let unwatched = Control::new();
         let job = Job::new(&unwatched, "tracing bridges", 0);
-        let Courses { ends, steps } = self.courses_from(span.from, &mut Search::new(&self.terrain), &job)?;
+        let TracedLinks { ends, steps } =
+            self.courses_from(span.from, &mut Search::new(&self.terrain), &job)?;
         let place = ends.partition_point(|&(other, _)| other < index);
         let steps = &steps[place.checked_sub(1).map_or(0, |before| ends[before].1)..ends[place].1];
         let mut at = span.end;
@@ -86,12 +87,12 @@ impl Tracer {
         turned.into_iter().chain(own)
     }
 
-    fn courses_from(&self, region: u32, search: &mut Search<'_>, job: &Job<'_>) -> Result<&Courses> {
+    fn courses_from(&self, region: u32, search: &mut Search<'_>, job: &Job<'_>) -> Result<&TracedLinks> {
         let slot = &self.courses[region as usize - 1];
         if let Some(courses) = slot.get() {
             return Ok(courses);
         }
-        let mut courses = Courses::default();
+        let mut courses = TracedLinks::default();
         let indices = self.found_from(region);
         if let Some(limit) = indices.clone().map(|index| self.spans[index].length).reduce(f64::max) {
             search.run(self.coasts.of(region), job, |arrival| arrival.length <= limit)?;

@@ -1,6 +1,6 @@
 //! The bridges that the sweep offers.
 
-use crate::bridges::bridge::Span;
+use crate::bridges::span::Span;
 use crate::grid::cell::At;
 use landbridge_support::error::Result;
 use landbridge_support::memory;

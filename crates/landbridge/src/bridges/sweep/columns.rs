@@ -24,7 +24,7 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    /// As they are above the map.
+    /// The columns as they are above the map.
     pub(super) fn new(regions: &Regions) -> Result<Self> {
         let grid = &regions.grid;
         Ok(Self { last: memory::zeroed(grid.cols())?, open: memory::zeroed(grid.land.row_words())? })

@@ -30,7 +30,7 @@ pub(super) struct Kruskal<'a> {
     regions_met: usize,
     /// A union-find over the forest's groups, in which each is alone between one sorting and the next.
     trial_groups: Vec<u32>,
-    /// Those that must wait until all the shorter ones are known.
+    /// The candidates that must wait until all the shorter ones are known.
     waiting: Vec<Candidate>,
     /// The ranges of `waiting` that have one length.
     batches: Vec<(u32, Range<usize>)>,

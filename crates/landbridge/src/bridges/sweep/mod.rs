@@ -25,11 +25,11 @@ mod tests;
 
 use std::cmp::Ordering;
 
-use crate::bridges::bridge::Span;
 use crate::bridges::forest::{Forest, Goal};
 use crate::bridges::link_count::LinkCount;
 use crate::bridges::link_list::LinkList;
 use crate::bridges::options::BridgeOptions;
+use crate::bridges::span::Span;
 use crate::bridges::sweep::candidates::{Candidate, Lengths};
 use crate::bridges::sweep::kruskal::Kruskal;
 use crate::bridges::sweep::recent::Recent;
@@ -87,7 +87,7 @@ pub(super) fn links(regions: &Regions, options: &BridgeOptions, count: &LinkCoun
     list.finish()
 }
 
-/// By length, and then by ends, so that no two bridges are equal.
+/// Orders bridges by length, and then by ends, so that no two are equal.
 fn by_length(a: &Span, b: &Span) -> Ordering {
     a.length.total_cmp(&b.length).then((a.start, a.end).cmp(&(b.start, b.end)))
 }

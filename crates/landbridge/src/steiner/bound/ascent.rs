@@ -6,7 +6,7 @@
 //! - A raise gains d however many arcs it spends, so the set with the fewest arcs into it goes first.
 //! - If W takes in the root, t is done. If it takes in a region s whose own set still grows, that set is
 //!   inside W and cheaper to raise, so t waits for s.
-//! - In `restore` a region is worth only so much, and has a *purse* that limits its share. A raise is paid by
+//! - In `restore` a region is worth only so much, and has a *prize* that limits its share. A raise is paid by
 //!   any of the regions in W. When they have nothing left, t gives up, and those that waited for it go on.
 
 use std::cmp::Reverse;
@@ -29,7 +29,7 @@ impl Duals<'_> {
     pub(in crate::steiner) fn ascend(
         &mut self,
         roots: &[Node],
-        purses: Vec<u64>,
+        prizes: Vec<u64>,
         mut rng: Option<&mut Rng>,
         work: &mut Work,
     ) -> Result<()> {
@@ -42,7 +42,7 @@ impl Duals<'_> {
             graph.regions().map(|region| Reverse((graph.degree(region) * weights[region as usize], region)));
         let mut ascent = Ascent {
             duals: self,
-            purses,
+            prizes,
             waiters: memory::collect(graph.regions().map(|_| Vec::new()))?,
             // Each region is here at most once, so it never grows.
             turns: memory::collect(turns)?.into(),
@@ -69,7 +69,7 @@ impl Duals<'_> {
 struct Ascent<'a, 'g> {
     duals: &'a mut Duals<'g>,
     /// What each region can still pay.
-    purses: Vec<u64>,
+    prizes: Vec<u64>,
     /// The regions that wait for each region.
     waiters: Vec<Vec<Node>>,
     /// What each arc into a region's set counts for.
@@ -117,7 +117,7 @@ impl Ascent<'_, '_> {
                 match self.duals.states[leader as usize] {
                     State::Connected => break State::Connected,
                     State::Growing if leader != region => break State::WaitingFor(leader),
-                    _ if self.purses[node as usize] > 0 => memory::push(&mut self.payers, node)?,
+                    _ if self.prizes[node as usize] > 0 => memory::push(&mut self.payers, node)?,
                     _ => {}
                 }
             }
@@ -136,18 +136,18 @@ impl Ascent<'_, '_> {
         region
     }
 
-    /// Moves up to `amount` from the purses in W to the shares, and says how much there was.
+    /// Moves up to `amount` from the prizes in W to the shares, and says how much there was.
     fn pay(&mut self, amount: u64) -> u64 {
         let mut owed = amount;
         while owed > 0
             && let Some(&payer) = self.payers.last()
         {
-            let purse = &mut self.purses[payer as usize];
-            let part = owed.min(*purse);
-            *purse -= part;
+            let prize = &mut self.prizes[payer as usize];
+            let part = owed.min(*prize);
+            *prize -= part;
             owed -= part;
             self.duals.shares[payer as usize] += part;
-            if *purse == 0 {
+            if *prize == 0 {
                 self.payers.pop();
             }
         }
@@ -221,7 +221,7 @@ impl Ascent<'_, '_> {
             State::Connected | State::GaveUp => {
                 let mut waiters = std::mem::take(&mut self.waiters[region as usize]);
                 while let Some(waiter) = waiters.pop() {
-                    if state == State::GaveUp && self.purses[waiter as usize] > 0 {
+                    if state == State::GaveUp && self.prizes[waiter as usize] > 0 {
                         self.end_turn(waiter, State::Growing, arcs)?;
                     } else {
                         self.duals.states[waiter as usize] = state;

@@ -41,8 +41,8 @@ impl<'a> CostBound<'a> {
     }
 
     fn ascend(&mut self, is_shuffled: bool, work: &mut Work) -> Result<()> {
-        let purses = memory::collect(self.duals.graph.regions().map(|_| ENDLESS))?;
-        self.duals.ascend(self.roots, purses, is_shuffled.then_some(&mut self.rng), work)?;
+        let prizes = memory::collect(self.duals.graph.regions().map(|_| ENDLESS))?;
+        self.duals.ascend(self.roots, prizes, is_shuffled.then_some(&mut self.rng), work)?;
         // A tree's cost is whole, so the sum may be rounded up.
         self.cost = self.cost.max(self.duals.shares.iter().sum::<u64>().div_ceil(self.duals.scale));
         Ok(())

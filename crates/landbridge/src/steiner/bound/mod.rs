@@ -27,7 +27,7 @@ use crate::steiner::graph::{Graph, Node};
 use landbridge_support::error::Result;
 use landbridge_support::memory;
 
-/// The purse of a region that must be joined.
+/// The prize of a region that must be joined.
 pub(super) const ENDLESS: u64 = u64::MAX;
 
 /// The most parts that a unit of cost is cut into.
@@ -63,7 +63,7 @@ enum State {
 }
 
 impl<'a> Duals<'a> {
-    /// Before any raise.
+    /// The duals before any raise.
     pub(super) fn zero(graph: &'a Graph, scale: u64) -> Result<Self> {
         let stride = graph.cells().map(|cell| graph.degree(cell)).max().unwrap_or(0);
         Ok(Self {

@@ -7,9 +7,9 @@ use crate::regions::Regions;
 use crate::steiner::answers::Join;
 use crate::steiner::graph::Graph;
 use crate::steiner::model::Model;
-use crate::steiner::model::costs::Costs;
+use crate::steiner::model::costs::OpeningCosts;
 use crate::steiner::model::land::Land;
-use crate::steiner::model::reach::Reach;
+use crate::steiner::model::reach::CandidateCells;
 use crate::steiner::model::scale::Scale;
 use crate::steiner::options::JoinOptions;
 use crate::steiner::sites;
@@ -40,8 +40,8 @@ impl Regions {
     pub fn join(&self, options: &JoinOptions) -> Result<Join> {
         options.check()?;
         let land = Land::new(self)?;
-        let costs = Costs::of(options);
-        let model = Model { reach: Reach::everywhere(&land, &costs)?, land, costs };
+        let costs = OpeningCosts::of(options);
+        let model = Model { reach: CandidateCells::everywhere(&land, &costs)?, land, costs };
         let (graph, scale) = scaled_graph(&model)?;
         let (opened, bound) = rounds::solve(&model, &graph, options.effort.into())?;
 
@@ -61,7 +61,7 @@ impl Regions {
 /// at four times that of a first tree. That keeps the bound true, since it lowers costs; and no later tree
 /// holds a capped cell, since the start is within twice the best, and the search only improves on it.
 fn scaled_graph(model: &Model) -> Result<(Graph, Scale)> {
-    let mut costs = model.distinct_costs()?;
+    let mut costs = model.cell_costs()?;
     let mut cap = costs.iter().copied().fold(0.0, f64::max);
     loop {
         let scale = Scale::fitting(&costs);

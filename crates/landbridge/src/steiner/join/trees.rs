@@ -6,13 +6,12 @@
 
 use fastrand::Rng;
 
-use crate::bridges::cells::cells_of_bridges;
 use crate::bridges::options::BridgeOptions;
 use crate::grid::cell::At;
 use crate::steiner::graph::{Graph, Node};
 use crate::steiner::model::Model;
 use crate::steiner::ranked::Ranked;
-use crate::steiner::search::Search;
+use crate::steiner::search::LocalSearch;
 use crate::steiner::search::stars::{self, Star};
 use crate::steiner::start;
 use crate::steiner::tree::Tree;
@@ -60,7 +59,7 @@ fn delayed<'a>(
 /// of that network's bridges, but those may happen to share cells.
 pub(super) fn of_network<'a>(model: &Model, graph: &'a Graph, roots: &[Node]) -> Result<Option<Tree<'a>>> {
     let regions = model.land.regions;
-    let positions = cells_of_bridges(regions.network(&BridgeOptions::new())?.bridges(), regions.control())?;
+    let positions = regions.network(&BridgeOptions::new())?.bridges().cells(regions.control())?;
     let cells = memory::gather(positions.iter().map_while(|&(row, col)| model.cell_node(At::new(row, col))))?;
     (cells.len() == positions.len()).then(|| Tree::spanning(graph, roots, &cells)).transpose()
 }
@@ -113,7 +112,7 @@ impl<'a> Improver<'a> {
 
 /// A round of the stars and of the ordinary moves for each of the `widths`.
 fn search(tree: &mut Tree, stars: &[Star], widths: &[usize], rng: &mut Rng, work: &mut Work) -> Result<()> {
-    let mut search = Search::new(tree, rng.u64(..))?;
+    let mut search = LocalSearch::new(tree, rng.u64(..))?;
     for &width in widths {
         search.width = width;
         search.try_stars(tree, stars, work)?;

@@ -2,18 +2,19 @@
 
 use crate::grid::cell::At;
 use crate::regions::Regions;
-use crate::steiner::options::{CostAt, JoinOptions};
+use crate::steiner::options::JoinOptions;
+use crate::terrain::CostAt;
 use landbridge_support::error::{Error, Result};
 use landbridge_support::memory;
 
 /// The cost of every gap cell.
-pub(in crate::steiner) enum Costs<'a> {
+pub(in crate::steiner) enum OpeningCosts<'a> {
     Equal(f64),
     ByRow(Vec<f64>),
     Given(&'a CostAt),
 }
 
-impl<'a> Costs<'a> {
+impl<'a> OpeningCosts<'a> {
     pub(in crate::steiner) fn of(options: &'a JoinOptions) -> Self {
         options.costs.as_deref().map_or(Self::Equal(1.0), Self::Given)
     }

@@ -7,9 +7,9 @@ pub(super) mod scale;
 
 use crate::grid::cell::At;
 use crate::steiner::graph::{Graph, Node};
-use crate::steiner::model::costs::Costs;
+use crate::steiner::model::costs::OpeningCosts;
 use crate::steiner::model::land::Land;
-use crate::steiner::model::reach::Reach;
+use crate::steiner::model::reach::CandidateCells;
 use landbridge_support::error::Result;
 use landbridge_support::job::Job;
 use landbridge_support::memory;
@@ -17,8 +17,8 @@ use landbridge_support::memory;
 /// What the nodes of a graph stand for: first the land's nodes, then the cells within reach in scan order.
 pub(super) struct Model<'a> {
     pub(super) land: Land<'a>,
-    pub(super) costs: Costs<'a>,
-    pub(super) reach: Reach,
+    pub(super) costs: OpeningCosts<'a>,
+    pub(super) reach: CandidateCells,
 }
 
 impl Model<'_> {
@@ -37,8 +37,8 @@ impl Model<'_> {
         Ok(graph)
     }
 
-    /// Every cost that a cell within reach has, some of them more than once.
-    pub(super) fn distinct_costs(&self) -> Result<Vec<f64>> {
+    /// The costs of the cells within reach, without those that repeat the one before.
+    pub(super) fn cell_costs(&self) -> Result<Vec<f64>> {
         let job = Job::new(self.land.regions.control(), "reading costs", self.reach.len());
         let mut costs = Vec::new();
         for (step, at) in self.reach.cells().enumerate() {

@@ -3,7 +3,7 @@
 use crate::grid::Grid;
 use crate::grid::cell::{At, Cell};
 use crate::steiner::graph::Node;
-use crate::steiner::model::costs::Costs;
+use crate::steiner::model::costs::OpeningCosts;
 use crate::steiner::model::land::Land;
 use crate::steiner::queue::Queue;
 use crate::steiner::ranked::Ranked;
@@ -18,18 +18,18 @@ use landbridge_support::{bits, memory};
 const MARGIN: f64 = 1.0 + 1e-6;
 
 /// A set of gap cells, numbered in scan order.
-pub(in crate::steiner) struct Reach {
+pub(in crate::steiner) struct CandidateCells {
     rows: usize,
     cols: usize,
     /// A cell is `row * cols + col`.
     cells: Ranked,
 }
 
-impl Reach {
+impl CandidateCells {
     /// Every gap cell that its cost does not block.
-    pub(in crate::steiner) fn everywhere(land: &Land, costs: &Costs) -> Result<Self> {
+    pub(in crate::steiner) fn everywhere(land: &Land, costs: &OpeningCosts) -> Result<Self> {
         let grid = land.regions.grid();
-        if matches!(costs, Costs::Equal(_)) && grid.count(Cell::Gap) > MAX_CELLS_IN_REACH as u64 {
+        if matches!(costs, OpeningCosts::Equal(_)) && grid.count(Cell::Gap) > MAX_CELLS_IN_REACH as u64 {
             return Err(Error::TooManyCells);
         }
         let job = Job::new(land.regions.control(), "finding the cells within reach", grid.rows());
@@ -52,7 +52,7 @@ impl Reach {
     /// costs at most half the budget.
     pub(in crate::steiner) fn within(
         land: &Land,
-        costs: &Costs,
+        costs: &OpeningCosts,
         budget: f64,
         start: Option<Node>,
     ) -> Result<Self> {
@@ -63,8 +63,12 @@ impl Reach {
             "finding the cells within reach",
             grid.count(Cell::Gap) as usize,
         );
-        let mut search =
-            Search { costs, limit: budget * MARGIN, found: Found::new(grid)?, queue: Queue::default() };
+        let mut search = CandidateSearch {
+            costs,
+            limit: budget * MARGIN,
+            found: Found::new(grid)?,
+            queue: Queue::default(),
+        };
         let mut is_reached = memory::zeroed::<bool>(land.node_count() as usize)?;
         for node in start.map_or(0..land.node_count(), |start| start..start + 1) {
             job.advance(0)?;
@@ -112,7 +116,7 @@ impl Reach {
     }
 }
 
-/// A [`Reach`] while it grows.
+/// A [`CandidateCells`] while it grows.
 struct Found<'a> {
     grid: &'a Grid,
     cells: BitSet,
@@ -134,20 +138,20 @@ impl<'a> Found<'a> {
         if self.count > MAX_CELLS_IN_REACH { Err(Error::TooManyCells) } else { Ok(()) }
     }
 
-    fn into_reach(self) -> Result<Reach> {
-        Ok(Reach { rows: self.grid.rows(), cols: self.grid.cols(), cells: Ranked::new(self.cells)? })
+    fn into_reach(self) -> Result<CandidateCells> {
+        Ok(CandidateCells { rows: self.grid.rows(), cols: self.grid.cols(), cells: Ranked::new(self.cells)? })
     }
 }
 
-struct Search<'a> {
-    costs: &'a Costs<'a>,
+struct CandidateSearch<'a> {
+    costs: &'a OpeningCosts<'a>,
     limit: f64,
     found: Found<'a>,
     /// The keys are the bits of distances, which sort as the distances do.
     queue: Queue<At>,
 }
 
-impl Search<'_> {
+impl CandidateSearch<'_> {
     /// A cell costs the same from every side, so its first offer is its best, and one bit a cell is enough.
     #[inline]
     fn offer(&mut self, at: At, distance_before: f64) -> Result<()> {

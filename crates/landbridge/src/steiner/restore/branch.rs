@@ -11,7 +11,7 @@ use crate::steiner::graph::Node;
 use crate::steiner::restore::largest;
 use crate::steiner::restore::plans::Plan;
 use crate::steiner::restore::problem::Problem;
-use crate::steiner::restore::subproblem::{Brief, Subproblem};
+use crate::steiner::restore::subproblem::{StepOptions, Subproblem};
 use crate::steiner::work::{self, Work};
 use landbridge_support::control::Control;
 use landbridge_support::error::Result;
@@ -52,9 +52,9 @@ pub(super) fn solve(
     while !round.is_empty() {
         let may_polish = rounds > 0 && polishing_steps <= steps / 3;
         let step = |(index, subproblem): (usize, Subproblem)| {
-            let brief = Brief { best_area: best.area, may_polish, seed: serial + index as u64 };
+            let options = StepOptions { best_area: best.area, may_polish, seed: serial + index as u64 };
             let mut work = Work::new(&job);
-            let outcome = subproblem.step(&brief, &mut work)?;
+            let outcome = subproblem.step(&options, &mut work)?;
             work.report()?;
             Ok((outcome, work.steps()))
         };

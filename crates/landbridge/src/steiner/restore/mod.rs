@@ -26,9 +26,9 @@ use crate::regions::Regions;
 use crate::steiner::answers::Restoration;
 use crate::steiner::graph::{Graph, Node};
 use crate::steiner::model::Model;
-use crate::steiner::model::costs::Costs;
+use crate::steiner::model::costs::OpeningCosts;
 use crate::steiner::model::land::Land;
-use crate::steiner::model::reach::Reach;
+use crate::steiner::model::reach::CandidateCells;
 use crate::steiner::model::scale::Scale;
 use crate::steiner::options::{Budget, RestoreOptions};
 use crate::steiner::restore::plans::Plan;
@@ -57,8 +57,8 @@ impl Regions {
     pub fn restore(&self, budget: Budget, options: &RestoreOptions) -> Result<Restoration> {
         options.common.check()?;
         let (budget, costs) = match budget {
-            Budget::Cost(cost) => (cost, Costs::of(&options.common)),
-            Budget::Area(area) if options.common.costs.is_none() => (area, Costs::areas(self)?),
+            Budget::Cost(cost) => (cost, OpeningCosts::of(&options.common)),
+            Budget::Area(area) if options.common.costs.is_none() => (area, OpeningCosts::areas(self)?),
             Budget::Area(_) => return invalid("a budget that is an area cannot go with costs"),
         };
         if !(budget.is_finite() && budget >= 0.0) {
@@ -69,8 +69,8 @@ impl Regions {
         if self.count() == 0 {
             return Ok(Restoration::EMPTY);
         }
-        let model = Model { reach: Reach::within(&land, &costs, budget, start)?, land, costs };
-        let scale = Scale::fitting(&model.distinct_costs()?);
+        let model = Model { reach: CandidateCells::within(&land, &costs, budget, start)?, land, costs };
+        let scale = Scale::fitting(&model.cell_costs()?);
         let solve = |graph| solve(&model, graph, scale.budget(budget), start, options.common.effort);
 
         // With costs rounded down, every true plan is allowed, so the bound holds. In the rare case that the

@@ -11,7 +11,7 @@ use crate::steiner::bound::Duals;
 use crate::steiner::graph::Node;
 use crate::steiner::restore::cut;
 use crate::steiner::restore::problem::Problem;
-use crate::steiner::search::Search;
+use crate::steiner::search::LocalSearch;
 use crate::steiner::start;
 use crate::steiner::tree::Tree;
 use crate::steiner::work::Work;
@@ -28,7 +28,7 @@ pub(super) struct Plan {
 }
 
 /// Makes the plans of one subproblem.
-pub(super) struct Planner<'a> {
+pub(super) struct PlanMaker<'a> {
     pub(super) problem: &'a Problem,
     pub(super) root: Node,
     /// The cost that a unit of area is worth.
@@ -36,7 +36,7 @@ pub(super) struct Planner<'a> {
     pub(super) rng: Rng,
 }
 
-impl<'a> Planner<'a> {
+impl<'a> PlanMaker<'a> {
     /// A tree of all the regions, by way of the large ones, and of the arcs that `duals` have paid for.
     pub(super) fn grow(&self, duals: Option<&Duals>, work: &mut Work) -> Result<Tree<'a>> {
         let graph = &self.problem.graph;
@@ -65,7 +65,7 @@ impl<'a> Planner<'a> {
     /// and polishes until two rounds in a row gain nothing.
     pub(super) fn polish(&mut self, grown: &mut Tree, work: &mut Work) -> Result<Tree<'a>> {
         let Problem { graph, budget, .. } = self.problem;
-        let mut search = Search::new(grown, self.rng.u64(..))?;
+        let mut search = LocalSearch::new(grown, self.rng.u64(..))?;
         let mut best = self.cut(grown, *budget, work)?;
         let mut tree = self.cut_loosely(grown, 8, work)?;
         let mut idle_rounds = 0;

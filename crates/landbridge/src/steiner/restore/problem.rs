@@ -15,7 +15,7 @@ use landbridge_support::memory;
 /// The whole problem, or a part of it.
 pub(super) struct Problem {
     pub(super) graph: Graph,
-    /// For each region.
+    /// The area of each region.
     pub(super) areas: Vec<u64>,
     pub(super) budget: u64,
     /// The parts to a unit of cost, in the bound.
@@ -102,7 +102,7 @@ impl Problem {
         Ok(within)
     }
 
-    /// The nodes of `kept` that can be in a plan with any root: as in `Reach::within`, the way from some
+    /// The nodes of `kept` that can be in a plan with any root: as in `CandidateCells::within`, the way from some
     /// region up to such a node costs at most half the budget.
     pub(super) fn near_regions(&self, kept: &BitSet, work: &mut Work) -> Result<BitSet> {
         let regions = self.graph.regions().filter(|&region| kept.contains(region as usize));

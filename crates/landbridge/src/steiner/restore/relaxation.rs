@@ -5,7 +5,7 @@
 //! can only add to that, and then the best set is plain: take the regions by falling area per share, until
 //! the budget is spent. This is in integers, and true for any shares.
 //!
-//! The shares are best when each region's purse is its area times one *rate*, about what a unit of area costs
+//! The shares are best when each region's prize is its area times one *rate*, about what a unit of area costs
 //! at the edge of the best plan. At a lower rate the shares are too small to fill the budget. At a higher
 //! one, regions that no good plan holds spend the arcs, and leave small shares to those that it does. The
 //! rate is searched for, with floating point, which can make a bound weak but not wrong.
@@ -17,7 +17,7 @@ use crate::steiner::work::Work;
 use landbridge_support::error::Result;
 use landbridge_support::memory;
 
-/// The most that all purses hold together, so that no sum overflows.
+/// The most that all prizes hold together, so that no sum overflows.
 const MOST_IN_PURSES: f64 = (1u64 << 61) as f64;
 /// The limits of the factor by which a search changes the rate.
 pub(super) const WIDEST_STEP: f64 = 4.0;
@@ -29,7 +29,7 @@ pub(super) struct Relaxation<'a> {
     problem: &'a Problem,
     /// The share and the area of the regions that are required, together.
     required: (u64, u64),
-    /// Those and the first so many of the other regions, together, by falling area per share.
+    /// The sums of the required regions and the first so many others, by falling area per share.
     running_sums: Vec<(u64, u64)>,
 }
 
@@ -43,11 +43,11 @@ impl<'a> Relaxation<'a> {
         work: &mut Work,
     ) -> Result<Self> {
         let purse_rate = (rate * problem.scale as f64).min(MOST_IN_PURSES / problem.total_area() as f64);
-        let purses = problem.areas.iter().zip(is_required).map(|(&area, &is_required)| {
+        let prizes = problem.areas.iter().zip(is_required).map(|(&area, &is_required)| {
             if is_required { ENDLESS } else { (area as f64 * purse_rate) as u64 }
         });
         let mut duals = Duals::zero(&problem.graph, problem.scale)?;
-        duals.ascend(root.as_slice(), memory::collect(purses)?, None, work)?;
+        duals.ascend(root.as_slice(), memory::collect(prizes)?, None, work)?;
 
         let add = |sum: (u64, u64), item: (u64, u64)| (sum.0 + item.0, sum.1 + item.1);
         let item = |region: usize| (duals.shares[region], problem.areas[region]);

@@ -6,10 +6,10 @@ use fastrand::Rng;
 use crate::steiner::bound::cost_bound::CostBound;
 use crate::steiner::graph::Node;
 use crate::steiner::ranked::Ranked;
-use crate::steiner::restore::plans::Planner;
+use crate::steiner::restore::plans::PlanMaker;
 use crate::steiner::restore::problem::Problem;
 use crate::steiner::restore::relaxation::{RateSearch, Relaxation, WIDEST_STEP};
-use crate::steiner::restore::subproblem::{Brief, Outcome, Subproblem};
+use crate::steiner::restore::subproblem::{Outcome, StepOptions, Subproblem};
 use crate::steiner::search::exact::ExactSolver;
 use crate::steiner::tree::Tree;
 use crate::steiner::work::Work;
@@ -26,7 +26,7 @@ const LAST_ASCENTS: usize = 10;
 pub(super) fn step(
     mut subproblem: Subproblem,
     root: Node,
-    brief: &Brief,
+    options: &StepOptions,
     work: &mut Work,
 ) -> Result<Outcome> {
     let problem = &subproblem.problem;
@@ -42,14 +42,14 @@ pub(super) fn step(
     let root = within.count_below(root as usize);
     let mut step = Step {
         part: &part,
-        planner: Planner { problem: &part, root, rate: 0.0, rng: Rng::with_seed(brief.seed) },
+        planner: PlanMaker { problem: &part, root, rate: 0.0, rng: Rng::with_seed(options.seed) },
         is_doubtful: memory::zeroed(is_required.len())?,
         is_required,
-        best_area: brief.best_area,
+        best_area: options.best_area,
         bound: subproblem.bound.min(part.total_area()),
         outcome: Outcome::default(),
     };
-    let Some((kept, rates)) = step.run(subproblem.rates, brief.may_polish, work)? else {
+    let Some((kept, rates)) = step.run(subproblem.rates, options.may_polish, work)? else {
         return Ok(step.outcome);
     };
 
@@ -80,7 +80,7 @@ pub(super) fn step(
 /// The work on the part of a subproblem that the budget reaches from its root.
 struct Step<'a> {
     part: &'a Problem,
-    planner: Planner<'a>,
+    planner: PlanMaker<'a>,
     is_required: Vec<bool>,
     /// For each region, whether the ascents and the plan disagree about joining it.
     is_doubtful: Vec<bool>,

@@ -21,15 +21,15 @@ use landbridge_support::memory;
 pub(super) struct Subproblem {
     pub(super) problem: Arc<Problem>,
     pub(super) kept: BitSet,
-    /// By their numbers in the whole problem. The first is the root; with none, a plan may be anywhere.
+    /// These regions have their numbers in the whole problem. The first is the root, if there is one.
     pub(super) required: Vec<Node>,
     pub(super) rates: Option<RateSearch>,
     /// None of its plans has more area.
     pub(super) bound: u64,
 }
 
-/// What a step is told.
-pub(super) struct Brief {
+/// What a step needs to know of the whole search.
+pub(super) struct StepOptions {
     /// The area of the best plan so far.
     pub(super) best_area: u64,
     pub(super) may_polish: bool,
@@ -73,10 +73,10 @@ impl Subproblem {
         Ok([self, without])
     }
 
-    pub(super) fn step(self, brief: &Brief, work: &mut Work) -> Result<Outcome> {
+    pub(super) fn step(self, options: &StepOptions, work: &mut Work) -> Result<Outcome> {
         match self.required.first() {
-            Some(&root) => rooted::step(self, root, brief, work),
-            None => unrooted::step(self, brief, work),
+            Some(&root) => rooted::step(self, root, options, work),
+            None => unrooted::step(self, options, work),
         }
     }
 

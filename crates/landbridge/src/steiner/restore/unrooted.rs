@@ -6,13 +6,13 @@
 use crate::steiner::graph::Node;
 use crate::steiner::ranked::Ranked;
 use crate::steiner::restore::relaxation::{RateSearch, Relaxation, WIDEST_STEP};
-use crate::steiner::restore::subproblem::{Brief, Outcome, Subproblem};
+use crate::steiner::restore::subproblem::{Outcome, StepOptions, Subproblem};
 use crate::steiner::work::Work;
 use landbridge_support::bit_set::BitSet;
 use landbridge_support::error::Result;
 use landbridge_support::memory;
 
-pub(super) fn step(mut subproblem: Subproblem, brief: &Brief, work: &mut Work) -> Result<Outcome> {
+pub(super) fn step(mut subproblem: Subproblem, options: &StepOptions, work: &mut Work) -> Result<Outcome> {
     let near = Ranked::new(subproblem.problem.near_regions(&subproblem.kept, work)?)?;
     let part = subproblem.problem.part(&near, work)?;
     let regions = 0..part.areas.len();
@@ -22,11 +22,11 @@ pub(super) fn step(mut subproblem: Subproblem, brief: &Brief, work: &mut Work) -
     let total_at = |node: usize| totals.get(components[node] as usize).copied().unwrap_or(0);
     let mut bounds = memory::collect(regions.clone().map(|region| total_at(region).min(subproblem.bound)))?;
 
-    let rate = (part.budget + 1) as f64 / brief.best_area as f64;
+    let rate = (part.budget + 1) as f64 / options.best_area as f64;
     let mut rates = subproblem.rates.unwrap_or(RateSearch { rate, step: WIDEST_STEP });
     let none_required = memory::zeroed(regions.len())?;
     rates.descend(|rate| {
-        if bounds.iter().all(|&bound| bound <= brief.best_area) {
+        if bounds.iter().all(|&bound| bound <= options.best_area) {
             return Ok(None);
         }
         let relaxation = Relaxation::new(&part, None, &none_required, rate, work)?;
@@ -35,14 +35,16 @@ pub(super) fn step(mut subproblem: Subproblem, brief: &Brief, work: &mut Work) -
         Ok(Some(relaxation.lagrangian(rate, most_raised)))
     })?;
 
-    let is_hopeful = |region: &usize| bounds[*region] > brief.best_area;
+    let is_hopeful = |region: &usize| bounds[*region] > options.best_area;
     let Some(root) =
         regions.clone().filter(is_hopeful).max_by_key(|&region| (bounds[region], part.areas[region]))
     else {
         return Ok(Outcome::default());
     };
-    let mut kept =
-        BitSet::of(part.graph.len(), (0..part.graph.len()).filter(|&node| total_at(node) > brief.best_area))?;
+    let mut kept = BitSet::of(
+        part.graph.len(),
+        (0..part.graph.len()).filter(|&node| total_at(node) > options.best_area),
+    )?;
     regions.filter(|region| !is_hopeful(region)).for_each(|region| part.exclude(region as Node, &mut kept));
     let origin = part.origin(root as Node);
     subproblem.bound = bounds[root];

@@ -34,17 +34,17 @@ type Set = usize;
 /// The working memory of the algorithm.
 #[derive(Default)]
 pub(in crate::steiner) struct ExactSolver {
-    /// Indexed by set.
-    tables: Vec<Table>,
+    /// The costs of each set, which is the index.
+    tables: Vec<SetCosts>,
     /// For each node, the most that best(S, v) may be for the set in hand.
     ceilings: Vec<u64>,
     queue: Queue,
     chosen: Vec<Node>,
 }
 
-/// For one set, and each node v.
+/// What is known of one set, for each node v.
 #[derive(Default)]
-struct Table {
+struct SetCosts {
     best: Vec<u64>,
     /// The neighbour that v hangs on, or [`OUTSIDE`] where v forks or is the set's only region.
     came_from: Vec<Node>,
@@ -70,7 +70,7 @@ impl ExactSolver {
     ) -> Result<Option<&[Node]>> {
         let last: Set = 1 << (graph.regions().len() - 1);
         let others = last - 1;
-        self.tables.resize_with(self.tables.len().max(last + 1), Table::default);
+        self.tables.resize_with(self.tables.len().max(last + 1), SetCosts::default);
         refill(&mut self.ceilings, graph.len(), most_cost)?;
         for region in graph.regions() {
             self.fill_table(graph, 1 << region, work)?;
@@ -122,7 +122,7 @@ impl ExactSolver {
 
     fn fill_table(&mut self, graph: &Graph, set: Set, work: &mut Work) -> Result<()> {
         self.fill_forks(graph, set, work)?;
-        let Table { best, came_from } = &mut self.tables[set];
+        let SetCosts { best, came_from } = &mut self.tables[set];
         if set.is_power_of_two() {
             best[set.ilog2() as usize] = 0;
         }
@@ -150,7 +150,7 @@ impl ExactSolver {
 
     /// Adds the cells of the tree of best(`set`, `node`) to the chosen.
     fn trace(&mut self, graph: &Graph, set: Set, mut node: Node, rng: &mut Rng) -> Result<()> {
-        let Table { best, came_from } = &self.tables[set];
+        let SetCosts { best, came_from } = &self.tables[set];
         // Of equal ways, a path keeps to one order of the directions. So it runs along the edge of the area
         // of shortest paths, where it is likeliest to meet another, and not down the middle.
         let order = rng.u32(..) | 1;

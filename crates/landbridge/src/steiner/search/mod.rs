@@ -40,7 +40,7 @@ use landbridge_support::memory;
 const MOST_PIECES: usize = 5;
 
 /// The working memory of the moves on one graph.
-pub(super) struct Search {
+pub(super) struct LocalSearch {
     /// How far the balls reach, as a multiple of the usual.
     pub(super) width: usize,
     rng: Rng,
@@ -49,7 +49,7 @@ pub(super) struct Search {
     solver: ExactSolver,
 }
 
-impl Search {
+impl LocalSearch {
     pub(super) fn new(tree: &Tree, seed: u64) -> Result<Self> {
         Ok(Self {
             width: 1,

@@ -18,7 +18,7 @@ pub(super) struct Sample {
     pub(super) costs: Vec<f64>,
     /// For each cell, one more than its region, or 0.
     pub(super) labels: Vec<u32>,
-    /// For each region.
+    /// The area of each region.
     pub(super) areas: Vec<f64>,
 }
 

@@ -1,6 +1,6 @@
 //! The step from each gap cell of a tile towards its nearest land, in four bits a gap cell.
 
-use crate::bridges::flood::voronoi::tiling::Bounds;
+use crate::bridges::flood::voronoi::tiling::TileBounds;
 use crate::grid::Grid;
 use crate::grid::cell::At;
 use landbridge_support::error::Result;
@@ -14,14 +14,18 @@ pub(super) const NO_STEP: u8 = 8;
 pub(super) struct BackSteps {
     /// The gap cells before each row.
     row_starts: Vec<u32>,
-    /// Two steps to a byte.
+    /// The steps, two to a byte.
     pairs: Vec<u8>,
 }
 
 impl BackSteps {
     /// `row_of` gives a byte for each of the tile's cells in a row, and 64 more. The low four bits are the step.
     #[inline(always)]
-    pub(super) fn new<'a>(grid: &Grid, tile: &Bounds, row_of: impl Fn(usize) -> &'a [u8]) -> Result<Self> {
+    pub(super) fn new<'a>(
+        grid: &Grid,
+        tile: &TileBounds,
+        row_of: impl Fn(usize) -> &'a [u8],
+    ) -> Result<Self> {
         let mut row_starts = memory::zeroed(tile.rows.len())?;
         let mut steps = memory::with_capacity(tile.cells() + 64)?;
         for (row, start) in tile.rows.clone().zip(&mut row_starts) {
@@ -55,13 +59,13 @@ impl BackSteps {
 
     /// The step of a gap cell.
     #[inline(always)]
-    pub(super) fn get(&self, grid: &Grid, tile: &Bounds, at: At) -> u8 {
+    pub(super) fn get(&self, grid: &Grid, tile: &TileBounds, at: At) -> u8 {
         let place = self.place(grid, tile, at);
         self.pairs[place / 2] >> (place % 2 * 4) & 15
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, grid: &Grid, tile: &Bounds, at: At, step: u8) {
+    pub(super) fn set(&mut self, grid: &Grid, tile: &TileBounds, at: At, step: u8) {
         let place = self.place(grid, tile, at);
         let shift = place % 2 * 4;
         let pair = &mut self.pairs[place / 2];
@@ -69,9 +73,9 @@ impl BackSteps {
     }
 
     #[inline(always)]
-    fn place(&self, grid: &Grid, tile: &Bounds, at: At) -> usize {
+    fn place(&self, grid: &Grid, tile: &TileBounds, at: At) -> usize {
         let (row, col) = at.pair();
-        let up_to_cell = Bounds { cols: tile.cols.start..col + 1, ..tile.clone() };
+        let up_to_cell = TileBounds { cols: tile.cols.start..col + 1, ..tile.clone() };
         let in_row: usize = up_to_cell.gap_words(grid, row).map(|(_, gap)| bits::count(gap)).sum();
         self.row_starts[row - tile.rows.start] as usize + in_row - 1
     }

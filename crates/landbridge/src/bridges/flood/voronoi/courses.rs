@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
-use crate::bridges::bridge::Span;
 use crate::bridges::flood::voronoi::back_steps::BackSteps;
 use crate::bridges::flood::voronoi::tiling::Tiling;
+use crate::bridges::span::Span;
 use crate::grid::Grid;
 use crate::grid::cell::At;
 use landbridge_support::control::Control;
@@ -22,7 +22,7 @@ use landbridge_support::memory;
 const BRIDGES: usize = 1 << 14;
 
 /// The cells of a list of bridges.
-pub(in crate::bridges) struct Courses {
+pub(in crate::bridges) struct FloodCourses {
     ways: Arc<WaysBack>,
     /// For each bridge, a cell on the side of the end that is first in scan order, and the next one.
     meetings: Vec<[At; 2]>,
@@ -32,11 +32,11 @@ pub(in crate::bridges) struct Courses {
 struct WaysBack {
     grid: Arc<Grid>,
     tiling: Tiling,
-    /// For each tile.
+    /// The back steps of each tile.
     steps: Vec<BackSteps>,
 }
 
-impl Courses {
+impl FloodCourses {
     /// `spans` come with the cells of their meetings, and leave with their ends. Only the tiles that they
     /// cross are kept.
     pub(super) fn new(
@@ -53,8 +53,8 @@ impl Courses {
         job.map(spans.chunks_mut(BRIDGES).zip(meetings.chunks_mut(BRIDGES)), |(spans, meetings)| {
             let mut known = FxHashMap::default();
             for (span, meeting) in spans.iter_mut().zip(meetings) {
-                span.start = ways.land_behind(span.start, &mut known, &is_crossed)?;
-                span.end = ways.land_behind(span.end, &mut known, &is_crossed)?;
+                span.start = ways.land_behind(span.start, &mut known, &is_crossed);
+                span.end = ways.land_behind(span.end, &mut known, &is_crossed);
                 if span.start > span.end {
                     meeting.reverse();
                 }
@@ -109,24 +109,18 @@ impl WaysBack {
     ///
     /// Many bridges may share one long way. So a walk looks in `known` at each cell after its first few, and
     /// leaves its answer there for one in every few.
-    fn land_behind(
-        &self,
-        mut at: At,
-        known: &mut FxHashMap<At, At>,
-        is_crossed: &[AtomicBool],
-    ) -> Result<At> {
+    fn land_behind(&self, mut at: At, known: &mut FxHashMap<At, At>, is_crossed: &[AtomicBool]) -> At {
         const FEW: usize = 64;
         let mut marks = Vec::new();
         for walked in 1.. {
             let Some(next) = self.cell_behind(at) else { break };
             is_crossed[self.tiling.tile_at(at)].store(true, Relaxed);
             if walked % FEW == 0 {
-                memory::push(&mut marks, at)?;
+                marks.push(at);
             }
             at = if walked < FEW { next } else { known.get(&at).copied().unwrap_or(next) };
         }
-        known.try_reserve(marks.len()).map_err(|_| memory::out_of_memory::<[At; 2]>(known.len()))?;
         known.extend(marks.into_iter().map(|mark| (mark, at)));
-        Ok(at)
+        at
     }
 }

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::flood::voronoi::distance::Distance;
-use crate::bridges::flood::voronoi::tiling::{Bounds, Tiling};
-use crate::bridges::flood::voronoi::visit::{Interior, News, Outcome, Visitor};
+use crate::bridges::flood::voronoi::tiling::{TileBounds, Tiling};
+use crate::bridges::flood::voronoi::visit::{Changes, Interior, Visit, Visitor};
 use crate::bridges::flood::voronoi::window::{Label, Window};
 use crate::bridges::forest::Goal;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
+use crate::terrain::Terrain;
 use landbridge_support::error::Result;
 use landbridge_support::job::{Job, pieces};
 use landbridge_support::memory;
@@ -25,7 +25,7 @@ const VISITS: usize = 2;
 const BATCH: usize = 128;
 
 pub(super) struct Tile<D> {
-    /// Whether it has a gap cell, and is part of the search.
+    /// Whether the tile has a gap cell, and is part of the search.
     is_open: bool,
     pub(super) interior: Interior<D>,
     pub(super) labels: Vec<Label<D>>,
@@ -82,13 +82,13 @@ impl<'a, D: Distance, const N: usize> Diagram<'a, D, N> {
     /// first, the limit changes only between batches of tiles, which double in size.
     pub(super) fn flood_shores(&mut self, goal: Goal) -> Result<()> {
         let job = Job::new(self.regions.control(), "finding bridges", self.tiles.len());
-        let mut news = Vec::new();
+        let mut changes = Vec::new();
         let mut done = 0;
         while done < self.tiles.len() {
             let end = if goal == Goal::Shortest { 2 * done + 1 } else { usize::MAX };
             let batch = done..end.min(self.tiles.len());
             done = batch.end;
-            self.flood_batch(batch.clone(), &mut news, &job)?;
+            self.flood_batch(batch.clone(), &mut changes, &job)?;
             let firsts = self.tiles[batch].iter().filter_map(|tile| tile.interior.meetings.first());
             if let Some(best) =
                 firsts.map(|meeting| meeting.distance).min().filter(|_| goal == Goal::Shortest)
@@ -99,41 +99,40 @@ impl<'a, D: Distance, const N: usize> Diagram<'a, D, N> {
                 }
             }
         }
-        news.iter().try_for_each(|(tile, news)| self.tell_neighbours(*tile, news))
+        changes.iter().for_each(|(tile, changes)| self.tell_neighbours(*tile, changes));
+        Ok(())
     }
 
     fn flood_batch(
         &mut self,
         batch: Range<usize>,
-        news: &mut Vec<(usize, News<D>)>,
+        changes: &mut Vec<(usize, Changes<D>)>,
         job: &Job<'_>,
     ) -> Result<()> {
         let mut tiles = std::mem::take(&mut self.tiles);
         let tasks = pieces(batch.clone(), VISITS).zip(tiles[batch].chunks_mut(VISITS));
         let flood = |(numbers, tiles): (Range<usize>, &mut [Tile<D>])| {
             job.advance(tiles.len())?;
-            let mut news = Vec::new();
+            let mut changes = Vec::new();
             for (number, tile) in numbers.zip(tiles) {
                 let has_shore;
                 (tile.is_open, has_shore) = self.survey(&self.tiling.bounds(number));
                 if has_shore {
-                    let outcome = self.visit(number, Interior::default(), &[], &[])?;
-                    tile.interior = outcome.interior;
-                    tile.labels = outcome.labels;
-                    news.push((number, outcome.news));
+                    let visit = self.visit(number, Interior::default(), &[], &[])?;
+                    tile.interior = visit.interior;
+                    tile.labels = visit.labels;
+                    changes.push((number, visit.changes));
                 }
             }
-            Ok(news)
+            Ok(changes)
         };
-        job.map_in_order(tasks, flood, |found| {
-            found.into_iter().try_for_each(|one| memory::push(news, one))
-        })?;
+        job.map_in_order(tasks, flood, |found| memory::extend(changes, found.into_iter()))?;
         self.tiles = tiles;
         Ok(())
     }
 
     /// Whether a tile has a gap cell, and whether it has one that touches land.
-    fn survey(&self, tile: &Bounds) -> (bool, bool) {
+    fn survey(&self, tile: &TileBounds) -> (bool, bool) {
         let mut is_open = false;
         for row in tile.rows.clone() {
             let sides = self.regions.land_sides(row);
@@ -164,7 +163,7 @@ impl<'a, D: Distance, const N: usize> Diagram<'a, D, N> {
     fn visit_batch(&mut self, tiles: &[usize], job: &Job<'_>) -> Result<()> {
         let take = |&tile: &usize| (tile, std::mem::take(&mut self.tiles[tile].interior));
         let mut batch = memory::collect(tiles.iter().map(take))?;
-        let outcomes: Vec<Vec<_>> = job.map(batch.chunks_mut(VISITS), |task| {
+        let visits: Vec<Vec<_>> = job.map(batch.chunks_mut(VISITS), |task| {
             job.advance(task.iter().filter(|(_, interior)| interior.steps.is_empty()).count())?;
             task.iter_mut()
                 .map(|(tile, interior)| {
@@ -172,7 +171,7 @@ impl<'a, D: Distance, const N: usize> Diagram<'a, D, N> {
                         *tile,
                         std::mem::take(interior),
                         &self.tiles[*tile].labels,
-                        &self.news_on_rim(*tile)?,
+                        &self.changes_on_rim(*tile),
                     )
                 })
                 .collect()
@@ -181,11 +180,11 @@ impl<'a, D: Distance, const N: usize> Diagram<'a, D, N> {
             self.tiles[tile].unseen = [0; 8];
             self.tiles[tile].pending = D::UNREACHED;
         }
-        for (&(tile, _), outcome) in batch.iter().zip(outcomes.into_iter().flatten()) {
-            self.tiles[tile].interior = outcome.interior;
-            self.tiles[tile].labels = outcome.labels;
-            self.tell_neighbours(tile, &outcome.news)?;
-            self.work += outcome.work;
+        for (&(tile, _), visit) in batch.iter().zip(visits.into_iter().flatten()) {
+            self.tiles[tile].interior = visit.interior;
+            self.tiles[tile].labels = visit.labels;
+            self.tell_neighbours(tile, &visit.changes);
+            self.work += visit.work;
         }
         Ok(())
     }
@@ -196,7 +195,7 @@ impl<'a, D: Distance, const N: usize> Diagram<'a, D, N> {
         interior: Interior<D>,
         kept: &[Label<D>],
         rim: &[Label<D>],
-    ) -> Result<Outcome<D>> {
+    ) -> Result<Visit<D>> {
         let spare = || self.visitors.lock().unwrap_or_else(PoisonError::into_inner);
         let visitor = spare().pop();
         let mut visitor = match visitor {
@@ -206,44 +205,40 @@ impl<'a, D: Distance, const N: usize> Diagram<'a, D, N> {
             }
         };
         let bounds = self.tiling.bounds(tile);
-        let outcome = if interior.steps.is_empty() {
+        let visit = if interior.steps.is_empty() {
             visitor.flood(bounds, rim, self.limit)?
         } else {
             visitor.correct(bounds, interior, kept, rim, self.limit)?
         };
         spare().push(visitor);
-        Ok(outcome)
+        Ok(visit)
     }
 
     /// The labels on a tile's rim that may have changed since its last visit.
-    fn news_on_rim(&self, tile: usize) -> Result<Vec<Label<D>>> {
+    fn changes_on_rim(&self, tile: usize) -> Vec<Label<D>> {
         let bounds = self.tiling.bounds(tile);
         let mut rim = Vec::new();
         for (step, count) in self.tiles[tile].unseen.into_iter().enumerate() {
             let Some(neighbour) = self.tiling.neighbour(tile, step) else { continue };
             let labels = &self.tiles[neighbour].labels;
-            for &label in &labels[labels.len().saturating_sub(count as usize)..] {
-                if bounds.reaches(label.at) {
-                    memory::push(&mut rim, label)?;
-                }
-            }
+            let changed = &labels[labels.len().saturating_sub(count as usize)..];
+            rim.extend(changed.iter().filter(|label| bounds.reaches(label.at)));
         }
-        Ok(rim)
+        rim
     }
 
     /// Makes pending the tiles whose rims have changed.
-    fn tell_neighbours(&mut self, tile: usize, news: &News<D>) -> Result<()> {
-        for (step, &least) in news.least.iter().enumerate().take(N) {
+    fn tell_neighbours(&mut self, tile: usize, changes: &Changes<D>) {
+        for (step, &least) in changes.least.iter().enumerate().take(N) {
             let Some(number) = self.tiling.neighbour(tile, step) else { continue };
             let neighbour = &mut self.tiles[number];
-            neighbour.unseen[step ^ 1] = neighbour.unseen[step ^ 1].saturating_add(news.count);
+            neighbour.unseen[step ^ 1] = neighbour.unseen[step ^ 1].saturating_add(changes.count);
             if neighbour.is_open && least < neighbour.pending {
                 if neighbour.pending == D::UNREACHED {
-                    memory::push(&mut self.waiting, number)?;
+                    self.waiting.push(number);
                 }
                 neighbour.pending = least;
             }
         }
-        Ok(())
     }
 }

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use bytemuck::Zeroable;
 
-use crate::bridges::flood::terrain::Terrain;
 use crate::grid::cell::At;
+use crate::terrain::Terrain;
 
 /// The measure of a chain of gap cells: from land to its last cell, or from land to land.
 pub(super) trait Distance: Copy + Ord + Zeroable + Send + Sync {
@@ -45,7 +45,7 @@ pub(super) trait Distance: Copy + Ord + Zeroable + Send + Sync {
     fn cells(self) -> u32;
 }
 
-/// On the `Path` route, a count of cells.
+/// On the `Path` route, a distance is a count of cells.
 impl Distance for u32 {
     type Cost = ();
 
@@ -97,7 +97,7 @@ impl Distance for u32 {
 #[derive(Clone, Copy, PartialEq, Eq, Zeroable)]
 #[repr(C, packed(4))]
 pub(super) struct CostDistance {
-    /// Of an `f64`, which is infinite if the sum overflows. They sort as it does, since it is not negative.
+    /// The bits of an `f64`, which is infinite on overflow. They sort as it does, since it is not negative.
     length_bits: u64,
     cells: u32,
 }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::bridges::bridge::Span;
 use crate::bridges::flood::voronoi::diagram::Diagram;
 use crate::bridges::flood::voronoi::distance::Distance;
 use crate::bridges::forest::Forest;
+use crate::bridges::span::Span;
 use landbridge_support::error::{Error, Result};
 use landbridge_support::job::Job;
 use landbridge_support::memory;

@@ -55,10 +55,10 @@ impl<D: Distance> Meeting<D> {
 
 /// The best meeting yet of a pair of regions.
 #[derive(Clone, Copy, Zeroable)]
-struct Recent<D> {
+struct PairMeeting<D> {
     pair: u64,
     distance: D,
-    /// In the list of those found.
+    /// The meeting's index among those that have been found.
     index: u32,
 }
 
@@ -69,7 +69,7 @@ pub(super) struct Meetings<D> {
     found: Vec<Meeting<D>>,
     /// Where in `found` a pair of regions was last seen, by a hash of the pair. Two regions meet at many cells,
     /// and this keeps most of those out of the list.
-    recent: Box<[Recent<D>; 1 << RECENT_BITS]>,
+    recent: Box<[PairMeeting<D>; 1 << RECENT_BITS]>,
     /// A small number for each region.
     numbers: FxHashMap<u32, u32>,
 }
@@ -86,58 +86,45 @@ impl<D: Distance> Meetings<D> {
 
     /// Notes all the meetings of a window, up to `limit`.
     #[inline(always)]
-    pub(super) fn note_all<const N: usize>(
-        &mut self,
-        isa: Isa,
-        window: &Window<'_, D>,
-        limit: D,
-    ) -> Result<()> {
+    pub(super) fn note_all<const N: usize>(&mut self, isa: Isa, window: &Window<'_, D>, limit: D) {
         for first in (0..(window.tile.rows.len() + 1) * window.stride).step_by(64) {
-            memory::reserve(&mut self.places, 4 * 64)?;
+            self.places.reserve(4 * 64);
             for &steps in &FORWARD[..N / 4] {
                 for (step, cells) in steps.into_iter().zip(differences(isa, window, first, steps)) {
                     bits::push_ones(&mut self.places, cells, |bit| (8 * (first + bit) + step) as u32);
                 }
             }
             if self.places.len() > 1024 {
-                self.weigh(window, limit)?;
+                self.weigh(window, limit);
             }
         }
-        Ok(())
     }
 
     /// Puts labels on a window's rim, and notes their meetings with its tile.
     #[inline(always)]
-    pub(super) fn note_rim<const N: usize>(
-        &mut self,
-        window: &mut Window<'_, D>,
-        rim: &[Label<D>],
-    ) -> Result<()> {
+    pub(super) fn note_rim<const N: usize>(&mut self, window: &mut Window<'_, D>, rim: &[Label<D>]) {
         window.show_rim(rim);
         for label in rim {
             for step in (0..N).filter(|&step| window.tile.contains(label.at.step(step))) {
-                self.note(window, window.cell(label.at), step)?;
+                self.note(window, window.cell(label.at), step);
             }
         }
-        Ok(())
     }
 
     /// Notes the meeting of a cell that has been reached and its neighbour, if they make one.
     #[inline(always)]
-    pub(super) fn note(&mut self, window: &Window<'_, D>, cell: usize, step: usize) -> Result<()> {
+    pub(super) fn note(&mut self, window: &Window<'_, D>, cell: usize, step: usize) {
         let other = window.regions[window.neighbour(cell, step)];
         if other != 0 && other != window.regions[cell] {
-            memory::push(&mut self.places, (8 * cell + step) as u32)?;
+            self.places.push((8 * cell + step) as u32);
         }
-        Ok(())
     }
 
     /// Measures the meetings that have been noted, and keeps those of at most `limit` that are the best yet of
     /// their pairs.
     #[inline(always)]
-    fn weigh(&mut self, window: &Window<'_, D>, limit: D) -> Result<()> {
+    fn weigh(&mut self, window: &Window<'_, D>, limit: D) {
         let mut len = self.found.len();
-        memory::reserve(&mut self.found, self.places.len() + 1)?;
         self.found
             .resize(len + self.places.len() + 1, Meeting { distance: D::ZERO, place: 0, regions: [0; 2] });
         let found = &mut self.found[..];
@@ -153,12 +140,11 @@ impl<D: Distance> Meetings<D> {
                 let index = select_unpredictable(is_known, slot.index as usize, len);
                 len += usize::from(!is_known);
                 found[index] = meeting;
-                *slot = Recent { pair, distance: meeting.distance, index: index as u32 };
+                *slot = PairMeeting { pair, distance: meeting.distance, index: index as u32 };
             }
         }
         self.found.truncate(len);
         self.places.clear();
-        Ok(())
     }
 
     /// Ends a visit, and gives the tile's meetings, shortest first: of the `old` ones, those whose cells have not
@@ -169,7 +155,7 @@ impl<D: Distance> Meetings<D> {
         mut old: Vec<Meeting<D>>,
         limit: D,
     ) -> Result<Vec<Meeting<D>>> {
-        self.weigh(window, limit)?;
+        self.weigh(window, limit);
         old.retain(|meeting| {
             let cell = meeting.place as usize / 8;
             let next = window.neighbour(cell, meeting.place as usize % 8);
@@ -180,10 +166,10 @@ impl<D: Distance> Meetings<D> {
         }
         // A few new meetings are not worth another look at all the old ones.
         if old.len() < 8 * self.found.len() {
-            memory::append(&mut self.found, &std::mem::take(&mut old))?;
+            self.found.append(&mut old);
         }
         self.keep_forest()?;
-        memory::append(&mut self.found, &old)?;
+        self.found.append(&mut old);
         self.found.sort_by_key(|meeting| meeting.distance);
         let merged = memory::collect(self.found.drain(..));
         bytemuck::fill_zeroes(&mut *self.recent);

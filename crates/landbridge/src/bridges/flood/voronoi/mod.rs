@@ -45,16 +45,16 @@ mod tiling;
 mod visit;
 mod window;
 
-use crate::bridges::bridge::Span;
-use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::flood::voronoi::back_steps::BackSteps;
-use crate::bridges::flood::voronoi::courses::Courses;
+use crate::bridges::flood::voronoi::courses::FloodCourses;
 use crate::bridges::flood::voronoi::diagram::Diagram;
 use crate::bridges::flood::voronoi::distance::{CostDistance, Distance};
 use crate::bridges::flood::voronoi::tiling::Tiling;
 use crate::bridges::forest::Forest;
+use crate::bridges::span::Span;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
+use crate::terrain::Terrain;
 use landbridge_support::connectivity::Connectivity;
 use landbridge_support::error::Result;
 use landbridge_support::job::Job;
@@ -64,19 +64,23 @@ use landbridge_support::memory;
 const TILE_SIDE: usize = 512;
 
 /// Grows the forest, and gives the cells of its bridges.
-pub(in crate::bridges) fn grow(regions: &Regions, terrain: &Terrain, forest: &mut Forest) -> Result<Courses> {
+pub(in crate::bridges) fn grow(
+    regions: &Regions,
+    terrain: &Terrain,
+    forest: &mut Forest,
+) -> Result<FloodCourses> {
     for ([from, to], [start, end]) in regions.contacts()? {
         forest.join(Span { from, to, start, end, length: 0.0 });
     }
     let tiling = Tiling::new(&regions.grid, regions.control().forced_tile_side.unwrap_or(TILE_SIDE));
-    let steps = match (terrain.counts_cells(), terrain.connectivity) {
+    let steps = match (terrain.counts_cells(), terrain.moves) {
         _ if forest.is_complete() => Vec::new(),
         (true, Connectivity::Four) => flood::<u32, 4>(regions, terrain, tiling, forest)?,
         (true, Connectivity::Eight) => flood::<u32, 8>(regions, terrain, tiling, forest)?,
         (false, Connectivity::Four) => flood::<CostDistance, 4>(regions, terrain, tiling, forest)?,
         (false, Connectivity::Eight) => flood::<CostDistance, 8>(regions, terrain, tiling, forest)?,
     };
-    Courses::new(regions.grid.clone(), tiling, steps, forest.spans_mut(), regions.control())
+    FloodCourses::new(regions.grid.clone(), tiling, steps, forest.spans_mut(), regions.control())
 }
 
 /// Gives the back steps of each tile.
@@ -108,13 +112,13 @@ fn flood<D: Distance, const N: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::LabelOptions;
     use crate::bridges::forest::Goal;
-    use crate::{BridgeOptions, LabelOptions};
 
     #[test]
     fn the_drawing_holds() {
         let regions = Regions::label("..#.....#".parse().unwrap(), &LabelOptions::new()).unwrap();
-        let terrain = Terrain::new(&regions, &BridgeOptions::new()).unwrap();
+        let terrain = Terrain::counting_cells(&regions);
         let land = Locator::new(&regions).unwrap();
         let mut diagram = Diagram::<u32, 4>::new(&land, &terrain, Tiling::new(&regions.grid, 4), 99).unwrap();
         let middle_border = |diagram: &Diagram<u32, 4>| {

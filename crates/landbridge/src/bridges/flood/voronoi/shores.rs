@@ -16,13 +16,13 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use crate::bridges::flood::queue::Queue;
+use crate::bridges::flood::queue::CellQueue;
 use crate::bridges::flood::voronoi::distance::Distance;
 use crate::bridges::flood::voronoi::window::{CHANGED, Lists, QUEUED, Window};
 use crate::grid::cell::At;
+use landbridge_support::bits;
 use landbridge_support::connectivity::STEPS;
 use landbridge_support::error::Result;
-use landbridge_support::{bits, memory};
 
 /// A ring is thin if it has less than one cell in this many of the tile's.
 const THIN: usize = 128;
@@ -47,10 +47,10 @@ impl Rings {
     pub(super) fn seed<D: Distance, const N: usize>(
         &mut self,
         window: &mut Window<'_, D>,
-        queue: &mut Queue<u32>,
+        queue: &mut CellQueue<u32>,
         limit: D,
     ) -> Result<()> {
-        self.load(window)?;
+        self.load(window);
         let mut distance = D::ZERO;
         let mut is_thick = D::COUNTS_CELLS;
         while is_thick {
@@ -88,7 +88,7 @@ impl Rings {
     }
 
     #[inline(always)]
-    fn load<D: Distance>(&mut self, window: &Window<'_, D>) -> Result<()> {
+    fn load<D: Distance>(&mut self, window: &Window<'_, D>) {
         let grid = &window.terrain.grid;
         let tile = &window.tile;
         let first_word = tile.cols.start / 64;
@@ -96,7 +96,6 @@ impl Rings {
         let len = (tile.rows.len() + 2) * self.row_words;
         for words in [&mut self.free, &mut self.last, &mut self.next].into_iter().chain(&mut self.step_bits) {
             words.clear();
-            memory::reserve(words, len)?;
             words.resize(len, 0);
         }
         for (line, words) in self.last.chunks_mut(self.row_words).enumerate() {
@@ -110,7 +109,6 @@ impl Rings {
                 *word = gap;
             }
         }
-        Ok(())
     }
 
     /// Finds some `words` of the next ring: the free cells that touch the last. The back step of each is the first

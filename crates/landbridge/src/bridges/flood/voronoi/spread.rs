@@ -6,19 +6,19 @@
 //! A correction recalls only the cells that it comes near. Those that it has not recalled must still follow from
 //! their back steps, so a cell's neighbours are recalled before its label changes.
 
-use crate::bridges::flood::queue::Queue;
+use crate::bridges::flood::queue::CellQueue;
 use crate::bridges::flood::voronoi::back_steps::BackSteps;
 use crate::bridges::flood::voronoi::distance::Distance;
 use crate::bridges::flood::voronoi::window::{CHANGED, KEPT, Label, QUEUED, STEP, Window};
+use landbridge_support::bits;
 use landbridge_support::connectivity::STEPS;
 use landbridge_support::error::Result;
-use landbridge_support::{bits, memory};
 
 /// A search on a map whose cells have `N` neighbours. Where its methods have `CORRECTS`, the window has been
 /// reopened, and `steps` are the tile's.
 pub(super) struct Spread<'a, D: Distance, const N: usize> {
     pub(super) window: Window<'a, D>,
-    pub(super) queue: Queue<u32>,
+    pub(super) queue: CellQueue<u32>,
     /// The cells whose labels a correction has changed.
     pub(super) changed: Vec<u32>,
     /// No longer bridge is wanted, so no cell is entered that only a longer one could use.
@@ -27,7 +27,7 @@ pub(super) struct Spread<'a, D: Distance, const N: usize> {
 
 impl<'a, D: Distance, const N: usize> Spread<'a, D, N> {
     pub(super) fn new(window: Window<'a, D>) -> Self {
-        Self { queue: Queue::new(window.terrain), window, changed: Vec::new(), limit: D::ZERO }
+        Self { queue: CellQueue::new(window.terrain), window, changed: Vec::new(), limit: D::ZERO }
     }
 
     pub(super) fn start(&mut self, limit: D) {
@@ -45,7 +45,7 @@ impl<'a, D: Distance, const N: usize> Spread<'a, D, N> {
                 if self.window.tile.contains(to) {
                     let cell = self.window.cell(to);
                     if CORRECTS {
-                        self.window.recall(cell, steps)?;
+                        self.window.recall(cell, steps);
                     }
                     let distance = from.distance.step(half_step, [cost, self.window.costs[cell]]);
                     self.offer::<CORRECTS>(cell, step ^ 1, distance, from.region, steps)?;
@@ -109,7 +109,7 @@ impl<'a, D: Distance, const N: usize> Spread<'a, D, N> {
             // The cell that this one follows has gained, but rounding has swallowed the gain. If the new chain
             // has more cells, the old distance stays, and must be kept, since it no longer follows from the step.
             if distance > known {
-                window.keep(cell)?;
+                window.keep(cell);
             }
             if region == window.regions[cell] {
                 return Ok(());
@@ -124,10 +124,10 @@ impl<'a, D: Distance, const N: usize> Spread<'a, D, N> {
         let mut kept = 0;
         if CORRECTS {
             for step in 0..N {
-                window.recall(window.neighbour(cell, step), steps)?;
+                window.recall(window.neighbour(cell, step), steps);
             }
             if window.states[cell] & CHANGED == 0 {
-                memory::push(&mut self.changed, cell as u32)?;
+                self.changed.push(cell as u32);
             }
             kept = window.states[cell] & KEPT;
         }

@@ -19,7 +19,7 @@ pub(super) struct Tiling {
 
 /// The cells of one tile.
 #[derive(Clone, Default)]
-pub(super) struct Bounds {
+pub(super) struct TileBounds {
     pub(super) rows: Range<usize>,
     pub(super) cols: Range<usize>,
 }
@@ -40,7 +40,7 @@ impl Tiling {
     }
 
     #[inline(always)]
-    pub(super) fn bounds(&self, tile: usize) -> Bounds {
+    pub(super) fn bounds(&self, tile: usize) -> TileBounds {
         self.bounds_around(At::new(
             (tile / self.across) << self.side_bits,
             (tile % self.across) << self.side_bits,
@@ -49,10 +49,10 @@ impl Tiling {
 
     /// The bounds of the tile that holds a cell.
     #[inline(always)]
-    pub(super) fn bounds_around(&self, at: At) -> Bounds {
+    pub(super) fn bounds_around(&self, at: At) -> TileBounds {
         let side = 1 << self.side_bits;
         let [row, col] = [at.row, at.col].map(|place| place as usize & !(side - 1));
-        Bounds { rows: row..self.rows.min(row + side), cols: col..self.cols.min(col + side) }
+        TileBounds { rows: row..self.rows.min(row + side), cols: col..self.cols.min(col + side) }
     }
 
     /// The tile that holds a cell.
@@ -70,7 +70,7 @@ impl Tiling {
     }
 }
 
-impl Bounds {
+impl TileBounds {
     pub(super) fn cells(&self) -> usize {
         self.rows.len() * self.cols.len()
     }

@@ -5,7 +5,7 @@ use crate::bridges::flood::voronoi::distance::Distance;
 use crate::bridges::flood::voronoi::meetings::{Meeting, Meetings};
 use crate::bridges::flood::voronoi::shores::Rings;
 use crate::bridges::flood::voronoi::spread::Spread;
-use crate::bridges::flood::voronoi::tiling::Bounds;
+use crate::bridges::flood::voronoi::tiling::TileBounds;
 use crate::bridges::flood::voronoi::window::{CHANGED, Label, STEP, Window};
 use crate::grid::cell::At;
 use landbridge_support::error::Result;
@@ -15,7 +15,7 @@ use landbridge_support::{bits, memory};
 /// What a tile keeps for itself.
 pub(super) struct Interior<D> {
     pub(super) steps: BackSteps,
-    /// Shortest first.
+    /// The tile's meetings, shortest first.
     pub(super) meetings: Vec<Meeting<D>>,
 }
 
@@ -26,24 +26,24 @@ impl<D> Default for Interior<D> {
 }
 
 /// What a visit gives.
-pub(super) struct Outcome<D> {
+pub(super) struct Visit<D> {
     pub(super) interior: Interior<D>,
     /// The labels that the tile keeps, for its neighbours to see. Those that have changed come last.
     pub(super) labels: Vec<Label<D>>,
-    pub(super) news: News<D>,
+    pub(super) changes: Changes<D>,
     /// About how many cells it has dealt with.
     pub(super) work: usize,
 }
 
 /// The labels that a visit has changed.
-pub(super) struct News<D> {
+pub(super) struct Changes<D> {
     pub(super) count: u32,
     /// For each side and corner of the tile, in the order of `STEPS`, the least distance of those on it.
     pub(super) least: [D; 8],
 }
 
-impl<D: Distance> News<D> {
-    fn of(labels: &[Label<D>], tile: &Bounds) -> Self {
+impl<D: Distance> Changes<D> {
+    fn of(labels: &[Label<D>], tile: &TileBounds) -> Self {
         let mut least = [D::UNREACHED; 8];
         for label in labels {
             for side in bits::ones(tile.sides_at(label.at)) {
@@ -68,7 +68,7 @@ impl<'a, D: Distance, const N: usize> Visitor<'a, D, N> {
     }
 
     /// The first visit: from the tile's shores, or if it has none, from the labels on its `rim`.
-    pub(super) fn flood(&mut self, tile: Bounds, rim: &[Label<D>], limit: D) -> Result<Outcome<D>> {
+    pub(super) fn flood(&mut self, tile: TileBounds, rim: &[Label<D>], limit: D) -> Result<Visit<D>> {
         let work = tile.cells();
         let spread = &mut self.spread;
         spread.start(limit);
@@ -78,8 +78,8 @@ impl<'a, D: Distance, const N: usize> Visitor<'a, D, N> {
                 spread.window.lay_out(isa, tile);
                 self.rings.seed::<D, N>(&mut spread.window, &mut spread.queue, limit)?;
                 spread.run::<false>(rim, &BackSteps::default())?;
-                self.meetings.note_all::<N>(isa, &spread.window, limit)?;
-                self.meetings.note_rim::<N>(&mut spread.window, rim)?;
+                self.meetings.note_all::<N>(isa, &spread.window, limit);
+                self.meetings.note_rim::<N>(&mut spread.window, rim);
                 spread.window.back_steps()
             },
         )?;
@@ -89,15 +89,15 @@ impl<'a, D: Distance, const N: usize> Visitor<'a, D, N> {
     /// A later visit, which lowers labels wherever those on the `rim` give better ones.
     pub(super) fn correct(
         &mut self,
-        tile: Bounds,
+        tile: TileBounds,
         mut interior: Interior<D>,
         kept: &[Label<D>],
         rim: &[Label<D>],
         limit: D,
-    ) -> Result<Outcome<D>> {
+    ) -> Result<Visit<D>> {
         let spread = &mut self.spread;
         spread.start(limit);
-        spread.window.reopen(tile, kept)?;
+        spread.window.reopen(tile, kept);
         self.isa.run(
             #[inline(always)]
             |_| {
@@ -107,20 +107,21 @@ impl<'a, D: Distance, const N: usize> Visitor<'a, D, N> {
                     let step = window.states[cell] & STEP;
                     interior.steps.set(&window.terrain.grid, &window.tile, window.position(cell), step);
                     for step in 0..N {
-                        self.meetings.note(window, cell, step)?;
+                        self.meetings.note(window, cell, step);
                     }
                 }
-                self.meetings.note_rim::<N>(&mut spread.window, rim)
+                self.meetings.note_rim::<N>(&mut spread.window, rim);
+                Result::<()>::Ok(())
             },
         )?;
         let work = rim.len() + self.spread.changed.len();
         self.finish(interior, work)
     }
 
-    fn finish(&mut self, mut interior: Interior<D>, work: usize) -> Result<Outcome<D>> {
+    fn finish(&mut self, mut interior: Interior<D>, work: usize) -> Result<Visit<D>> {
         let window = &mut self.spread.window;
         interior.meetings = self.meetings.merge(window, interior.meetings, self.spread.limit)?;
-        keep_border(window)?;
+        keep_border(window);
 
         let has_changed = |cell: &&u32| window.states[**cell as usize] & CHANGED != 0;
         let label = |&cell: &u32| Label {
@@ -132,15 +133,15 @@ impl<'a, D: Distance, const N: usize> Visitor<'a, D, N> {
         labels.extend(window.kept.iter().filter(|cell| !has_changed(cell)).map(label));
         let unchanged = labels.len();
         labels.extend(window.kept.iter().filter(has_changed).map(label));
-        let news = News::of(&labels[unchanged..], &window.tile);
-        Ok(Outcome { interior, labels, news, work })
+        let changes = Changes::of(&labels[unchanged..], &window.tile);
+        Ok(Visit { interior, labels, changes, work })
     }
 }
 
 /// Keeps the labels that have changed of the cells that touch another tile.
-fn keep_border<D: Distance>(window: &mut Window<'_, D>) -> Result<()> {
+fn keep_border<D: Distance>(window: &mut Window<'_, D>) {
     let grid = &window.terrain.grid;
-    let Bounds { rows, cols } = window.tile.clone();
+    let TileBounds { rows, cols } = window.tile.clone();
     let sides = [
         (rows.start > 0, At::new(rows.start, cols.start), 1, cols.len()),
         (rows.end < grid.rows(), At::new(rows.end - 1, cols.start), 1, cols.len()),
@@ -150,9 +151,8 @@ fn keep_border<D: Distance>(window: &mut Window<'_, D>) -> Result<()> {
     for (_, first, step, len) in sides.into_iter().filter(|&(is_seam, ..)| is_seam) {
         for cell in (window.cell(first)..).step_by(step).take(len) {
             if window.states[cell] & CHANGED != 0 {
-                window.keep(cell)?;
+                window.keep(cell);
             }
         }
     }
-    Ok(())
 }

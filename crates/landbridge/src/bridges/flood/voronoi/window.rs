@@ -5,12 +5,12 @@
 
 use bytemuck::Zeroable;
 
-use crate::bridges::flood::terrain::Terrain;
 use crate::bridges::flood::voronoi::back_steps::{BackSteps, NO_STEP};
 use crate::bridges::flood::voronoi::distance::Distance;
-use crate::bridges::flood::voronoi::tiling::{Bounds, Tiling};
+use crate::bridges::flood::voronoi::tiling::{TileBounds, Tiling};
 use crate::grid::cell::{At, Cell};
 use crate::regions::locator::Locator;
+use crate::terrain::Terrain;
 use landbridge_support::connectivity::STEPS;
 use landbridge_support::error::Result;
 use landbridge_support::memory;
@@ -28,11 +28,11 @@ pub(super) struct Label<D> {
 pub(super) const STEP: u8 = 15;
 /// The cell waits in the queue.
 pub(super) const QUEUED: u8 = 1 << 4;
-/// Its label has changed during this visit.
+/// The cell's label has changed during this visit.
 pub(super) const CHANGED: u8 = 1 << 5;
-/// Its label is one that the tile keeps.
+/// The cell's label is one that the tile keeps.
 pub(super) const KEPT: u8 = 1 << 6;
-/// Its step and its cost have not been looked up, nor its label, unless that is kept.
+/// The cell's step and cost have not been looked up, nor its label, unless that is kept.
 const UNKNOWN: u8 = 1 << 7;
 
 /// The cells from one row of a window to the next. A spare column keeps the two ends of the rim apart.
@@ -42,7 +42,7 @@ pub(super) fn stride(tiling: Tiling) -> usize {
 
 /// Where a cell of a tile's window is on the map.
 #[inline(always)]
-pub(super) fn position(tile: &Bounds, stride: usize, cell: usize) -> At {
+pub(super) fn position(tile: &TileBounds, stride: usize, cell: usize) -> At {
     At {
         row: (tile.rows.start as u32 + cell as u32 / stride as u32).wrapping_sub(1),
         col: (tile.cols.start as u32 + cell as u32 % stride as u32).wrapping_sub(1),
@@ -54,9 +54,9 @@ pub(super) fn position(tile: &Bounds, stride: usize, cell: usize) -> At {
 pub(super) struct Window<'a, D: Distance> {
     pub(super) terrain: &'a Terrain,
     land: &'a Locator<'a>,
-    pub(super) tile: Bounds,
+    pub(super) tile: TileBounds,
     pub(super) stride: usize,
-    /// From a cell to each of its neighbours.
+    /// The offset from a cell to each of its neighbours.
     pub(super) offsets: [isize; 8],
     pub(super) distances: Vec<D>,
     /// 0 for a cell that is blocked or not reached.
@@ -157,7 +157,7 @@ impl<'a, D: Distance> Window<'a, D> {
 
     /// Lays out the land of a tile. No cell can be entered yet.
     #[inline(always)]
-    pub(super) fn lay_out(&mut self, isa: Isa, tile: Bounds) {
+    pub(super) fn lay_out(&mut self, isa: Isa, tile: TileBounds) {
         let grid = &*self.terrain.grid;
         self.tile = tile.clone();
         self.kept.clear();
@@ -190,16 +190,15 @@ impl<'a, D: Distance> Window<'a, D> {
         }
     }
 
-    pub(super) fn keep(&mut self, cell: usize) -> Result<()> {
+    pub(super) fn keep(&mut self, cell: usize) {
         if self.states[cell] & KEPT == 0 {
             self.states[cell] |= KEPT;
-            memory::push(&mut self.kept, cell as u32)?;
+            self.kept.push(cell as u32);
         }
-        Ok(())
     }
 
     /// Takes up a tile again, knowing only its kept labels: [`Self::recall`] finds the rest when it is needed.
-    pub(super) fn reopen(&mut self, tile: Bounds, kept: &[Label<D>]) -> Result<()> {
+    pub(super) fn reopen(&mut self, tile: TileBounds, kept: &[Label<D>]) {
         self.tile = tile;
         self.kept.clear();
         self.states.fill(UNKNOWN);
@@ -207,21 +206,19 @@ impl<'a, D: Distance> Window<'a, D> {
             let cell = self.cell(label.at);
             self.distances[cell] = label.distance;
             self.regions[cell] = label.region;
-            self.keep(cell)?;
+            self.keep(cell);
         }
-        Ok(())
     }
 
     /// Makes sure that a cell of a tile that was reopened is known.
     #[inline(always)]
-    pub(super) fn recall(&mut self, mut cell: usize, steps: &BackSteps) -> Result<()> {
+    pub(super) fn recall(&mut self, mut cell: usize, steps: &BackSteps) {
         while self.states[cell] & UNKNOWN != 0 {
             let Some(step) = self.look_up(cell, steps) else { break };
-            memory::push(&mut self.trail, cell)?;
+            self.trail.push(cell);
             cell = self.neighbour(cell, step);
         }
         self.label_trail(cell);
-        Ok(())
     }
 
     /// Fills in what the map and the tile say of a cell. Gives its back step, if its label depends on that.
