@@ -9,6 +9,7 @@ import pyogrio
 import pyproj
 import pytest
 import rasterio
+from cases import assert_case_holds, cases_of
 from conftest import UTM, ask, run, write_raster
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -147,3 +148,8 @@ def test_a_meridian_with_no_longitude_does_not_become_greenwich():
 )
 def test_projections_that_inflate_sizes_are_warned_of(crs, name):
     assert f"{name} projection, which inflates" in run("label", write_raster("map.tif", LAND, crs=crs)).stderr
+
+
+@cases_of("crs")
+def test_a_sample_file(case):
+    assert_case_holds(case)

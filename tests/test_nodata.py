@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import rasterio
+from cases import assert_case_holds, cases_of
 from conftest import DATA, ask, labels_of, run, write_raster, write_text
 from scipy import ndimage
 
@@ -143,3 +144,8 @@ def test_gzip_with_the_side_files_of_what_it_holds(cover, name, driver):
     assert expected["unit"] == "m"
     Path(f"{name}.gz").write_bytes(packed[:-20])
     assert "cut short" in run("label", f"{name}.gz", status=1).stderr
+
+
+@cases_of("nodata")
+def test_a_sample_file(case):
+    assert_case_holds(case)

@@ -15,6 +15,7 @@ import pyproj
 import pytest
 import rasterio
 import rasterio.shutil
+from cases import assert_case_holds, cases_of
 from conftest import COMMAND, DATA, UTM, ask, labels_of, refusal, run, write_raster, write_text
 from PIL import Image
 from scipy import ndimage
@@ -363,3 +364,8 @@ def test_symbols_further_right_on_a_spreadsheet(mark, empty_columns):
 
 def test_tabs_that_become_cells_are_warned_of():
     assert "tabs are read as cells" in run("label", "-", "--land", "#", stdin="#\t\t#\n.\t.#\n").stderr
+
+
+@cases_of("reading")
+def test_a_sample_file(case):
+    assert_case_holds(case)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import rasterio
+from cases import assert_case_holds, cases_of
 from conftest import DATA, ask, labels_of, refusal, write_raster
 from PIL import Image
 from scipy import ndimage
@@ -124,3 +125,8 @@ def test_a_resistance_map_whose_end_codes_are_short(reference):
         values = dataset.read(1, masked=True)
     found = ask("info", path)
     assert (found["min"], found["max"]) == pytest.approx((values.min(), values.max()))
+
+
+@cases_of("tiff_blocks")
+def test_a_sample_file(case):
+    assert_case_holds(case)

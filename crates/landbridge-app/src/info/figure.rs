@@ -10,8 +10,8 @@ use landbridge::Control;
 use landbridge_io::error::Result;
 use landbridge_io::geo::units::GroundScale;
 use landbridge_io::raster::Raster;
+use landbridge_io::raster::nodata::Nodata;
 use landbridge_io::raster::number::Number;
-use landbridge_io::raster::value_set::ValueSet;
 use landbridge_io::raster::values::{Block, Sample, Values, each_type};
 use landbridge_io::view::colour::{Colour, INK, mix};
 use landbridge_io::view::figure::{Figure, Key, LegendEntry};
@@ -36,8 +36,8 @@ impl Info {
         let scale = GroundScale::new(&raster.georeference, self.shape, settings.cell_size, &drop)?;
         let frame = Frame::new(self.shape, &raster.georeference, &scale);
         let tiling = frame.tiling(1.0);
-        let nodata = settings.selection.nodata_value(raster)?.map(ValueSet::nodata).unwrap_or_default();
-        let samples = sample(raster, tiling, &nodata, &settings.control)?;
+        let nodata = settings.selection.nodata_value(raster)?;
+        let samples = sample(raster, tiling, nodata, &settings.control)?;
         let caption =
             format!("{}{}, of type {}", after_burning(&raster.burnt), in_cells(self.shape), self.type_name);
         let mut figure = blank("The map's values", &self.name, caption, frame, tiling);
@@ -145,7 +145,12 @@ fn class_key<T: Sample>(_of_its_type: &[T], value: f64) -> u64 {
 }
 
 /// The value in the middle of each tile, or NaN for nodata.
-fn sample(raster: &Raster<'_>, tiling: Tiling, nodata: &ValueSet, control: &Control) -> Result<Vec<f64>> {
+fn sample(
+    raster: &Raster<'_>,
+    tiling: Tiling,
+    nodata: Option<Number>,
+    control: &Control,
+) -> Result<Vec<f64>> {
     let samples = Mutex::new(collect(std::iter::repeat_n(f64::NAN, tiling.tile_count()))?);
     raster.visit(control, |window, block| {
         let cols = middles_within(tiling.cols, &window.cols);
@@ -168,10 +173,10 @@ fn middles_within(axis: Axis, cells: &Range<usize>) -> Vec<(usize, usize)> {
     middles.filter(|(_, middle)| cells.contains(middle)).collect()
 }
 
-fn value_at(block: &Block<'_>, index: usize, nodata: &ValueSet) -> f64 {
+fn value_at(block: &Block<'_>, index: usize, nodata: Option<Number>) -> f64 {
     each_type!(&block.values, values => {
         let value = values[index];
-        let is_nodata = block.is_missing(index) || nodata.ranges().any(|(low, high)| (low..=high).contains(&value));
+        let is_nodata = block.is_missing(index) || Nodata::among(values, nodata).holds(value);
         if is_nodata { f64::NAN } else { Sample::to_f64(value) }
     })
 }

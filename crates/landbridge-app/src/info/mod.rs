@@ -12,7 +12,6 @@ use landbridge_io::message::{Message, Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::format::Format;
 use landbridge_io::raster::number::Number;
-use landbridge_io::raster::value_set::ValueSet;
 use landbridge_io::raster::values::{Values, each_type};
 use landbridge_io::view::table::Field;
 use serde_json::{Value, json};
@@ -56,10 +55,10 @@ impl Info {
         let clipped_cells = study_area.as_ref().map_or(0, StudyArea::clipped_cells);
         let scale = GroundScale::new(&raster.georeference, raster.shape(), *cell_size, warn)?;
         let nodata = selection.nodata_value(raster)?;
-        let nodata_values = nodata.map(ValueSet::nodata).unwrap_or_default();
+
         let whole = Mutex::new(Tally::default());
         raster.visit(control, |_, block| {
-            let tally = each_type!(&block.values, values => Tally::of(values, block, &nodata_values));
+            let tally = each_type!(&block.values, values => Tally::of(values, block, nodata));
             whole.lock().unwrap_or_else(PoisonError::into_inner).add(tally);
             Ok(())
         })?;

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use landbridge_io::raster::nodata::Nodata;
 use landbridge_io::raster::number::Number;
-use landbridge_io::raster::value_set::ValueSet;
+
 use landbridge_io::raster::values::{Block, Sample};
 
 /// More values than this are not listed.
@@ -18,20 +19,20 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn of<T: Sample>(values: &[T], block: &Block<'_>, nodata: &ValueSet) -> Self {
+    pub(super) fn of<T: Sample>(values: &[T], block: &Block<'_>, nodata: Option<Number>) -> Self {
         let (mut tally, mut range, mut start) = (Self::default(), None, 0);
-        let nodata = nodata.ranges::<T>().next();
+        let nodata = Nodata::among(values, nodata);
         // Bytes are counted in an array, which is much quicker on noisy maps.
         let mut byte_cells = [0; 256];
         for run in values.chunk_by(|a, b| a == b) {
             let (value, cells) = (run[0], start..start + run.len());
             start = cells.end;
-            let is_nodata = value.is_nan() || nodata.is_some_and(|(low, high)| low <= value && value <= high);
+
             let masked = block
                 .missing
                 .as_ref()
                 .map_or(0, |missing| missing[cells].iter().filter(|&&is_missing| is_missing).count());
-            let valid = if is_nodata { 0 } else { run.len() - masked };
+            let valid = if nodata.holds(value) { 0 } else { run.len() - masked };
             tally.nodata_cells += (run.len() - valid) as u64;
             if valid > 0 {
                 range = Some(widened(range, value, value));

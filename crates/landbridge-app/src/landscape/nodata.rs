@@ -6,8 +6,9 @@ use std::sync::{Mutex, PoisonError};
 
 use landbridge::{Cell, Control, Grid};
 use landbridge_io::error::{Error, Result};
+use landbridge_io::raster::nodata::Nodata;
 use landbridge_io::raster::number::Number;
-use landbridge_io::raster::value_set::ValueSet;
+
 use landbridge_io::raster::values::{Block, Sample, each_type};
 use landbridge_io::raster::window::{WINDOW_CELLS, Window};
 use landbridge_support::memory::zeroed;
@@ -46,16 +47,13 @@ impl Masked {
 
 /// How many cells of each row have no value. Rows differ in area on a map of longitudes and latitudes.
 pub(super) struct NodataCounts {
-    values: ValueSet,
+    declared: Option<Number>,
     in_row: Mutex<Vec<u32>>,
 }
 
 impl NodataCounts {
     pub(super) fn new(rows: usize, nodata: Option<Number>) -> Result<Self> {
-        Ok(Self {
-            values: nodata.map(ValueSet::nodata).unwrap_or_default(),
-            in_row: Mutex::new(zeroed(rows)?),
-        })
+        Ok(Self { declared: nodata, in_row: Mutex::new(zeroed(rows)?) })
     }
 
     pub(super) fn add(&self, window: &Window, block: &Block<'_>) {
@@ -69,13 +67,11 @@ impl NodataCounts {
     }
 
     fn count<T: Sample>(&self, values: &[T], missing: Option<&[bool]>) -> u32 {
-        let range = self.values.ranges::<T>().next();
-        let is_nodata =
-            |value: T| value.is_nan() | range.is_some_and(|(low, high)| (low <= value) & (value <= high));
+        let nodata = Nodata::among(values, self.declared);
         match missing {
-            None => values.iter().map(|&value| u32::from(is_nodata(value))).sum(),
+            None => values.iter().map(|&value| u32::from(nodata.holds(value))).sum(),
             Some(missing) => {
-                values.iter().zip(missing).map(|(&value, &gone)| u32::from(gone | is_nodata(value))).sum()
+                values.iter().zip(missing).map(|(&value, &gone)| u32::from(gone | nodata.holds(value))).sum()
             }
         }
     }

@@ -16,7 +16,7 @@ use crate::geo::wkt::{Projection, projected};
 const DATUMS: [(&str, u32); 5] =
     [("WGS84", 4326), ("NAD83", 4269), ("NAD27", 4267), ("GDA94", 4283), ("D_ETRS_1989", 4258)];
 
-/// Upper-case text.
+/// The text of the file, in upper case.
 struct Keywords(String);
 
 pub(super) fn parse(text: &str) -> Option<Crs> {
@@ -53,7 +53,7 @@ impl Keywords {
         self.0.lines().find_map(|line| Some(line.trim().strip_prefix(key)?.trim()))
     }
 
-    /// One on each line, with angles as degrees, minutes and seconds.
+    /// Each parameter has a line, and angles are written as degrees, minutes and seconds.
     fn parameters(&self) -> Option<Vec<f64>> {
         let lines = self.0.split_once("PARAMETERS")?.1.lines();
         let lines = lines.map(|line| line.split("/*").next().unwrap_or_default().trim());
@@ -67,7 +67,7 @@ impl Keywords {
         lines.filter(|line| !line.is_empty()).map(number).collect()
     }
 
-    /// For a CRS whose unit is so many `metres`.
+    /// The CRS's unit is so many `metres`.
     fn projection(&self, name: &str, metres: f64) -> Option<Projection> {
         let shift = |key| self.value(key).map_or(Some(0.0), |shift| shift.parse::<f64>().ok());
         if [shift("XSHIFT"), shift("YSHIFT")] != [Some(0.0); 2] {

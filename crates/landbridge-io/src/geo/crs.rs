@@ -1,27 +1,25 @@
 //! Coordinate reference systems.
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result, bail};
 use crate::geo::geokeys::GeoKeys;
-use crate::geo::reprojection::definition;
-use crate::geo::wkt::{LOCAL, Node, PROJECTED, UNITS};
-use crate::geo::{arcinfo, epsg};
-use crate::message::{Warn, quoted};
+
+use crate::geo::epsg;
+use crate::geo::wkt::{LOCAL, PROJECTED, UNITS, WktNode};
+use crate::message::Warn;
 
 /// A coordinate reference system: what its coordinates measure, and the ways in which it can be written.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Crs {
     pub name: String,
-    /// `None` if the unit is not known.
+    /// There is no measure if the unit is not known.
     pub measure: Option<Measure>,
-    /// Never one that `wkt` contradicts.
+    /// The code is never one that `wkt` contradicts.
     pub epsg: Option<u32>,
     pub wkt: Option<String>,
-    /// As a GeoTIFF gave it.
+    /// The keys are as a GeoTIFF gave them.
     pub(crate) keys: Option<GeoKeys>,
     /// The name of its projection, if that is one for world maps that inflates sizes away from the equator.
     #[serde(skip)]
@@ -35,7 +33,7 @@ pub enum Measure {
     Degrees { degrees: f64, semi_major_axis: f64, flattening: f64 },
 }
 
-/// How the [plain names](Node::plain_name) of projections that inflate sizes begin, and what people call them.
+/// How the [plain names](WktNode::plain_name) of projections that inflate sizes begin, and what people call them.
 const INFLATING_PROJECTIONS: [(&str, &str); 12] = [
     ("mercator", "Mercator"),
     ("popularvisualisationpseudomercator", "Mercator"),
@@ -54,20 +52,23 @@ const INFLATING_PROJECTIONS: [(&str, &str); 12] = [
 impl Crs {
     /// Some programs take ESRI's codes, such as 54009, for EPSG's. Those give their CRS, but without a code.
     pub(crate) fn from_epsg(code: u32) -> Option<Self> {
-        let text = epsg::definition(code).or_else(|| definition::of_other_code(code))?;
-        Self::as_written(&Node::parse(&text)?)
+        let text = epsg::definition(code).or_else(|| epsg::other_definition(code))?;
+        Self::as_written(&WktNode::parse(&text)?)
     }
 
     /// A code in the text is kept only if it is EPSG's code for that very CRS. Outputs would otherwise carry a
     /// code that no program knows, or one that leads somewhere else.
     pub(super) fn from_wkt(text: &str) -> Option<Self> {
-        let root = Node::parse(text)?;
+        let root = WktNode::parse(text)?;
         let crs = Self::as_written(&root)?;
         let Some(code) = crs.epsg else { return Some(crs) };
         let own = root.horizontal()?;
         let listed_text = epsg::definition(code);
         Some(
-            match listed_text.as_deref().and_then(Node::parse).filter(|listed| have_same_numbers(own, listed))
+            match listed_text
+                .as_deref()
+                .and_then(WktNode::parse)
+                .filter(|listed| have_same_numbers(own, listed))
             {
                 // Programs that go by the text would take its missing axes for east and north.
                 Some(listed) if listed.counts_westwards() && !own.counts_westwards() => {
@@ -79,7 +80,7 @@ impl Crs {
         )
     }
 
-    fn as_written(root: &Node<'_>) -> Option<Self> {
+    fn as_written(root: &WktNode<'_>) -> Option<Self> {
         let node = root.horizontal()?;
         let method = node.method();
         let inflating = INFLATING_PROJECTIONS.iter().find(|(start, _)| method.starts_with(start));
@@ -91,14 +92,6 @@ impl Crs {
             keys: None,
             inflating_projection: inflating.map(|&(_, name)| name),
         })
-    }
-
-    /// `EPSG:4326`, `ESRI:54009`, or the OGC's longer forms such as `urn:ogc:def:crs:EPSG::4326`.
-    fn from_code(text: &str) -> Option<Self> {
-        let words: Vec<_> = text.split([':', '/']).map(str::to_ascii_uppercase).collect();
-        let (last, before) = words.split_last()?;
-        let has_authority = before.iter().any(|word| word == "EPSG" || word == "ESRI");
-        Self::from_epsg(if last == "CRS84" { 4326 } else { last.parse().ok().filter(|_| has_authority)? })
     }
 
     /// Degrees on a datum that is not named. Like GDAL, it measures on WGS 84.
@@ -113,7 +106,7 @@ impl Crs {
 
     /// Whether it is a site's own grid, which says nothing of a place on the Earth.
     pub fn is_local(&self) -> bool {
-        self.to_wkt().and_then(Node::parse).is_some_and(|root| root.is(&LOCAL))
+        self.to_wkt().and_then(WktNode::parse).is_some_and(|root| root.is(&LOCAL))
     }
 
     /// How many units of longitude go once around the Earth, if the coordinates are angles.
@@ -160,9 +153,9 @@ impl Crs {
     }
 }
 
-fn measure(node: &Node<'_>) -> Option<Measure> {
+fn measure(node: &WktNode<'_>) -> Option<Measure> {
     let unit = node.child(&UNITS).or_else(|| node.child(&["AXIS"])?.child(&UNITS));
-    let size = |unit: &Node<'_>| unit.number(1).filter(|&size| size > 0.0);
+    let size = |unit: &WktNode<'_>| unit.number(1).filter(|&size| size > 0.0);
     if node.is(&PROJECTED) || node.is(&LOCAL) {
         return size(unit?).map(Measure::Metres);
     }
@@ -187,8 +180,8 @@ fn measure(node: &Node<'_>) -> Option<Measure> {
 /// Whether two texts agree in their unit, their ellipsoid's size and their parameters. Dialects name and order
 /// parameters differently, and leave out different ones of those that are 0, 1 or a right angle, so only the other
 /// values are compared.
-fn have_same_numbers(a: &Node<'_>, b: &Node<'_>) -> bool {
-    let numbers = |node: &Node<'_>| {
+fn have_same_numbers(a: &WktNode<'_>, b: &WktNode<'_>) -> bool {
+    let numbers = |node: &WktNode<'_>| {
         let parameters = node.child(&["CONVERSION"]).unwrap_or(node).children.iter();
         let values = parameters.filter(|child| child.is(&["PARAMETER"])).filter_map(|child| child.number(1));
         let mut numbers: Vec<_> = values.filter(|value| ![0.0, 1.0, 90.0].contains(&value.abs())).collect();
@@ -207,19 +200,6 @@ fn have_same_numbers(a: &Node<'_>, b: &Node<'_>) -> bool {
     };
     let [a, b] = [numbers(a), numbers(b)];
     are_among(&a, &b) && are_among(&b, &a)
-}
-
-impl FromStr for Crs {
-    type Err = Error;
-
-    /// Reads a code such as `EPSG:32633`, well-known text, or ArcInfo's keywords.
-    fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim();
-        match Self::from_code(text).or_else(|| Self::from_wkt(text)).or_else(|| arcinfo::parse(text)) {
-            Some(crs) => Ok(crs),
-            None => bail!("{} is not a known EPSG code, nor a CRS in well-known text", quoted(text)),
-        }
-    }
 }
 
 impl fmt::Display for Crs {

@@ -4,6 +4,7 @@ mod arcinfo;
 pub mod crs;
 mod epsg;
 pub(crate) mod geokeys;
+mod parsing;
 pub mod reprojection;
 #[cfg(test)]
 mod tests;
@@ -20,9 +21,9 @@ use crate::geo::transform::Transform;
 /// What is known of a map's position.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Georeference {
-    /// Its coordinates.
+    /// The transform gives each cell its coordinates.
     pub transform: Option<Transform>,
-    /// What they mean.
+    /// The CRS says what those coordinates mean.
     pub crs: Option<Crs>,
 }
 

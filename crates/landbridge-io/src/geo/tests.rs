@@ -9,7 +9,7 @@ use crate::geo::geokeys::{GeoKeys, tag};
 use crate::geo::reprojection::Reprojection;
 use crate::geo::transform::Transform;
 use crate::geo::units::{GroundScale, Unit};
-use crate::geo::wkt::Node;
+use crate::geo::wkt::WktNode;
 
 fn crs(text: &str) -> Crs {
     text.parse().unwrap()
@@ -21,7 +21,7 @@ fn of_codes(codes: &[(u16, u16)]) -> Crs {
     GeoKeys { directory, ..GeoKeys::default() }.into_crs().unwrap()
 }
 
-/// With the warnings.
+/// The size of the cells, and the warnings.
 fn scale(crs: Option<Crs>, across: [f64; 2], down: [f64; 2]) -> (GroundScale, String) {
     let place = Georeference { transform: Some(Transform::new([10.0, 50.0], across, down).unwrap()), crs };
     let warnings = RefCell::new(String::new());
@@ -31,12 +31,12 @@ fn scale(crs: Option<Crs>, across: [f64; 2], down: [f64; 2]) -> (GroundScale, St
 
 #[test]
 fn well_known_text_is_a_tree() {
-    let root = Node::parse(r#" A["x, [y]", 1.5, B(2), ID["EPSG",7]] and more"#).unwrap();
+    let root = WktNode::parse(r#" A["x, [y]", 1.5, B(2), ID["EPSG",7]] and more"#).unwrap();
     assert_eq!((root.name(), root.number(1), root.epsg_code()), ("x, [y]", Some(1.5), Some(7)));
     assert_eq!(root.without_code(), r#"A["x, [y]", 1.5, B(2)]"#);
     assert_eq!(root.replacing(root.child(&["b"]).unwrap(), "C[]"), r#"A["x, [y]", 1.5, C[], ID["EPSG",7]]"#);
-    assert!(Node::parse("A[B[1]").is_none());
-    assert!(Node::parse(&("A[".repeat(9999) + &"]".repeat(9999))).is_none());
+    assert!(WktNode::parse("A[B[1]").is_none());
+    assert!(WktNode::parse(&("A[".repeat(9999) + &"]".repeat(9999))).is_none());
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_point_far_from_a_projection_has_no_place_in_it() {
 #[test]
 fn two_spellings_of_one_crs_move_no_point() {
     let listed = crs("EPSG:5070");
-    let renamed = crs(&Node::parse(listed.to_wkt().unwrap()).unwrap().without_code());
+    let renamed = crs(&WktNode::parse(listed.to_wkt().unwrap()).unwrap().without_code());
     let point = [1_249_680.0, 1_260_000.0];
     assert_eq!(Reprojection::new(&renamed, &listed).unwrap().point(point), Some(point));
 }

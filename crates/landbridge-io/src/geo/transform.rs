@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, bail};
 
-/// From a column and a row to `[x, y]`.
+/// The affine map from a column and a row to `[x, y]`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Transform {
     /// The outer corner of the first cell.
@@ -15,7 +15,7 @@ pub struct Transform {
 }
 
 impl Transform {
-    /// From the outer corner of the first cell, and the steps to the next column and the next row.
+    /// Builds it from the outer corner of the first cell, and the steps to the next column and the next row.
     pub fn new(origin: [f64; 2], across: [f64; 2], down: [f64; 2]) -> Result<Self> {
         if origin.iter().any(|value| !(-1e100..1e100).contains(value)) {
             bail!("its transform has no usable origin: {origin:?}");
@@ -24,7 +24,7 @@ impl Transform {
         Ok(Self { origin, across, down })
     }
 
-    /// For a transform whose origin was given as the centre of the first cell.
+    /// Corrects a transform whose origin was given as the centre of the first cell.
     pub fn centred_on_origin(self) -> Self {
         Self { origin: self.point(-0.5, -0.5), ..self }
     }

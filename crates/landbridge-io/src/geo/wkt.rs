@@ -5,16 +5,16 @@ const GEOGRAPHIC: [&str; 5] = ["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS", 
 pub(super) const LOCAL: [&str; 3] = ["LOCAL_CS", "ENGCRS", "ENGINEERINGCRS"];
 pub(super) const UNITS: [&str; 3] = ["UNIT", "LENGTHUNIT", "ANGLEUNIT"];
 
-pub(super) struct Node<'a> {
+pub(super) struct WktNode<'a> {
     pub(super) keyword: &'a str,
     /// Its names and numbers, in order.
     pub(super) values: Vec<&'a str>,
-    pub(super) children: Vec<Node<'a>>,
+    pub(super) children: Vec<WktNode<'a>>,
     /// All of its text.
     pub(super) text: &'a str,
 }
 
-impl<'a> Node<'a> {
+impl<'a> WktNode<'a> {
     /// Reads the node that `text` starts with.
     pub(super) fn parse(text: &'a str) -> Option<Self> {
         Self::parse_within(text.trim_start(), 16)
@@ -123,7 +123,7 @@ pub(super) struct Projection {
 }
 
 impl Projection {
-    /// For a CRS whose unit is so many `metres`.
+    /// A zone of UTM, for a CRS whose unit is so many `metres`.
     pub(super) fn utm(zone: u16, is_south: bool, metres: f64) -> Option<Self> {
         let parameters = vec![
             ("latitude_of_origin", 0.0),

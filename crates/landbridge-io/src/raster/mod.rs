@@ -4,6 +4,7 @@ mod block;
 mod crop;
 mod edit;
 pub mod format;
+pub mod nodata;
 pub mod number;
 pub mod resample;
 pub mod sample;

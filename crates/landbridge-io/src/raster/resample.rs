@@ -38,11 +38,11 @@ struct CentreMapping {
 
 impl CentreMapping {
     /// If either has no CRS, they are taken to agree.
-    fn new(raster: &Raster<'_>, map: &Raster<'_>, warn: Warn<'_>) -> Result<Self> {
-        let (Some(grid), Some(transform)) = (map.georeference.transform, raster.georeference.transform)
-        else {
-            bail!("it can be sampled only if both it and the map have a position");
-        };
+    fn new(
+        (raster, transform): (&Raster<'_>, Transform),
+        (map, grid): (&Raster<'_>, Transform),
+        warn: Warn<'_>,
+    ) -> Result<Self> {
         let warn = &|note: Message| warn(message![&raster.name, ": ", note]);
         let mut reprojection = None;
         match (&map.georeference.crs, &raster.georeference.crs) {
@@ -97,23 +97,33 @@ impl CentreMapping {
     }
 }
 
-/// What [`Raster::sample_at_centres_of`] finds.
-pub struct Sampled {
-    /// On the map's cells. The cells outside are missing.
-    pub raster: Raster<'static>,
+/// What is to be said of a raster that had to be sampled.
+pub struct Resampling {
+    /// How its cells differed from the map's.
+    pub difference: String,
     /// For each cell, whether its centre is outside the raster that was sampled.
     pub is_outside: Vec<bool>,
 }
 
 impl Raster<'_> {
-    /// Its value at the centre of each of a map's cells. The result is held in memory.
-    pub fn sample_at_centres_of(
+    /// Brings it onto a map's cells, unless it has them already. Each then has the value at its centre, or is
+    /// missing if that lies outside, and all are held in memory.
+    pub fn align_to(
         &mut self,
         map: &Raster<'_>,
         control: &Control,
         warn: Warn<'_>,
-    ) -> Result<Sampled> {
-        let mapping = CentreMapping::new(self, map, warn)?;
+    ) -> Result<Option<Resampling>> {
+        let other_size = (self.shape() != map.shape())
+            .then(|| format!("it has {} x {} cells, not {} x {}", self.rows, self.cols, map.rows, map.cols));
+        let other_place = || self.georeference.differs_from(&map.georeference, map.rows, map.cols);
+        let Some(difference) = other_size.or_else(other_place) else { return Ok(None) };
+        let (Some(grid), Some(own)) = (map.georeference.transform, self.georeference.transform) else {
+            bail!(
+                "it does not lie on the map's cells: {difference}. It can be sampled only if both have a position"
+            );
+        };
+        let mapping = CentreMapping::new((self, own), (map, grid), warn)?;
         let shape = map.shape();
         if self.is_sequential() {
             self.hold(control)?;
@@ -145,7 +155,9 @@ impl Raster<'_> {
         raster.name = self.name.clone();
         raster.nodata = self.nodata;
         raster.alphabet = self.alphabet.clone();
-        Ok(Sampled { raster, is_outside })
+        drop(cache);
+        *self = raster;
+        Ok(Some(Resampling { difference, is_outside }))
     }
 
     fn describe_extent(&self) -> String {
@@ -155,14 +167,14 @@ impl Raster<'_> {
     }
 }
 
-type Piece<'a> = Arc<(Window, Block<'a>)>;
+type CachedPiece<'a> = Arc<(Window, Block<'a>)>;
 
 /// The pieces of a raster that have been read, by their row and column among the pieces.
 struct PieceCache<'a> {
     raster: &'a Raster<'a>,
     shape: (usize, usize),
     capacity: usize,
-    pieces: Mutex<HashMap<(usize, usize), Piece<'a>>>,
+    pieces: Mutex<HashMap<(usize, usize), CachedPiece<'a>>>,
 }
 
 impl<'a> PieceCache<'a> {
@@ -175,7 +187,7 @@ impl<'a> PieceCache<'a> {
         Self { raster, shape, capacity, pieces: Mutex::default() }
     }
 
-    fn piece_at(&self, row: usize, col: usize) -> Result<Piece<'a>> {
+    fn piece_at(&self, row: usize, col: usize) -> Result<CachedPiece<'a>> {
         let key = (row / self.shape.0, col / self.shape.1);
         let lock = || self.pieces.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(piece) = lock().get(&key) {
@@ -212,7 +224,7 @@ impl<'a> PieceCache<'a> {
             |&[col, row]: &[f64; 2]| (0.0..rows as f64).contains(&row) && (0.0..cols as f64).contains(&col);
 
         let mut block = Block::zeros(sample_type, strip.len())?;
-        let mut last: Option<Piece<'_>> = None;
+        let mut last: Option<CachedPiece<'_>> = None;
         for (index, place) in places.enumerate() {
             let Some([col, row]) = place.filter(is_inside).map(|place| place.map(|at| at as usize)) else {
                 is_outside[index] = true;

@@ -9,9 +9,9 @@ use landbridge_support::memory::{collect, zeroed};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
+use crate::raster::nodata::Nodata;
 use crate::raster::number::Number;
 pub use crate::raster::sample::{Sample, SampleType};
-use crate::raster::value_set::nodata_range;
 
 #[derive(Serialize, Deserialize)]
 pub enum Values<'a> {
@@ -180,15 +180,10 @@ impl<'a> Values<'a> {
 
     /// Which are NaN, or stand for a declared nodata value.
     pub(crate) fn are_nodata(&self, nodata: Option<Number>) -> Result<Vec<bool>> {
-        fn test<T: Sample>(values: &[T], nodata: Option<Number>) -> Result<Vec<bool>> {
-            Ok(match nodata.and_then(nodata_range::<T>) {
-                Some((low, high)) => {
-                    collect(values.iter().map(|&value| value.is_nan() | (low <= value) & (value <= high)))
-                }
-                None => collect(values.iter().map(|value| value.is_nan())),
-            }?)
-        }
-        each_type!(self, values => test(values, nodata))
+        Ok(each_type!(self, values => {
+            let nodata = Nodata::among(values, nodata);
+            collect(values.iter().map(|&value| nodata.holds(value)))?
+        }))
     }
 }
 

@@ -40,7 +40,7 @@ pub(super) fn is_header_key(word: &str) -> bool {
 }
 
 pub(super) fn open(content: Content, warn: Warn<'_>) -> Result<Raster<'static>> {
-    let Decoder { header, shape, nodata_word, words } = Decoder::new(&content)?;
+    let EsriDecoder { header, shape, nodata_word, words } = EsriDecoder::new(&content)?;
     // Each value takes a character and a space.
     let least_bytes = 2 * shape.0 as u128 * shape.1 as u128;
     check_claim(shape, least_bytes, content.greatest_len())
@@ -63,7 +63,7 @@ pub(super) fn open(content: Content, warn: Warn<'_>) -> Result<Raster<'static>> 
         Format::EsriAscii,
         shape,
         SampleType::Float(8),
-        Stream::new(shape.1, move || Decoder::new(&content)),
+        Stream::new(shape.1, move || EsriDecoder::new(&content)),
     )?;
     raster.georeference.transform = Some(Transform::new(origin, [width, 0.0], [0.0, -height])?);
     raster.nodata =
@@ -91,10 +91,10 @@ pub(super) fn warn_of_usual_nodata(content: &Content, control: &Control, warn: W
     Ok(())
 }
 
-/// Each value with its line.
+/// The value of each key, with its line.
 type Header = HashMap<&'static str, (f64, usize)>;
 
-struct Decoder {
+struct EsriDecoder {
     header: Header,
     shape: (usize, usize),
     /// The nodata value as it is written. It need not be a number.
@@ -102,7 +102,7 @@ struct Decoder {
     words: Words<Box<dyn Read + Send>>,
 }
 
-impl Decoder {
+impl EsriDecoder {
     fn new(content: &Content) -> Result<Self> {
         let mut words = Words::new(content.reader());
         let mut header = HashMap::new();
@@ -131,7 +131,7 @@ impl Decoder {
     }
 }
 
-impl RowDecoder for Decoder {
+impl RowDecoder for EsriDecoder {
     fn decode(&mut self, rows: Range<usize>, _: Range<usize>) -> Result<Vec<Block<'static>>> {
         let (all_rows, cols) = self.shape;
         let mut values = zeroed(rows.len() * cols)?;
@@ -149,7 +149,7 @@ impl RowDecoder for Decoder {
     }
 }
 
-/// NaN for a word that means nodata.
+/// A word that means nodata gives NaN.
 fn next_number(words: &mut Words<impl Read>, nodata_word: Option<&str>) -> Result<Option<f64>> {
     let Some(word) = words.peek()? else { return Ok(None) };
     let (len, text) = (word.len(), String::from_utf8_lossy(word));

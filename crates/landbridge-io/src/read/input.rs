@@ -41,7 +41,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// For pipes, which cannot be read twice.
+    /// Reads a pipe into memory, since it cannot be read twice.
     pub(super) fn buffered(mut reader: impl Read, control: &Control) -> Result<Self> {
         let job = Job::new(control, "opening", 1);
         let mut bytes = Vec::new();

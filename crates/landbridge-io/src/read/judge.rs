@@ -88,7 +88,7 @@ fn without_spaces<'a>(line: &[u8], digits: &'a mut Vec<u8>) -> Result<&'a [u8]> 
     Ok(digits)
 }
 
-/// Without a branch for each byte, so that it is vectorised.
+/// The loop has no branch for each byte, so that it is vectorised.
 fn are_bits(digits: &[u8]) -> bool {
     digits.iter().fold(0, |others, digit| others | digit ^ b'0') <= 1
 }

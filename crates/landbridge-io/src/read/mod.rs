@@ -49,7 +49,7 @@ pub struct ReadOptions {
     pub band: Option<usize>,
     /// What the user has named in place of the files' nodata value. It decides where one tile shows through another.
     pub nodata: Option<String>,
-    /// For the formats that are read whole as they are opened.
+    /// This cancels the formats that are read whole as they are opened.
     pub control: Control,
 }
 
@@ -92,7 +92,7 @@ impl Raster<'static> {
 #[derive(Clone, Copy)]
 struct Opener<'a> {
     options: &'a ReadOptions,
-    /// `None` for a tile that is opened again, and has had its warnings.
+    /// A tile that is opened again has had its warnings, and gives none.
     warn: Option<Warn<'a>>,
     /// How many mosaics the file lies within.
     depth: usize,

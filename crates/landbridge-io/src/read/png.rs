@@ -16,11 +16,11 @@ use crate::read::input::{Input, Reader};
 use crate::read::samples::{swap_bytes, unpack};
 
 pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
-    let Decoder { reader, .. } = Decoder::new(&input)?;
+    let PngDecoder { reader, .. } = PngDecoder::new(&input)?;
     let info = reader.info();
     let shape = (info.height as usize, info.width as usize);
     let sample_type = SampleType::Unsigned((info.bit_depth as usize).div_ceil(8));
-    let stream = Stream::new(shape.1, move || Decoder::new(&input));
+    let stream = Stream::new(shape.1, move || PngDecoder::new(&input));
     let mut raster =
         Raster::new(Format::Png, shape, sample_type, stream)?.with_bands(info.color_type.samples());
     if let (ColorType::Indexed, Some(palette)) = (info.color_type, &info.palette) {
@@ -37,13 +37,13 @@ fn damaged(error: DecodingError) -> Error {
     }
 }
 
-struct Decoder {
+struct PngDecoder {
     reader: png::Reader<Reader<'static>>,
     /// An interlaced image has no row until it has them all.
     whole: Vec<u8>,
 }
 
-impl Decoder {
+impl PngDecoder {
     fn new(input: &Input<'static>) -> Result<Self> {
         let mut decoder = png::Decoder::new_with_limits(input.reader(0), Limits { bytes: usize::MAX });
         decoder.set_ignore_text_chunk(true);
@@ -104,7 +104,7 @@ impl Decoder {
     }
 }
 
-impl RowDecoder for Decoder {
+impl RowDecoder for PngDecoder {
     fn decode(&mut self, rows: Range<usize>, bands: Range<usize>) -> Result<Vec<Block<'static>>> {
         let size = (self.reader.info().bit_depth as usize).div_ceil(8);
         let samples = Values::from_bytes(SampleType::Unsigned(size), self.samples(rows)?.into());

@@ -89,19 +89,20 @@ pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
     {
         bail!("the file holds more than the header's {} x {} values", header.shape.0, header.shape.1);
     }
-    let start =
-        move || Ok(Decoder { header, words: Words::new(input.reader(header.offset)), input: input.clone() });
+    let start = move || {
+        Ok(PnmDecoder { header, words: Words::new(input.reader(header.offset)), input: input.clone() })
+    };
     let stream = Stream::new(header.shape.1, start);
     Ok(Raster::new(Format::Pnm, header.shape, header.sample_type(), stream)?.with_bands(header.channels))
 }
 
-struct Decoder {
+struct PnmDecoder {
     header: Header,
     input: Input<'static>,
     words: Words<Reader<'static>>,
 }
 
-impl Decoder {
+impl PnmDecoder {
     fn line(&self) -> usize {
         self.header.lines + self.words.line()
     }
@@ -139,7 +140,7 @@ impl Decoder {
     }
 }
 
-impl RowDecoder for Decoder {
+impl RowDecoder for PnmDecoder {
     fn decode(&mut self, rows: Range<usize>, bands: Range<usize>) -> Result<Vec<Block<'static>>> {
         let (header, row_bytes) = (self.header, self.header.raw_row_bytes());
         let is_wide = header.sample_type().size() == 2;

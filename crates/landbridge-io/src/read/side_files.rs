@@ -34,7 +34,7 @@ pub(super) struct SideFiles {
 }
 
 impl SideFiles {
-    /// Those of `map.asc.gz` may also be named after `map.asc`.
+    /// The side files of `map.asc.gz` may also be named after `map.asc`.
     pub(super) fn find(path: &Path) -> Self {
         let unpacked = without_gz(path);
         let find = |find: &dyn Fn(&Path) -> Option<PathBuf>| find(path).or_else(|| find(unpacked.as_ref()?));
@@ -115,7 +115,7 @@ pub(super) fn appended(path: &Path, extension: &str) -> Option<PathBuf> {
     existing(|extension| path.with_added_extension(extension), extension)
 }
 
-/// For `.tif`: `.tfw`, `.tifw` or `.wld`.
+/// The world file of a `.tif` is a `.tfw`, `.tifw` or `.wld`.
 fn world_file(path: &Path) -> Option<PathBuf> {
     let extension = path.extension()?.to_str()?;
     let short = format!("{}{}w", extension.chars().next()?, extension.chars().last()?);

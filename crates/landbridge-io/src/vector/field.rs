@@ -10,7 +10,7 @@ use crate::raster::number::Number;
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Field {
     pub name: String,
-    /// One for each feature.
+    /// Each feature has one value.
     pub values: Vec<Value>,
     /// Whether some of its text is not ASCII, in a file that does not name a known encoding.
     pub(super) has_guessed_text: bool,

@@ -33,7 +33,7 @@ pub struct Shapes {
     #[serde(skip)]
     pub files: Vec<PathBuf>,
     pub fields: Vec<Field>,
-    /// With those that have no shape.
+    /// The count includes the features that have no shape.
     pub feature_count: u32,
     #[serde(skip)]
     pub(super) geometry: Geometry,

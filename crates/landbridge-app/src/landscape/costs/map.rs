@@ -5,8 +5,9 @@ use std::sync::Arc;
 use landbridge::Control;
 use landbridge_io::error::{Result, bail};
 use landbridge_io::raster::Raster;
+use landbridge_io::raster::nodata::Nodata;
 use landbridge_io::raster::number::Number;
-use landbridge_io::raster::value_set::{Alphabet, ValueSet};
+use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::raster::values::{Block, Sample, each_type};
 use serde::{Deserialize, Serialize};
 
@@ -16,21 +17,16 @@ pub(super) struct CostMap {
     pub(super) name: String,
     cols: usize,
     block: Arc<Block<'static>>,
-    /// The least and the greatest value that stand for nodata.
-    nodata: Option<(f64, f64)>,
+    nodata: Nodata<f64>,
 }
 
 impl CostMap {
     pub(super) fn new(costs: &mut Raster<'_>, nodata: Option<Number>, control: &Control) -> Result<Self> {
-        fn range<T: Sample>(_: &[T], set: &ValueSet) -> Option<(f64, f64)> {
-            set.ranges::<T>().next().map(|(low, high)| (low.to_f64(), high.to_f64()))
-        }
         if costs.alphabet != Alphabet::Numbers {
             bail!("a cost map holds numbers, not symbols");
         }
         let block = costs.hold(control)?;
-        let set = nodata.map(ValueSet::nodata).unwrap_or_default();
-        let nodata = each_type!(&block.values, values => range(values, &set));
+        let nodata = each_type!(&block.values, values => Nodata::among(values, nodata).to_f64());
         Ok(Self { name: costs.name.clone(), cols: costs.cols, block, nodata })
     }
 
@@ -38,7 +34,6 @@ impl CostMap {
     pub(super) fn get(&self, row: usize, col: usize) -> f64 {
         let index = row * self.cols + col;
         let value = each_type!(&self.block.values, values => values[index].to_f64());
-        let is_nodata = self.nodata.is_some_and(|(low, high)| low <= value && value <= high);
-        if is_nodata || value.is_nan() || self.block.is_missing(index) { f64::INFINITY } else { value }
+        if self.nodata.holds(value) || self.block.is_missing(index) { f64::INFINITY } else { value }
     }
 }

@@ -4,7 +4,8 @@ use landbridge::{Control, Grid, LabelOptions, Regions};
 use landbridge_io::error::{Result, bail};
 use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
-use landbridge_io::raster::value_set::{Alphabet, ValueSet};
+use landbridge_io::raster::nodata::Nodata;
+use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::raster::values::{Block, Sample, each_type};
 use landbridge_io::raster::window::Window;
 
@@ -14,7 +15,7 @@ use crate::landscape::study_area::StudyArea;
 /// A raster of ids that has the map's cells.
 pub(in crate::landscape) struct IdRaster<'a> {
     raster: Raster<'a>,
-    nodata: ValueSet,
+
     study_area: Option<StudyArea>,
 }
 
@@ -32,8 +33,8 @@ impl<'a> IdRaster<'a> {
             None => raster,
         };
         let raster = on_cells_of(raster, map, control, warn).map_err(|error| error.in_file(name))?;
-        let nodata = raster.nodata.map(ValueSet::nodata).unwrap_or_default();
-        Ok(Self { raster, nodata, study_area: study_area.cloned() })
+
+        Ok(Self { raster, study_area: study_area.cloned() })
     }
 
     pub(super) fn regions(&self, grid: Grid, options: &LabelOptions) -> Result<Regions> {
@@ -69,10 +70,9 @@ impl<'a> IdRaster<'a> {
 
     /// Fails with the index of the first value that is no id.
     fn copy_ids<T: Sample>(&self, values: &[T], block: &Block<'_>, ids: &mut [u32]) -> Result<(), usize> {
-        let nodata = self.nodata.ranges::<T>().next();
+        let nodata = Nodata::among(values, self.raster.nodata);
         for (index, (&value, id)) in values.iter().zip(ids).enumerate() {
-            let is_nodata = value.is_nan() || nodata.is_some_and(|(low, high)| low <= value && value <= high);
-            if value.key() != 0 && !is_nodata && !block.is_missing(index) {
+            if value.key() != 0 && !nodata.holds(value) && !block.is_missing(index) {
                 *id = as_id(value.to_f64()).ok_or(index)?;
             }
         }
@@ -90,18 +90,14 @@ fn on_cells_of<'a>(
     if ids.alphabet != Alphabet::Numbers {
         bail!("a raster of ids holds numbers, not symbols");
     }
-    let (rows, cols) = map.shape();
-    if ids.shape() == map.shape() && ids.georeference.differs_from(&map.georeference, rows, cols).is_none() {
+    if ids.align_to(map, control, warn)?.is_some() {
+        warn(message![
+            &ids.name,
+            ": it is not on the map's cells, so each of those takes the id at its centre"
+        ]);
+    } else if ids.is_sequential() {
         // Its strips are asked for in any order.
-        if ids.is_sequential() {
-            ids.hold(control)?;
-        }
-        return Ok(ids);
+        ids.hold(control)?;
     }
-    if ids.georeference.transform.is_none() || map.georeference.transform.is_none() {
-        bail!("it has {} x {} cells, but the map has {rows} x {cols}", ids.rows, ids.cols);
-    }
-    let sampled = ids.sample_at_centres_of(map, control, warn)?.raster;
-    warn(message![&ids.name, ": it is not on the map's cells, so each of those takes the id at its centre"]);
-    Ok(sampled)
+    Ok(ids)
 }

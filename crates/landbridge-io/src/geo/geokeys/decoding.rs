@@ -12,7 +12,7 @@ use crate::geo::geokeys::{
     GEOGRAPHIC_CRS, GEOGRAPHIC_MODEL, GeoKeys, MODEL_TYPE, PROJECTED_CITATION, PROJECTED_CRS, USER_DEFINED,
     WKT_PREFIX, projections,
 };
-use crate::geo::wkt::{Node, projected};
+use crate::geo::wkt::{WktNode, projected};
 
 const CITATION: u16 = 1026;
 const DATUM: u16 = 2050;
@@ -34,7 +34,7 @@ struct UnitKeys {
 const DEGREE: f64 = PI / 180.0;
 const GRAD: f64 = PI / 200.0;
 
-/// In radians. A file that names one of the codes for degrees, minutes and seconds holds plain degrees.
+/// The sizes are in radians. A file that names one of the codes for degrees, minutes and seconds holds plain degrees.
 const ANGULAR_UNIT: UnitKeys = UnitKeys {
     code: 2054,
     size: 2055,
@@ -181,7 +181,7 @@ impl GeoKeys {
             }
             // A datum has a meridian of its own.
             (None, None) => match self.code(DATUM).and_then(epsg::definition_with) {
-                Some(text) => text_of(Node::parse(&text)?.find(&|node| node.is(&["PRIMEM"]))?),
+                Some(text) => text_of(WktNode::parse(&text)?.find(&|node| node.is(&["PRIMEM"]))?),
                 None => self.short(PRIME_MERIDIAN).is_none().then(|| GREENWICH.into()),
             },
         }
@@ -217,7 +217,7 @@ fn is_near(a: f64, b: f64) -> bool {
     (a / b - 1.0).abs() < 1e-9
 }
 
-fn text_of(node: &Node<'_>) -> Option<String> {
+fn text_of(node: &WktNode<'_>) -> Option<String> {
     Some(node.text.into())
 }
 
@@ -226,14 +226,14 @@ fn angular_unit(radians: f64) -> String {
 }
 
 /// Reads the part with a code from some CRS of EPSG's table that is built on it.
-fn listed_part<T>(code: u16, keyword: &str, read: impl Fn(&Node<'_>) -> Option<T>) -> Option<T> {
+fn listed_part<T>(code: u16, keyword: &str, read: impl Fn(&WktNode<'_>) -> Option<T>) -> Option<T> {
     let text = epsg::definition_with(code)?;
-    read(Node::parse(&text)?.find(&|node| node.is(&[keyword]) && node.epsg_code() == Some(code.into()))?)
+    read(WktNode::parse(&text)?.find(&|node| node.is(&[keyword]) && node.epsg_code() == Some(code.into()))?)
 }
 
 /// A listed CRS with another unit, of so many metres or radians. Its false origin is in that unit too.
 fn in_other_unit(listed: &Crs, size: f64) -> Option<Crs> {
-    let root = Node::parse(listed.to_wkt()?)?;
+    let root = WktNode::parse(listed.to_wkt()?)?;
     let Some(old_size) = root.child(&["UNIT"]).and_then(|unit| unit.number(1)) else {
         return Some(Crs { measure: Some(Measure::Metres(size)), epsg: None, wkt: None, ..listed.clone() });
     };

@@ -1,13 +1,12 @@
 //! A CRS as GeoTIFF stores it (OGC 19-008r4): a directory of numbered keys.
 
 mod decoding;
+mod encoding;
 mod projections;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-
-use crate::geo::crs::{Crs, Measure};
 
 /// The TIFF tags of GeoTIFF.
 pub(crate) mod tag {
@@ -44,33 +43,6 @@ pub(crate) struct GeoKeys {
 }
 
 impl GeoKeys {
-    /// The keys for a CRS whose transform gives the corners of cells.
-    pub(crate) fn of(crs: &Crs) -> Option<Self> {
-        if let Some(mut keys) = crs.keys.clone() {
-            let mut entries = keys.directory.as_chunks_mut::<4>().0.iter_mut().skip(1);
-            if let Some([_, _, _, value]) = entries.find(|entry| entry[0] == RASTER_TYPE) {
-                *value = PIXEL_IS_AREA;
-            }
-            return Some(keys);
-        }
-        let (model, key, text) = match (crs.epsg.and_then(|code| u16::try_from(code).ok()), crs.measure) {
-            (Some(code), Some(Measure::Degrees { .. })) => {
-                (GEOGRAPHIC_MODEL, [GEOGRAPHIC_CRS, 0, 1, code], String::new())
-            }
-            (Some(code), _) => (PROJECTED_MODEL, [PROJECTED_CRS, 0, 1, code], String::new()),
-            (None, _) => {
-                let text = format!(
-                    "{WKT_PREFIX}{}|",
-                    crs.wkt.as_ref()?.replace(|c: char| !c.is_ascii() || c.is_control() || c == '|', " ")
-                );
-                (USER_DEFINED, [PROJECTED_CITATION, tag::ASCII_PARAMS, text.len().try_into().ok()?, 0], text)
-            }
-        };
-        let directory =
-            [[1, 1, 0, 3], [MODEL_TYPE, 0, 1, model], [RASTER_TYPE, 0, 1, PIXEL_IS_AREA], key].concat();
-        Some(Self { directory, doubles: Vec::new(), text })
-    }
-
     pub(crate) fn is_point(&self) -> bool {
         self.short(RASTER_TYPE) == Some(PIXEL_IS_POINT)
     }

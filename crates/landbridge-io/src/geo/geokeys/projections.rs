@@ -24,7 +24,7 @@ const OBLIQUE: &[Parameter] = &[CENTRE_LATITUDE, CENTRE_LONGITUDE, AZIMUTH, GRID
 const EASTING: Parameter = ("false_easting", &[3082, 3086, 3090], 0.0);
 const NORTHING: Parameter = ("false_northing", &[3083, 3087, 3091], 0.0);
 
-/// For a CRS whose unit is so many `metres`.
+/// The projection that the keys define, for a CRS whose unit is so many `metres`.
 pub(super) fn describe(keys: &GeoKeys, metres: f64) -> Option<Projection> {
     if let Some(code @ (16001..=16060 | 16101..=16160)) = keys.short(PROJECTION) {
         return Projection::utm(code % 100, code > 16100, metres);

@@ -7,16 +7,16 @@ use terrio_crs::SpatialRef;
 
 use crate::error::{Result, bail};
 use crate::geo::crs::Crs;
-use crate::geo::wkt::Node;
+use crate::geo::wkt::WktNode;
 
 /// The library's form of a CRS, or the reason why it would not be trusted.
 pub(super) fn of(crs: &Crs) -> Result<SpatialRef> {
-    let Some(root) = crs.to_wkt().and_then(Node::parse) else {
+    let Some(root) = crs.to_wkt().and_then(WktNode::parse) else {
         bail!("the file does not say enough about {crs}")
     };
     // Heights play no part, but the datum shift that a bound CRS adds does.
-    let is_bound = |node: &Node<'_>| {
-        node.is(&["BOUNDCRS"]) && node.child(&["SOURCECRS"]).and_then(Node::horizontal).is_some()
+    let is_bound = |node: &WktNode<'_>| {
+        node.is(&["BOUNDCRS"]) && node.child(&["SOURCECRS"]).and_then(WktNode::horizontal).is_some()
     };
     let node = root.find(&is_bound).or(root.horizontal()).unwrap_or(&root);
     let method = node.method();
@@ -33,42 +33,37 @@ pub(super) fn of(crs: &Crs) -> Result<SpatialRef> {
     if may_count_westwards(node, &method) {
         bail!("the axes of {crs} may point west, which is supported only for the usual EPSG codes");
     }
-    let mends: [fn(&Node<'_>) -> Option<String>; 3] =
+    let mends: [fn(&WktNode<'_>) -> Option<String>; 3] =
         [meridian_in_own_unit, behrmann_spelt_out, skew_as_hotine];
     let text = mends.into_iter().fold(node.without_code(), |text, mend| {
-        Node::parse(&text).and_then(|node| mend(&node)).unwrap_or(text)
+        WktNode::parse(&text).and_then(|node| mend(&node)).unwrap_or(text)
     });
     Ok(SpatialRef::from_wkt(&text))
-}
-
-/// The well-known text of a code that our own table lacks: a compound CRS's, or one of ESRI's.
-pub(in crate::geo) fn of_other_code(code: u32) -> Option<String> {
-    SpatialRef::from_epsg(code).or_else(|_| SpatialRef::from_esri(code)).ok()?.wkt
 }
 
 /// Whether the library has this very code. For a withdrawn one it has the replacement, which may differ.
 fn is_listed(code: u32) -> bool {
     let listed = SpatialRef::from_epsg(code).ok().and_then(|listed| listed.wkt);
-    listed.as_deref().and_then(Node::parse).is_some_and(|node| node.epsg_code() == Some(code))
+    listed.as_deref().and_then(WktNode::parse).is_some_and(|node| node.epsg_code() == Some(code))
 }
 
-fn is_on_sphere(node: &Node<'_>) -> bool {
+fn is_on_sphere(node: &WktNode<'_>) -> bool {
     node.ellipsoid().is_some_and(|ellipsoid| ellipsoid.number(2) == Some(0.0))
 }
 
 /// The library heeds a westward axis only where the method's name announces it. And a Krovak projection that
 /// says nothing of its axes is read one way round by some programs, and the other way by the rest.
-fn may_count_westwards(node: &Node<'_>, method: &str) -> bool {
+fn may_count_westwards(node: &WktNode<'_>, method: &str) -> bool {
     let has_axes = node.find(&|node| node.is(&["AXIS"]) || node.plain_name() == "xscale").is_some();
     (node.counts_westwards() && !method.ends_with("southorientated")) || (method == "krovak" && !has_axes)
 }
 
 /// Without its code, the library would shift this projection's datum as if the Earth were a sphere.
-fn web_mercator(node: &Node<'_>, crs: &Crs) -> Result<SpatialRef> {
+fn web_mercator(node: &WktNode<'_>, crs: &Crs) -> Result<SpatialRef> {
     let is_on_wgs84 = node.ellipsoid().is_some_and(|ellipsoid| {
         ellipsoid.number(1) == Some(6378137.0) && ellipsoid.plain_name().starts_with("wgs")
     });
-    let is_changed = |node: &Node<'_>| {
+    let is_changed = |node: &WktNode<'_>| {
         let usual = if node.plain_name().starts_with("scale") { 1.0 } else { 0.0 };
         node.is(&["PARAMETER", "PRIMEM"]) && node.number(1) != Some(usual)
     };
@@ -79,7 +74,7 @@ fn web_mercator(node: &Node<'_>, crs: &Crs) -> Result<SpatialRef> {
 }
 
 /// GDAL and ArcGIS write a prime meridian in degrees, but the library reads it in the CRS's own unit.
-fn meridian_in_own_unit(node: &Node<'_>) -> Option<String> {
+fn meridian_in_own_unit(node: &WktNode<'_>) -> Option<String> {
     let base = node.find(&|node| node.is(&["GEOGCS"]))?;
     let meridian = base.child(&["PRIMEM"])?;
     let degrees_per_unit = base.child(&["UNIT"])?.number(1)?.to_degrees();
@@ -89,7 +84,7 @@ fn meridian_in_own_unit(node: &Node<'_>) -> Option<String> {
 }
 
 /// ArcGIS's name for the cylindrical equal-area projection that is true at 30 degrees.
-fn behrmann_spelt_out(node: &Node<'_>) -> Option<String> {
+fn behrmann_spelt_out(node: &WktNode<'_>) -> Option<String> {
     let method = node.child(&["PROJECTION"]).filter(|method| method.plain_name() == "behrmann")?;
     Some(
         node.replacing(method, r#"PROJECTION["Cylindrical_Equal_Area"],PARAMETER["standard_parallel_1",30]"#),
@@ -97,7 +92,7 @@ fn behrmann_spelt_out(node: &Node<'_>) -> Option<String> {
 }
 
 /// ArcGIS's names for the oblique Mercator of Malaysia's grids, and for its angle.
-fn skew_as_hotine(node: &Node<'_>) -> Option<String> {
+fn skew_as_hotine(node: &WktNode<'_>) -> Option<String> {
     let method = node.child(&["PROJECTION"])?;
     let name = match method.plain_name().strip_prefix("rectifiedskeworthomorphic")? {
         "naturalorigin" => "Hotine_Oblique_Mercator",
@@ -105,7 +100,7 @@ fn skew_as_hotine(node: &Node<'_>) -> Option<String> {
         _ => return None,
     };
     let text = node.replacing(method, &format!(r#"PROJECTION["{name}"]"#));
-    let node = Node::parse(&text)?;
+    let node = WktNode::parse(&text)?;
     let angle = node.find(&|node| node.plain_name() == "xyplanerotation")?;
     Some(node.replacing(angle, &format!(r#"PARAMETER["rectified_grid_angle",{}]"#, angle.number(1)?)))
 }

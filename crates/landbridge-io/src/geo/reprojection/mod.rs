@@ -3,7 +3,7 @@
 //! terrio-crs does the arithmetic. It chooses datum shifts as PROJ does when no grid file is installed, and it is
 //! never let look for one, so that every machine gives the same cells.
 
-pub(super) mod definition;
+mod definition;
 
 use std::sync::Once;
 
@@ -11,7 +11,7 @@ use terrio_crs::Transformer;
 
 use crate::error::{Error, Result};
 use crate::geo::crs::Crs;
-use crate::geo::wkt::Node;
+use crate::geo::wkt::WktNode;
 use crate::message::{Warn, message};
 
 /// A point that moves by less than so many metres has only been rounded, between two spellings of one CRS.
@@ -25,7 +25,7 @@ const ROUND_TRIP: f64 = 1e3;
 pub struct Reprojection {
     from: Crs,
     to: Crs,
-    /// There and back, unless the two are the same.
+    /// These lead there and back. There are none if the two CRSs are the same.
     transformers: Option<Box<[Transformer; 2]>>,
 }
 
@@ -103,7 +103,7 @@ fn checked_image(point: [f64; 2], there: &Transformer, back: &Transformer, crs: 
     (metres_between(point, returned, crs) < ROUND_TRIP).then_some(image)
 }
 
-/// Roughly, and only for points that are near each other.
+/// The distance is rough, and holds only for points that are near each other.
 fn metres_between(a: [f64; 2], b: [f64; 2], crs: &Crs) -> f64 {
     let mut across = a[0] - b[0];
     if let Some(turn) = crs.full_turn() {
@@ -116,8 +116,8 @@ fn metres_between(a: [f64; 2], b: [f64; 2], crs: &Crs) -> f64 {
 /// Datums on GRS 80 or WGS 84 lie within metres of each other, and a sphere, such as MODIS's, takes their
 /// latitudes and longitudes as they are.
 fn has_modern_datum(crs: &Crs) -> bool {
-    let root = crs.to_wkt().and_then(Node::parse);
-    let ellipsoid = root.as_ref().and_then(Node::ellipsoid);
+    let root = crs.to_wkt().and_then(WktNode::parse);
+    let ellipsoid = root.as_ref().and_then(WktNode::ellipsoid);
     ellipsoid
         .is_some_and(|ellipsoid| ellipsoid.number(1) == Some(6378137.0) || ellipsoid.number(2) == Some(0.0))
 }

@@ -11,7 +11,7 @@ use crate::raster::number::Number;
 use crate::raster::window::Window;
 use crate::read::Opener;
 use crate::read::mosaic::tiles::{TileFacts, Tiles};
-use crate::read::mosaic::{Layer, Mosaic, Piece};
+use crate::read::mosaic::{Mosaic, MosaicBand, Piece};
 
 /// How far from the lattice a corner may be, in cells. Headers round their coordinates.
 const TOLERANCE: f64 = 0.01;
@@ -49,7 +49,7 @@ pub(in crate::read) fn open(paths: &[PathBuf], opener: Opener<'_>) -> Result<Ras
             Piece { tile, band, corner: (0, 0), place: place.clone(), nodata }
         };
         let pieces: Vec<_> = indices.iter().zip(&places).map(piece).collect();
-        Layer { nodata: shared_nodata(&pieces), pieces }
+        MosaicBand { nodata: shared_nodata(&pieces), pieces }
     };
     let layers = (0..first.nodata.len()).map(layer).collect();
     let sample_type = facts.iter().fold(first.sample_type, |so_far, tile| so_far.union(tile.sample_type));

@@ -39,8 +39,8 @@ impl Piece {
 }
 
 /// One band of a mosaic.
-struct Layer {
-    /// From the bottom up.
+struct MosaicBand {
+    /// Later pieces lie over earlier ones.
     pieces: Vec<Piece>,
     /// What the cells that no piece covers hold. Without it they are marked as missing.
     nodata: Option<Number>,
@@ -48,7 +48,7 @@ struct Layer {
 
 struct Mosaic {
     tiles: Tiles,
-    layers: Vec<Layer>,
+    layers: Vec<MosaicBand>,
     sample_type: SampleType,
 }
 
@@ -62,7 +62,7 @@ impl Mosaic {
         Ok(raster)
     }
 
-    fn read_layer(&self, layer: &Layer, window: &Window) -> Result<Block<'static>> {
+    fn read_layer(&self, layer: &MosaicBand, window: &Window) -> Result<Block<'static>> {
         let mut canvas = Block::zeros(self.sample_type, window.len())?;
         match layer.nodata.filter(|&nodata| self.sample_type.holds(nodata)) {
             Some(nodata) => canvas.values.fill(0..window.len(), nodata),

@@ -29,9 +29,9 @@ pub(super) struct TileFacts {
     pub(super) format: Format,
     pub(super) shape: (usize, usize),
     pub(super) sample_type: SampleType,
-    /// For each band.
+    /// Each band has its own nodata value.
     pub(super) nodata: Vec<Option<Number>>,
-    /// Those that are not alpha.
+    /// These are the bands that are not alpha.
     pub(super) bands: Range<usize>,
     pub(super) position: Georeference,
     pub(super) palette: Vec<[u8; 3]>,
@@ -46,7 +46,7 @@ pub(super) struct Tiles {
     options: ReadOptions,
     /// How many mosaics lie around this one.
     depth: usize,
-    /// With their indices, the one that was used last at the back.
+    /// The open tiles have their indices, and the one that was used last is at the back.
     open: Mutex<VecDeque<(usize, Arc<Raster<'static>>)>>,
 }
 

@@ -5,14 +5,27 @@ use crate::raster::number::Number;
 /// What stands between the cells of a row.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Separator {
-    /// Such as a comma, a semicolon or a tab. Cells may be empty.
+    /// The mark is a comma, a semicolon or a tab. Cells may be empty.
     Mark(char),
     Spaces,
     /// Each digit is a cell.
     Nothing,
 }
 
+/// Guesses look at so many of a line's fields, so that they take little time and memory for any file.
+const MANY_FIELDS: usize = 1000;
+
 impl Separator {
+    /// The count of a line's fields, up to the last that is not empty.
+    pub(super) fn width(self, text: &str) -> usize {
+        self.split(text).zip(1..).filter(|(field, _)| !field.is_empty()).last().map_or(0, |(_, count)| count)
+    }
+
+    /// The first fields of a line, without the empty ones that end it.
+    pub(super) fn first_fields(self, text: &str) -> Vec<&str> {
+        self.split(text).take(self.width(text).min(MANY_FIELDS)).collect()
+    }
+
     /// The fields of a line, without their quotes and spaces.
     pub(super) fn split(self, text: &str) -> impl Iterator<Item = &str> {
         let trimmed = text.trim_end_matches(may_separate).trim_start();
@@ -69,7 +82,19 @@ pub(in crate::read) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| may_separate(c) || matches!(c, '"' | '\'' | '[' | ']')).filter(|word| !word.is_empty())
 }
 
-/// A cell's value; NaN for nodata.
+/// How much of a line is values, from 0 to 1: by its words, or by its digits if it is one word.
+pub(super) fn numeric_share(text: &str) -> f64 {
+    let words: Vec<_> = words(text).take(MANY_FIELDS).collect();
+    match words[..] {
+        [] => 0.0,
+        [word] if value(word).is_none() => {
+            word.chars().filter(char::is_ascii_digit).count() as f64 / word.chars().count() as f64
+        }
+        _ => words.iter().filter(|word| value(word).is_some()).count() as f64 / words.len() as f64,
+    }
+}
+
+/// A cell's value, which is NaN for nodata.
 #[inline]
 pub(super) fn value(field: &str) -> Option<Number> {
     const NODATA: [&str; 8] = ["", "NA", "N/A", "#N/A", "<NA>", "null", "None", "--"];

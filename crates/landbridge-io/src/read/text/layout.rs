@@ -1,41 +1,17 @@
 //! Where a text grid's cells are and how they are written: what guessing hands to parsing.
 
-use std::borrow::Cow;
 use std::ops::Range;
-
-use landbridge_support::memory::gather;
 
 use crate::error::{Result, bail};
 use crate::read::text::fields::{self, Separator};
 use crate::read::text::line::Line;
 
 pub(super) struct Layout<'a> {
-    /// At least one.
-    pub(super) rows: Vec<Row<'a>>,
+    /// There is at least one row. One in brackets may run over several lines.
+    pub(super) rows: Vec<Line<'a>>,
     pub(super) syntax: CellSyntax,
     /// The size that the file claims, and the line on which the grid ends.
     pub(super) size: Option<(Size, usize)>,
-}
-
-impl Layout<'_> {
-    pub(super) fn into_owned(self) -> Result<Layout<'static>> {
-        let rows =
-            self.rows.into_iter().map(|row| Row { line: row.line, text: row.text.into_owned().into() });
-        Ok(Layout { rows: gather(rows)?, syntax: self.syntax, size: self.size })
-    }
-}
-
-/// The text of one row of the map.
-pub(super) struct Row<'a> {
-    /// The line on which it begins.
-    pub(super) line: usize,
-    pub(super) text: Cow<'a, str>,
-}
-
-impl<'a> From<Line<'a>> for Row<'a> {
-    fn from(line: Line<'a>) -> Self {
-        Self { line: line.number, text: line.text.into() }
-    }
 }
 
 pub(super) enum CellSyntax {
@@ -58,12 +34,12 @@ impl CellSyntax {
 }
 
 /// Refuses the row at `index` if its `cells` are not as many as the first row's.
-pub(super) fn check_width(rows: &[Row<'_>], index: usize, cells: usize, first_cells: usize) -> Result<()> {
+pub(super) fn check_width(rows: &[Line<'_>], index: usize, cells: usize, first_cells: usize) -> Result<()> {
     if cells != first_cells {
         let hint =
             if index + 1 == rows.len() && cells < first_cells { ": is the file cut short?" } else { "" };
-        bail!(line rows[index].line =>
-            "this row has {cells} cells, but the row on line {} has {first_cells}{hint}", rows[0].line);
+        bail!(line rows[index].number =>
+            "this row has {cells} cells, but the row on line {} has {first_cells}{hint}", rows[0].number);
     }
     Ok(())
 }

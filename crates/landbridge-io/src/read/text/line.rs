@@ -6,12 +6,14 @@ use std::io::{self, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Result, bail};
+use crate::message::{Message, quoted};
 use crate::read::input::Input;
+use crate::read::text::fields::numeric_share;
 
 /// A line, without its end.
 #[derive(Clone, Copy)]
 pub(in crate::read) struct Line<'a> {
-    /// From 1.
+    /// Lines count from 1.
     pub(in crate::read) number: usize,
     pub(in crate::read) text: &'a str,
 }
@@ -33,13 +35,22 @@ impl Line<'_> {
         self.text.trim_start().starts_with('"') && self.text.matches('"').count() == 2
     }
 
+    pub(super) fn is_mostly_numbers(&self) -> bool {
+        numeric_share(self.text) >= 0.5
+    }
+
+    /// The warning that it is left out.
+    pub(super) fn skipped_as_title(&self) -> Message {
+        format!("line {} is skipped as a title: {}", self.number, quoted(self.text.trim())).into()
+    }
+
     /// How many characters it has.
     pub(super) fn width(&self) -> usize {
         self.text.chars().count()
     }
 }
 
-/// UTF-8, or UTF-16 with a byte order mark. Other bytes become U+FFFD.
+/// Decodes UTF-8, or UTF-16 with a byte order mark. Other bytes become U+FFFD.
 pub(in crate::read) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }

@@ -11,6 +11,7 @@ pub(super) mod line;
 mod numbers;
 mod sniff;
 pub(super) mod symbols;
+pub(crate) mod table;
 
 use landbridge::Control;
 use landbridge_support::job::Job;
@@ -32,7 +33,9 @@ pub(super) fn read(
 ) -> Result<Raster<'static>> {
     // Sniffing and parsing each go over the text once.
     let job = Job::new(control, "reading", 2 * text.len());
-    let Layout { rows, syntax, size } = sniff::Sniffer { header, job: &job, warn }.sniff(text, format)?;
+    let mut unquoted = Vec::new();
+    let Layout { rows, syntax, size } =
+        sniff::Sniffer { header, job: &job, warn }.sniff(text, format, &mut unquoted)?;
     let header = match size {
         Some((size, _)) if size.cols.is_some() => TextHeader::RowsAndColumns,
         Some(_) => TextHeader::Rows,

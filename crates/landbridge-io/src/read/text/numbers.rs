@@ -12,10 +12,11 @@ use crate::raster::format::Format;
 use crate::raster::number::{Number, parse_decimal};
 use crate::raster::values::{Block, SampleType, Values};
 use crate::read::text::fields::{self, Separator};
-use crate::read::text::layout::{Row, check_width};
+use crate::read::text::layout::check_width;
+use crate::read::text::line::Line;
 
 pub(super) fn parse(
-    rows: &[Row<'_>],
+    rows: &[Line<'_>],
     separator: Separator,
     columns: Range<usize>,
     job: &Job<'_>,
@@ -25,9 +26,10 @@ pub(super) fn parse(
     let mut first_cells = 0;
     for (index, row) in rows.iter().enumerate() {
         let before = values.len();
-        for (field, position) in separator.split(&row.text).zip(1..).take(columns.end).skip(columns.start) {
+        for (field, position) in separator.split(row.text).zip(1..).take(columns.end).skip(columns.start) {
             let value = parser.parse(field).map_err(|why| {
-                Error::data(message![quoted(field), ", value {position} of the row, ", why]).on_line(row.line)
+                Error::data(message![quoted(field), ", value {position} of the row, ", why])
+                    .on_line(row.number)
             })?;
             values.push(value)?;
         }
@@ -38,14 +40,14 @@ pub(super) fn parse(
         job.advance(row.text.len())?;
     }
     if first_cells != columns.len() {
-        bail!(line rows[0].line => "this row has {first_cells} cells, but the header names {}", columns.len());
+        bail!(line rows[0].number => "this row has {first_cells} cells, but the header names {}", columns.len());
     }
     values.into_raster((rows.len(), columns.len()))
 }
 
 struct FieldParser {
     separator: Separator,
-    /// That of the first fraction, which all others must share.
+    /// All fractions must have the mark of the first.
     decimal_mark: Option<char>,
 }
 
@@ -90,7 +92,7 @@ struct ValueList {
     bytes: Vec<u8>,
     integers: Vec<i64>,
     floats: Vec<f64>,
-    /// As far as the last value that is nodata.
+    /// These flags reach as far as the last value that is nodata.
     missing: Vec<bool>,
 }
 

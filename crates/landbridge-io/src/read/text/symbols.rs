@@ -10,9 +10,10 @@ use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::value_set::Alphabet;
 use crate::raster::values::{Block, SampleType, Values};
-use crate::read::text::layout::{Row, check_width};
+use crate::read::text::layout::check_width;
+use crate::read::text::line::Line;
 
-pub(super) fn parse(rows: &[Row<'_>], separator: Option<char>, job: &Job<'_>) -> Result<Raster<'static>> {
+pub(super) fn parse(rows: &[Line<'_>], separator: Option<char>, job: &Job<'_>) -> Result<Raster<'static>> {
     let width = rows[0].text.chars().count();
     for (index, row) in rows.iter().enumerate() {
         check_width(rows, index, row.text.chars().count(), width)?;

@@ -28,21 +28,21 @@ const LANGUAGE_DRIVERS: [(&[u8], u16); 14] = [
     (&[0xcc], 1257),
 ];
 
-pub(super) struct Table {
-    /// Without the values of deleted records.
+pub(super) struct DbfTable {
+    /// The fields leave out the values of deleted records.
     pub(super) fields: Vec<Field>,
-    /// For each record. The shape of a deleted one is still in the `.shp` file.
+    /// Each record has a flag. The shape of a deleted one is still in the `.shp` file.
     pub(super) is_deleted: Vec<bool>,
 }
 
-struct Column {
+struct DbfColumn {
     field: Field,
     type_letter: u8,
     width: usize,
 }
 
 /// `code_page` is the text of the `.cpg` part.
-pub(super) fn read(dbf: &[u8], code_page: Option<&str>) -> Result<Table> {
+pub(super) fn read(dbf: &[u8], code_page: Option<&str>) -> Result<DbfTable> {
     let mut header = Bytes::little_endian(dbf);
     header.take(4)?;
     let record_count = header.unsigned(4)?;
@@ -56,7 +56,7 @@ pub(super) fn read(dbf: &[u8], code_page: Option<&str>) -> Result<Table> {
         header.take(header_len.saturating_sub(DESCRIPTOR_LEN))?.as_chunks::<DESCRIPTOR_LEN>();
     let descriptors = descriptors.iter().take_while(|descriptor| descriptor[0] != END_OF_DESCRIPTORS);
     let mut columns: Vec<_> = descriptors
-        .map(|descriptor| Column {
+        .map(|descriptor| DbfColumn {
             field: Field::named(encoding.decode(unpadded(&descriptor[..11])).0),
             type_letter: descriptor[11],
             width: descriptor[16].into(),
@@ -74,13 +74,13 @@ pub(super) fn read(dbf: &[u8], code_page: Option<&str>) -> Result<Table> {
         let mut record = Bytes::little_endian(records.take(record_len)?);
         let is_live = record.byte()? != b'*';
         push(&mut is_deleted, !is_live)?;
-        for Column { field, type_letter, width } in columns.iter_mut().filter(|_| is_live) {
+        for DbfColumn { field, type_letter, width } in columns.iter_mut().filter(|_| is_live) {
             let bytes = unpadded(record.take(*width)?);
             field.has_guessed_text |= declared.is_none() && !bytes.is_ascii();
             push(&mut field.values, value(*type_letter, &encoding.decode(bytes).0))?;
         }
     }
-    Ok(Table { fields: columns.into_iter().map(|column| column.field).collect(), is_deleted })
+    Ok(DbfTable { fields: columns.into_iter().map(|column| column.field).collect(), is_deleted })
 }
 
 /// A `.cpg` file may say `UTF-8`, `1252`, `ANSI 1251`, `CP936` or `88591`.

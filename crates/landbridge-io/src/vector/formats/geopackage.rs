@@ -16,7 +16,7 @@ use crate::vector::formats::{choose_layer, decode, wkb};
 use crate::vector::shapes::Shapes;
 
 /// A row of `gpkg_geometry_columns`.
-struct Layer {
+struct FeatureTable {
     table: String,
     geometry_column: String,
     srs_id: i64,
@@ -48,14 +48,14 @@ fn open(path: &Path) -> Result<Connection> {
     Connection::open_with_flags(format!("file:{escaped}?immutable={is_immutable}"), flags).map_err(unreadable)
 }
 
-fn layers(database: &Connection) -> rusqlite::Result<Vec<Layer>> {
+fn layers(database: &Connection) -> rusqlite::Result<Vec<FeatureTable>> {
     if !database.table_exists(None, "gpkg_geometry_columns")? {
         return Ok(Vec::new());
     }
     let mut query = database.prepare("SELECT table_name, column_name, srs_id FROM gpkg_geometry_columns")?;
     query
         .query_map([], |row| {
-            Ok(Layer { table: row.get(0)?, geometry_column: row.get(1)?, srs_id: row.get(2)? })
+            Ok(FeatureTable { table: row.get(0)?, geometry_column: row.get(1)?, srs_id: row.get(2)? })
         })?
         .collect()
 }
@@ -81,7 +81,7 @@ fn crs(database: &Connection, srs_id: i64) -> Result<Option<Crs>> {
     }
 }
 
-fn features(database: &Connection, layer: &Layer, job: &Job<'_>) -> Result<Shapes> {
+fn features(database: &Connection, layer: &FeatureTable, job: &Job<'_>) -> Result<Shapes> {
     let query = format!(r#"SELECT * FROM "{}""#, layer.table.replace('"', r#""""#));
     let mut query = database.prepare(&query).map_err(unreadable)?;
     let geometry_column = query.column_index(&layer.geometry_column).map_err(unreadable)?;

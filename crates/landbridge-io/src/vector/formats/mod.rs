@@ -23,14 +23,14 @@ use crate::vector::shapes::{Shapes, choose, listed};
 const EXTENSIONS: [&str; 12] =
     ["gpkg", "shp", "zip", "shz", "geojson", "kml", "kmz", "gml", "fgb", "gdb", "parquet", "gpx"];
 
-enum Format {
+enum ShapeFormat {
     GeoPackage,
     Shapefile,
     Zip,
     GeoJson,
 }
 
-impl Format {
+impl ShapeFormat {
     fn of(path: &Path) -> Result<Option<Self>> {
         if shapefile::is_part(path) {
             return Ok(Some(Self::Shapefile));
@@ -52,7 +52,7 @@ impl Format {
 }
 
 pub(super) fn is_shapes(path: &Path) -> bool {
-    has_extension(path, &EXTENSIONS) || (path.is_file() && matches!(Format::of(path), Ok(Some(_))))
+    has_extension(path, &EXTENSIONS) || (path.is_file() && matches!(ShapeFormat::of(path), Ok(Some(_))))
 }
 
 /// The file, with the other parts of a shapefile.
@@ -61,11 +61,11 @@ pub(super) fn files(path: &Path) -> Vec<PathBuf> {
 }
 
 pub(super) fn read(path: &Path, layer: Option<&str>, job: &Job<'_>) -> Result<Shapes> {
-    match Format::of(path)? {
-        Some(Format::GeoPackage) => geopackage::read(path, layer, job),
-        Some(Format::Shapefile) => shapefile::read(path, job),
-        Some(Format::Zip) => shapefile::read_zipped(path, layer, job),
-        Some(Format::GeoJson) => geojson::parse(&decode(&fs::read(path)?), Crs::from_epsg(4326), job),
+    match ShapeFormat::of(path)? {
+        Some(ShapeFormat::GeoPackage) => geopackage::read(path, layer, job),
+        Some(ShapeFormat::Shapefile) => shapefile::read(path, job),
+        Some(ShapeFormat::Zip) => shapefile::read_zipped(path, layer, job),
+        Some(ShapeFormat::GeoJson) => geojson::parse(&decode(&fs::read(path)?), Crs::from_epsg(4326), job),
         None => bail!(
             "this is not a GeoPackage, a shapefile or GeoJSON. \
              GDAL converts other formats: ogr2ogr shapes.gpkg FILE"

@@ -82,7 +82,7 @@ fn assemble(job: &Job<'_>, mut part: impl FnMut(&str) -> Result<Option<Vec<u8>>>
     let code_page = code_page.as_deref().map(decode);
     let table = match part("dbf")? {
         Some(dbf) => dbf::read(&dbf, code_page.as_deref()).map_err(in_part("dbf"))?,
-        None => dbf::Table { fields: Vec::new(), is_deleted: vec![false; records.len()] },
+        None => dbf::DbfTable { fields: Vec::new(), is_deleted: vec![false; records.len()] },
     };
     if table.is_deleted.len() != records.len() {
         bail!("it has {} shapes, but its .dbf file has {} records", records.len(), table.is_deleted.len());

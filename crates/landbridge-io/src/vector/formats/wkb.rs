@@ -20,16 +20,16 @@ const MAX_DEPTH: usize = 32;
 
 /// Adds the parts of one geometry.
 pub(super) fn read(wkb: &[u8], geometry: &mut Geometry, feature: u32) -> Result<()> {
-    Reader { bytes: Bytes::little_endian(wkb), geometry, feature }.read_geometry(0)
+    WkbReader { bytes: Bytes::little_endian(wkb), geometry, feature }.read_geometry(0)
 }
 
-struct Reader<'a> {
+struct WkbReader<'a> {
     bytes: Bytes<'a>,
     geometry: &'a mut Geometry,
     feature: u32,
 }
 
-impl Reader<'_> {
+impl WkbReader<'_> {
     /// The type of the next geometry, and how many coordinates its points have.
     fn read_header(&mut self) -> Result<(usize, usize)> {
         self.bytes.is_big_endian = self.bytes.byte()? == 0;

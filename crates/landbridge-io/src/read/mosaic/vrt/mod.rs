@@ -19,7 +19,7 @@ use crate::read::Opener;
 use crate::read::auxiliary::{children, parse_crs, parse_nodata, parse_nodata_colour, text_of, transform};
 use crate::read::mosaic::tiles::Tiles;
 use crate::read::mosaic::vrt::sources::{BandSource, repeats_own_masks};
-use crate::read::mosaic::{Layer, Mosaic};
+use crate::read::mosaic::{Mosaic, MosaicBand};
 
 const CONVERT: &str = "Convert it with: gdal_translate -co COMPRESS=DEFLATE -co TILED=YES in.vrt out.tif";
 
@@ -132,7 +132,7 @@ fn assemble(
                 pieces.push(piece);
             }
         }
-        Ok(Layer { pieces, nodata: named_nodata.or(band.nodata) })
+        Ok(MosaicBand { pieces, nodata: named_nodata.or(band.nodata) })
     };
     let layers = bands.iter().map(layer).collect::<Result<_>>()?;
     let sample_type = bands.iter().fold(bands[0].sample_type, |so_far, band| so_far.union(band.sample_type));

@@ -22,9 +22,9 @@ const FARTHEST: f64 = 1e12;
 
 pub(super) struct BandSource {
     pub(super) path: PathBuf,
-    /// From 0.
+    /// Bands count from 0.
     band: usize,
-    /// For the rows, and for the columns.
+    /// The first shift is of the rows, and the second of the columns.
     shifts: [Shift; 2],
     nodata: Option<Number>,
 }

@@ -4,71 +4,44 @@ use landbridge_support::memory::push;
 
 use crate::error::{Result, bail};
 use crate::message::quoted;
-use crate::read::text::fields::{self, may_separate};
+use crate::read::text::fields;
 use crate::read::text::line::{Line, lines};
 
-/// What may follow the last bracket: the rest of NumPy's `array(...)`, or of a JSON object.
+/// The rest of NumPy's `array(...)`, or of a JSON object, may follow the last bracket.
 const ENDINGS: [&str; 4] = [")", "dtype=", "shape=", "}"];
 
 /// Whether a line begins a list of values, as against a title that has a bracket.
 pub(super) fn opens(line: &Line<'_>) -> bool {
     let Some((before, after)) = line.text.split_once('[') else { return false };
     let is_code = before.trim().is_empty() || before.trim_end().ends_with(['(', '=']);
-    is_code
-        && fields::words(after).next().is_none_or(|word| fields::value(word).is_some())
-        && !line.is_comment()
+    is_code && !line.is_comment() && fields::words(after).take(1).all(|word| fields::value(word).is_some())
 }
 
-/// The text inside each innermost pair of brackets from `first_line` on. A row may run over several lines.
-pub(super) fn rows(text: &str, first_line: usize) -> Result<Vec<Line<'_>>> {
-    let symbols = lines(text).skip(first_line - 1).flat_map(|line| {
-        let start = line.text.as_ptr().addr() - text.as_ptr().addr();
-        line.text.char_indices().map(move |(at, symbol)| (line.number, start + at, symbol))
-    });
-    let mut rows = Vec::new();
-    let mut depth = 0;
-    let mut row_depth = None;
-    // The line and offset after the last bracket, if that opened one.
-    let mut row: Option<(usize, usize)> = None;
-    // The text from the first word since the last bracket. It is stray unless that opened a row.
-    let mut word: Option<Line<'_>> = None;
-    for (number, at, symbol) in symbols.skip_while(|&(.., symbol)| symbol != '[') {
-        match symbol {
-            '[' => {
-                refuse_stray(word)?;
-                depth += 1;
-                row = Some((number, at + 1));
+/// The text inside each innermost pair of brackets, from the line `opening` of `text` on.
+pub(super) fn rows<'t>(text: &'t str, opening: Line<'t>) -> Result<Vec<Line<'t>>> {
+    let start = opening.text.as_ptr().addr() - text.as_ptr().addr() + opening.text.find('[').unwrap_or(0);
+    let (mut rows, mut number, mut depth, mut is_in_row) = (Vec::new(), opening.number, 0, false);
+    for piece in text[start..].split_inclusive(['[', ']']) {
+        let first_word = |line: Line<'t>| Some((number + line.number - 1, fields::words(line.text).next()?));
+        match lines(piece).find_map(first_word) {
+            _ if is_in_row && piece.ends_with(']') => {
+                push(&mut rows, Line { number, text: &piece[..piece.len() - 1] })?;
             }
-            ']' if depth == 0 => bail!(line number => "this bracket closes nothing"),
-            ']' => {
-                if let Some((number, start)) = row.take() {
-                    if depth > 2 || *row_depth.get_or_insert(depth) != depth {
-                        bail!(line number => "the brackets do not make a map of two dimensions");
-                    }
-                    push(&mut rows, Line { number, text: &text[start..at] })?;
-                    word = None;
-                }
-                refuse_stray(word)?;
-                depth -= 1;
+            Some((number, word)) if depth > 0 || !ENDINGS.iter().any(|end| word.starts_with(end)) => {
+                let hint = if word == "..." { ". NumPy has left cells out: use numpy.save" } else { "" };
+                bail!(line number => "{} stands outside the brackets of a row{hint}", quoted(word))
             }
-            _ if may_separate(symbol) => {}
-            _ => word = word.or(Some(Line { number, text: &text[at..] })),
+            _ => {}
+        }
+        number += lines(piece).count() - 1;
+        is_in_row = piece.ends_with('[');
+        depth += i32::from(is_in_row) - i32::from(piece.ends_with(']'));
+        if !(0..=2).contains(&depth) {
+            bail!(line number => "the brackets do not make a map of two dimensions");
         }
     }
     if depth > 0 {
-        bail!(line lines(text).count() => "the file is cut short: a bracket is not closed");
+        bail!(line number => "the file is cut short: a bracket is not closed");
     }
-    refuse_stray(word.filter(|word| !ENDINGS.iter().any(|ending| word.text.starts_with(ending))))?;
     Ok(rows)
-}
-
-/// Refuses the word that `stray` begins with, which is in no row.
-fn refuse_stray(stray: Option<Line<'_>>) -> Result<()> {
-    let Some(Line { number, text }) = stray else { return Ok(()) };
-    match text.split(|c: char| c.is_whitespace() || ",[]".contains(c)).next().unwrap_or_default() {
-        "..." => {
-            bail!(line number => "NumPy has left cells out at '...': save the array with numpy.save or numpy.savetxt")
-        }
-        word => bail!(line number => "{} stands outside the brackets of a row", quoted(word)),
-    }
 }

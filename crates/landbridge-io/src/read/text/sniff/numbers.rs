@@ -5,16 +5,12 @@ use std::ops::Range;
 use landbridge_support::memory::gather;
 
 use crate::error::{Result, bail};
-use crate::read::text::fields::{self, Separator};
-use crate::read::text::layout::{CellSyntax, Layout, Row, Size};
+use crate::read::text::fields::{self, Separator, numeric_share};
+use crate::read::text::layout::{CellSyntax, Layout, Size};
 use crate::read::text::line::Line;
 use crate::read::text::sniff::names::ColumnNames;
-use crate::read::text::sniff::preamble::PreambleSniffer;
-use crate::read::text::sniff::sample::{is_mostly_numbers, numeric_share};
-use crate::read::text::sniff::{Sniffer, brackets, separator};
 
-/// A line of up to so many digits may well be one number, in a grid of one column.
-const DIGITS_OF_A_NUMBER: usize = 5;
+use crate::read::text::sniff::{Sniffer, brackets, separator};
 
 impl Sniffer<'_> {
     /// `lines` are those of `text`, which is needed only for rows in brackets.
@@ -28,8 +24,8 @@ impl Sniffer<'_> {
         }
         let separator = separator::of_numbers(without_size_line(&filled));
         let filled = self.without_last_comments(&filled);
-        let preamble = PreambleSniffer::new(self, separator, filled).sniff(filled);
-        let (first, last) = match filled[preamble.lines..] {
+        let preamble = self.preamble(filled, separator);
+        let (first, last) = match filled[preamble.line_count..] {
             [] => bail!(line filled[0].number => "no row follows the header"),
             [only] => (only.number, only.number),
             [first, .., last] => (first.number, last.number),
@@ -45,21 +41,25 @@ impl Sniffer<'_> {
             (self.warn)(note.into());
         }
         let columns = self.columns(&rows, separator, preamble.names)?;
-        if separator == Separator::Nothing && look_like_numbers(&rows, columns.len()) {
+        // A few digits could be one number. But that does not begin with 0, and only 0 and 1 is a mask.
+        let could_be_number = |row: &Line<'_>| separator.split(row.text).next() != Some("0");
+        let has_other_digit = |row: &Line<'_>| row.text.contains(|c| ('2'..='9').contains(&c));
+        if separator == Separator::Nothing
+            && columns.len() <= 5
+            && rows.iter().all(could_be_number)
+            && rows.iter().any(has_other_digit)
+        {
             (self.warn)("each digit is read as a cell of its own, since the lines have no separators".into());
         }
-        Ok(Layout {
-            rows: gather(rows.into_iter().map(Row::from))?,
-            syntax: CellSyntax::Numbers { separator, columns },
-            size: preamble.size.map(|size| (size, last)),
-        })
+        let size = preamble.size.map(|size| (size, last));
+        Ok(Layout { rows, syntax: CellSyntax::Numbers { separator, columns }, size })
     }
 
     fn without_last_comments<'a, 't>(&self, mut lines: &'a [Line<'t>]) -> &'a [Line<'t>] {
         while let [rest @ .., last] = lines
             && !rest.is_empty()
             && last.is_comment()
-            && !is_mostly_numbers(last.text)
+            && !last.is_mostly_numbers()
         {
             (self.warn)(format!("line {} is skipped as a comment", last.number).into());
             lines = rest;
@@ -76,13 +76,13 @@ impl Sniffer<'_> {
             } else if numeric_share(line.text) > 0.5 && !line.is_comment() {
                 bail!(line line.number => "this row has no brackets, but line {} has", lines[opening].number);
             } else {
-                self.warn_of_title(line);
+                (self.warn)(line.skipped_as_title());
             }
         }
-        let rows = brackets::rows(text, lines[opening].number)?;
+        let rows = brackets::rows(text, lines[opening])?;
         let separator = separator::first_present(&[','], &gather(rows.iter().map(|row| row.text))?);
         let columns = self.columns(&rows, separator, ColumnNames::default())?;
-        let rows = gather(rows.into_iter().map(Row::from))?;
+
         Ok(Layout { rows, syntax: CellSyntax::Numbers { separator, columns }, size })
     }
 
@@ -117,15 +117,4 @@ fn without_size_line<'a, 't>(lines: &'a [Line<'t>]) -> &'a [Line<'t>] {
         }
         _ => lines,
     }
-}
-
-/// Whether rows of `width` digits could each be one number. Those do not begin with 0, and only 0 and 1 is a mask.
-fn look_like_numbers(rows: &[Line<'_>], width: usize) -> bool {
-    let is_number = |row: &Line<'_>| {
-        let digits: String = Separator::Nothing.split(row.text).collect();
-        digits.len() == width && !digits.starts_with('0') && digits.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    width <= DIGITS_OF_A_NUMBER
-        && rows.iter().all(is_number)
-        && rows.iter().any(|row| row.text.contains(|c| ('2'..='9').contains(&c)))
 }

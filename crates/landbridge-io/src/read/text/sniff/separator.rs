@@ -2,12 +2,12 @@
 
 use crate::read::text::fields::{self, Separator, may_separate};
 use crate::read::text::line::Line;
-use crate::read::text::sniff::sample::{FEW_ROWS, is_mostly_numbers};
+use crate::read::text::sniff::FEW_ROWS;
 
-/// The one that most of the last rows have between their numbers. Semicolons and tabs are tried before commas,
+/// The separator that most of the last rows have between their numbers. Semicolons and tabs are tried before commas,
 /// which beside them are decimal marks.
 pub(super) fn of_numbers(rows: &[Line<'_>]) -> Separator {
-    let numeric = rows.iter().rev().filter(|row| is_mostly_numbers(row.text));
+    let numeric = rows.iter().rev().filter(|row| row.is_mostly_numbers());
     let rows: Vec<_> = numeric.take(FEW_ROWS).map(|row| row.text.trim_matches([' ', '\u{a0}'])).collect();
     let most =
         |test: &dyn Fn(&str) -> bool| 2 * rows.iter().filter(|row| test(row)).count() >= rows.len().max(1);
@@ -34,7 +34,7 @@ pub(super) fn of_numbers(rows: &[Line<'_>]) -> Separator {
     }
 }
 
-/// Several digits, perhaps with a typo, as against one number with a sign, a point or a name.
+/// Whether a word is several digits, perhaps with a typo, as against one number with a sign, a point or a name.
 fn is_packed(word: &str) -> bool {
     word.len() > 1 && (word.bytes().all(|byte| byte.is_ascii_digit()) || fields::value(word).is_none())
 }
@@ -43,11 +43,4 @@ fn is_packed(word: &str) -> bool {
 pub(super) fn first_present(marks: &[char], lines: &[&str]) -> Separator {
     let found = marks.iter().find(|&&mark| lines.iter().any(|line| line.contains(mark)));
     found.map_or(Separator::Spaces, |&mark| Separator::Mark(mark))
-}
-
-/// Whether `mark` is every second character of rows of one length, as it is when it separates symbols.
-pub(super) fn alternates(mark: char, rows: &[Line<'_>]) -> bool {
-    let width = rows.first().map_or(0, Line::width);
-    let has_marks = |row: &Line<'_>| row.text.chars().skip(1).step_by(2).all(|c| c == mark);
-    width >= 3 && width % 2 == 1 && rows.iter().all(|row| has_marks(row) && row.width() == width)
 }

@@ -7,28 +7,28 @@ use crate::read::text::line::Line;
 
 /// One string in quotes.
 struct Quoted {
-    /// The same for the strings of one line, or of one innermost pair of brackets.
+    /// The strings of one line, or of one innermost pair of brackets, share a group.
     group: usize,
     line: usize,
     content: String,
 }
 
-/// The rows without their quotes, each with its line; `None` unless the text is only such strings.
-pub(super) fn rows(lines: &[Line<'_>]) -> Result<Option<Vec<(usize, String)>>> {
-    let Some(strings) = strings(lines)?.filter(|strings| !strings.is_empty()) else { return Ok(None) };
+/// The rows without their quotes, each with its line. There are none unless the text is only such strings.
+pub(super) fn rows(lines: &[Line<'_>]) -> Result<Vec<(usize, String)>> {
+    let strings = strings(lines)?;
     let groups = strings.chunk_by(|a, b| a.group == b.group);
     if strings.iter().all(|string| string.content.chars().count() == 1) {
         let row = |cells: &[Quoted]| (cells[0].line, cells.iter().map(|cell| &cell.content[..]).collect());
-        return Ok(Some(gather(groups.map(row))?));
+        return Ok(gather(groups.map(row))?);
     }
     // Longer strings are rows: all in one list, or one on each line.
     if ![1, strings.len()].contains(&groups.count()) {
-        return Ok(None);
+        return Ok(Vec::new());
     }
-    Ok(Some(gather(strings.into_iter().map(|string| (string.line, string.content)))?))
+    Ok(gather(strings.into_iter().map(|string| (string.line, string.content)))?)
 }
 
-fn strings(lines: &[Line<'_>]) -> Result<Option<Vec<Quoted>>> {
+fn strings(lines: &[Line<'_>]) -> Result<Vec<Quoted>> {
     let mut strings = Vec::new();
     let mut group = 0;
     let mut depth = 0;
@@ -47,13 +47,13 @@ fn strings(lines: &[Line<'_>]) -> Result<Option<Vec<Quoted>>> {
                     group += 1;
                 }
                 ',' | ';' | ' ' | '\t' => {}
-                _ => return Ok(None),
+                _ => return Ok(Vec::new()),
             }
             rest = &rest[len..];
         }
         group += usize::from(depth == 0);
     }
-    Ok((depth == 0).then_some(strings))
+    Ok(if depth == 0 { strings } else { Vec::new() })
 }
 
 /// The string that `text` begins with, and its length there. In code, a backslash escapes.

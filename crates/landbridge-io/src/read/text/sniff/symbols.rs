@@ -6,10 +6,9 @@ use landbridge_support::memory::gather;
 
 use crate::error::{Result, bail};
 use crate::message::Remedy;
-use crate::read::text::layout::{CellSyntax, Layout, Row, Size};
+use crate::read::text::layout::{CellSyntax, Layout, Size};
 use crate::read::text::line::Line;
 use crate::read::text::sniff::Sniffer;
-use crate::read::text::sniff::separator::alternates;
 
 /// What editors and spreadsheets leave at the ends of lines.
 const PADDING: [char; 4] = [' ', '\t', ',', ';'];
@@ -29,7 +28,7 @@ impl Sniffer<'_> {
         let Some(last) = rows.last() else { bail!("the file holds no rows") };
         let size = size.map(|size| (size, last.number));
         let separator = if is_literal { None } else { self.symbol_separator(&mut rows) };
-        let rows = gather(rows.into_iter().map(Row::from))?;
+
         Ok(Layout { rows, syntax: CellSyntax::Symbols { separator }, size })
     }
 
@@ -77,7 +76,7 @@ impl Sniffer<'_> {
         let is_size = |size: &Size| !could_be_row || size.matches(rows.len() - at - 1, width);
         let size = Size::parse(first).filter(|size| self.header != Some(false) && is_size(size));
         if size.is_some() && could_be_row && self.header.is_none() {
-            self.warn_of_header(format!("line {} is read as the map's size", first.number));
+            self.warn_of_header(first, "the map's size");
         }
         if size.is_some() || self.header == Some(true) {
             rows.drain(..=at);
@@ -116,4 +115,11 @@ impl Sniffer<'_> {
             row.text = &row.text[..row.text.char_indices().nth(width).map_or(row.text.len(), |(at, _)| at)];
         }
     }
+}
+
+/// Whether `mark` is every second character of rows of one length, as it is when it separates symbols.
+fn alternates(mark: char, rows: &[Line<'_>]) -> bool {
+    let width = rows.first().map_or(0, Line::width);
+    let has_marks = |row: &Line<'_>| row.text.chars().skip(1).step_by(2).all(|c| c == mark);
+    width >= 3 && width % 2 == 1 && rows.iter().all(|row| has_marks(row) && row.width() == width)
 }
