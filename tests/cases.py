@@ -34,7 +34,7 @@ def assert_keys(found, expected, tolerance):
         for key, value in expected.items():
             assert_keys(found[key], value, tolerance)
     else:
-        assert found == pytest.approx(expected, rel=tolerance)
+        assert found == expected or found == pytest.approx(expected, rel=tolerance)
 
 
 def assert_case_holds(case):
