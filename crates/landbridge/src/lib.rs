@@ -49,9 +49,11 @@ pub use bridges::corridors::{Corridor, Corridors};
 pub use bridges::links::Links;
 pub use bridges::network::Network;
 pub use bridges::options::{BridgeOptions, Route};
+pub use graph::habitat::{Habitat, Ranking};
+pub use graph::habitat_graph::{HabitatGraph, Reachability};
 pub use graph::importance::{Importance, NodeImportance};
 pub use graph::options::{Index, RankOptions};
-pub use graph::{Ranking, rank_graph};
+pub use graph::rank_graph;
 pub use grid::Grid;
 pub use grid::cell::Cell;
 pub use grid::geometry::Geometry;
@@ -69,9 +71,3 @@ pub use regions::table::Region;
 pub use steiner::answers::{Join, Restoration};
 pub use steiner::options::{Budget, JoinOptions, RestoreOptions};
 pub use steiner::sites::Site;
-
-/// Shared with the other landbridge crates. Not part of the public interface: it may change at any time.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::graph::rank_with_forecast;
-}

@@ -17,7 +17,7 @@ use landbridge_support::memory;
 pub(super) struct Link {
     pub(super) ends: [u32; 2],
     pub(super) length: f64,
-    /// What its arcs call it.
+    /// The link's arcs know it by this number.
     pub(super) id: u32,
 }
 

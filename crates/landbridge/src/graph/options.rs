@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::bridges::options::BridgeOptions;
 use landbridge_support::error::{Result, invalid};
+
+/// With no greatest length given, links end where their probability falls to this.
+const LEAST_PROBABILITY: f64 = 0.01;
 
 /// How well two nodes of a graph reach each other. A node's reach to itself is 1, and 0 where no links lead.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
@@ -61,6 +65,18 @@ impl RankOptions {
     /// The chance of crossing a link of `length`: `probability ^ (length / dispersal)`.
     pub fn probability_of(&self, length: f64) -> f64 {
         self.probability.powf(length / self.dispersal)
+    }
+
+    /// The length past which links do not exist. For [`Index::Pc`] it is the
+    /// [greatest length](BridgeOptions::max_length) of `bridges`, or without one the length whose probability is
+    /// 0.01. For [`Index::Iic`] it is the dispersal length, and no other may be given.
+    pub fn max_length(&self, bridges: &BridgeOptions) -> Result<f64> {
+        self.check()?;
+        match (self.index, bridges.max_length) {
+            (Index::Pc, given) => Ok(given.unwrap_or(self.length_with(LEAST_PROBABILITY))),
+            (Index::Iic, None) => Ok(self.dispersal),
+            (Index::Iic, Some(_)) => invalid("for IIC the greatest length of a link is the dispersal length"),
+        }
     }
 
     /// The length of a link, or of a chain of links, that is crossed with `probability`.

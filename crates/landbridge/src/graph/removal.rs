@@ -25,7 +25,7 @@ use bytemuck::Zeroable;
 
 use crate::graph::adjacency::Adjacency;
 use crate::graph::frontier::Frontier;
-use crate::graph::reach::Worth;
+use crate::graph::kernel::TreeWorth;
 use crate::graph::tree::{OUTSIDE, Tree};
 use landbridge_support::bit_set::BitSet;
 use landbridge_support::error::Result;
@@ -42,9 +42,9 @@ struct Crossing {
 
 /// The worth that the source loses without one branch.
 pub(super) struct Losses {
-    /// Among its descendants, without its node.
+    /// What the branch's descendants lose without its node.
     pub(super) node: f64,
-    /// In its whole subtree, without the link to its parent.
+    /// What its whole subtree loses without the link to its parent.
     pub(super) link: f64,
 }
 
@@ -73,7 +73,7 @@ impl Remover {
         &mut self,
         graph: &Adjacency,
         tree: &Tree,
-        worth: &Worth,
+        worth: &TreeWorth,
         mut report: impl FnMut(usize, Losses),
     ) -> Result<()> {
         for child in tree.children(0).filter(|&child| worth.has_any(child)) {
@@ -143,13 +143,13 @@ impl Remover {
     }
 
     #[inline(always)]
-    fn remove_leaf(&self, tree: &Tree, worth: &Worth, leaf: usize) -> Losses {
+    fn remove_leaf(&self, tree: &Tree, worth: &TreeWorth, leaf: usize) -> Losses {
         let slacks = self.crossings[self.list(leaf)].iter().map(|crossing| crossing.slack_in);
         let detour = slacks.fold(f64::INFINITY, |least, slack| if slack < least { slack } else { least });
-        Losses { node: 0.0, link: worth.loss(tree, leaf, worth.reach.detour(detour)) }
+        Losses { node: 0.0, link: worth.loss(tree, leaf, worth.kernel.detour(detour)) }
     }
 
-    fn remove(&mut self, tree: &Tree, worth: &Worth, removed: usize) -> Losses {
+    fn remove(&mut self, tree: &Tree, worth: &TreeWorth, removed: usize) -> Losses {
         let descendants = removed + 1..tree.subtree(removed).end;
         for crossing in &self.crossings[self.list(removed)] {
             self.frontier.offer_if(true, crossing.inside, crossing.slack_in);
@@ -198,11 +198,11 @@ impl Remover {
 
     /// What the nodes of a subtree that are not yet settled lose to a detour.
     #[inline(always)]
-    fn unsettled_loss(&self, tree: &Tree, worth: &Worth, root: usize, detour: f64) -> f64 {
+    fn unsettled_loss(&self, tree: &Tree, worth: &TreeWorth, root: usize, detour: f64) -> f64 {
         if detour == 0.0 {
             return 0.0;
         }
-        let detour = worth.reach.detour(detour);
+        let detour = worth.kernel.detour(detour);
         let mut loss = worth.loss(tree, root, detour);
         let mut rest = tree.subtree(root);
         // In preorder, the first settled position is the root of a settled subtree.

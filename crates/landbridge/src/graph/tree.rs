@@ -36,9 +36,9 @@ struct Visit {
 
 /// One tree after another, in the same memory. The time for each follows its own size.
 pub(super) struct Tree {
-    /// In preorder: a branch's index is its *position*, and its descendants follow it.
+    /// The branches are in preorder: a branch's index is its *position*, and its descendants follow it.
     pub(super) branches: Vec<Branch>,
-    /// By node.
+    /// These three are indexed by node.
     pub(super) positions: Vec<u32>,
     pub(super) distances: Vec<f64>,
     visits: Vec<Visit>,

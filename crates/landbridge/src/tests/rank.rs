@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use crate::tests::links::label;
-use crate::{BridgeOptions, Control, Error, Importance, Index, RankOptions, rank_graph};
+use crate::{BridgeOptions, Control, Error, HabitatGraph, Importance, Index, RankOptions, rank_graph};
 
 type Link = (u32, u32, f64);
 
@@ -49,9 +49,14 @@ impl Graph {
         Self { weights, links, index, dispersal: rng.choice([0.05, 1.0, 2.0, 4.0]).unwrap(), cutoff }
     }
 
-    fn rank(&self, threads: usize) -> Importance {
+    fn built(&self, threads: usize) -> HabitatGraph {
         let options = RankOptions::new(self.dispersal).index(self.index).cutoff(self.cutoff);
-        rank_graph(&self.weights, &self.links, &options, &Control::new().threads(threads)).unwrap()
+        HabitatGraph::new(&self.weights, self.links.clone(), &options, &Control::new().threads(threads))
+            .unwrap()
+    }
+
+    fn rank(&self, threads: usize) -> Importance {
+        self.built(threads).importance().unwrap()
     }
 
     /// Each pair's part of the numerator, by Floyd and Warshall's algorithm, with only the links that are kept.
@@ -92,12 +97,18 @@ impl Graph {
         };
         let importance = self.rank(1);
         agree(100.0, importance.numerator());
+        let reachability = self.built(1).reachability().unwrap();
+        assert_eq!(reachability.numerator(), importance.numerator());
         for (index, node) in importance.nodes().iter().enumerate() {
             let id = index as u32 + 1;
             let intra = terms[index][index];
             let rest = sum(self.terms(|_, (from, to, _)| from != id && to != id)) - intra;
             agree(node.total(), whole - rest);
             agree(node.intra(), intra);
+            agree(
+                100.0 * self.weights[index] * reachability.nodes()[index] / whole,
+                terms[index].iter().sum(),
+            );
             agree(node.flux(), 2.0 * (terms[index].iter().sum::<f64>() - intra));
         }
         assert_eq!(importance.links().len(), self.links.len());
@@ -114,6 +125,55 @@ fn importance_is_what_each_removal_loses() {
         let node_count = if round % 100 == 0 { 30 } else { rng.usize(1..15) };
         Graph::random(&mut rng, node_count).check();
     }
+}
+
+/// Three patches in a row, with the weights 4, 1 and 2. The values are worked out from the definitions of Saura
+/// and Pascual-Hortal, and are not from a publication.
+///
+/// ```text
+///   ####.#..##      the links are 1 and 2 long, and the ends have none
+/// ```
+#[test]
+fn a_worked_case_of_pc_and_iic() {
+    let regions = label("####.#..##");
+    let check =
+        |options: RankOptions, numerator: f64, lost_without: [[f64; 3]; 3], lost_without_links: [f64; 2]| {
+            let ranking = regions.rank(&BridgeOptions::new(), &options).unwrap();
+            let importance = ranking.importance();
+            let is = |per_cent: f64, lost: f64| (per_cent - 100.0 * lost / numerator).abs() < 1e-12;
+            assert!(is(100.0, importance.numerator()));
+            for (node, [intra, flux, connector]) in importance.nodes().iter().zip(lost_without) {
+                assert!(is(node.intra(), intra) && is(node.flux(), flux) && is(node.connector(), connector));
+            }
+            assert_eq!(importance.links().len(), 2);
+            assert!(importance.links().iter().zip(lost_without_links).all(|(&link, lost)| is(link, lost)));
+        };
+    // The patches themselves give 16 + 1 + 4. With the reaches 1/2, 1/4 and their product, the pairs give
+    // 2·4·1/2 = 4, 2·1·2/4 = 1 and 2·4·2/8 = 2.
+    check(RankOptions::new(1.0), 28.0, [[16.0, 6.0, 0.0], [1.0, 5.0, 2.0], [4.0, 3.0, 0.0]], [6.0, 3.0]);
+    // For IIC the reaches are 1/2, 1/2 and 1/3, so the pairs give 4, 2 and 16/3.
+    let ends = 16.0 / 3.0;
+    check(
+        RankOptions::new(2.0).index(Index::Iic),
+        27.0 + ends,
+        [[16.0, 4.0 + ends, 0.0], [1.0, 6.0, ends], [4.0, 2.0 + ends, 0.0]],
+        [4.0 + ends, 2.0 + ends],
+    );
+}
+
+#[test]
+fn links_that_were_found_once_serve_a_shorter_dispersal() {
+    let regions = label("#.##...#........#..# ....................  ##.....#....#.......");
+    let bridges = BridgeOptions::new();
+    let habitat = regions.habitat(&bridges, &RankOptions::new(3.0)).unwrap();
+    for options in [RankOptions::new(0.5), RankOptions::new(3.0), RankOptions::new(2.0).index(Index::Iic)] {
+        let afresh = regions.rank(&bridges, &options).unwrap();
+        assert_eq!(
+            &habitat.graph_for(&bridges, &options).unwrap().importance().unwrap(),
+            afresh.importance()
+        );
+    }
+    assert!(habitat.graph_for(&bridges, &RankOptions::new(4.0)).is_err());
 }
 
 /// Subtrees span several words of bits, and detours are of many links.

@@ -6,7 +6,6 @@ mod summary;
 use std::str::FromStr;
 
 use landbridge::RankOptions;
-use landbridge::internal::rank_with_forecast;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Message, Warn, message, quoted};
 
@@ -123,14 +122,13 @@ impl Question for Rank {
             options = options.weights(weights.clone());
         }
 
-        let forecast = |steps| {
-            let minutes = f64::round(steps / STEPS_PER_MINUTE);
-            if minutes >= 1.0 {
-                warn(self.long_wait(minutes, landscape));
-            }
-        };
-        let ranking = rank_with_forecast(landscape.plain_regions()?, &route.options, &options, forecast)
-            .map_err(|error| self.explain(error, landscape))?;
+        let habitat = landscape.plain_regions()?.habitat(&route.options, &options);
+        let habitat = habitat.map_err(|error| self.explain(error, landscape))?;
+        let minutes = f64::round(habitat.graph().estimate_work()? / STEPS_PER_MINUTE);
+        if minutes >= 1.0 {
+            warn(self.long_wait(minutes, landscape));
+        }
+        let ranking = habitat.rank().map_err(|error| self.explain(error, landscape))?;
         route.limit_to(ranking.max_length());
         let is_pc = self.index == Index::PC;
         Ok(Box::new(Ranked {

@@ -1,20 +1,20 @@
-//! What the nodes of a tree are worth to its source, and how much of that a detour loses.
+//! How reach falls with distance, what the nodes of a tree are worth to its source, and how much of that a detour loses.
 
 use crate::graph::options::{Index, RankOptions};
 use crate::graph::tree::Tree;
 use landbridge_support::error::Result;
 use landbridge_support::memory;
 
-/// How reach falls with distance.
+/// The dispersal kernel: how reach falls with distance.
 #[derive(Clone, Copy)]
-pub(super) enum Reach {
+pub(super) enum Kernel {
     /// `exp(-decay * distance)` up to the distance `cutoff`, and 0 past it.
     Exponential { decay: f64, cutoff: f64 },
     /// `1 / (1 + distance)`, where every link has the length 1.
     Harmonic,
 }
 
-impl Reach {
+impl Kernel {
     pub(super) fn new(options: &RankOptions) -> Self {
         match options.index {
             // The cutoff is inclusive, so it leaves room for rounding.
@@ -35,7 +35,7 @@ impl Reach {
     }
 
     #[inline(always)]
-    fn at(self, distance: f64) -> f64 {
+    pub(super) fn at(self, distance: f64) -> f64 {
         match self {
             Self::Exponential { decay, .. } => (-decay * distance).exp(),
             Self::Harmonic => 1.0 / (1.0 + distance),
@@ -66,25 +66,25 @@ const SHORT_DETOURS: usize = 4;
 struct Sums {
     /// The branch's weight times its reach.
     own: f64,
-    /// The sum of that over its subtree.
+    /// The sum of `own` over the branch's subtree.
     subtree: f64,
-    /// The greatest distance in its subtree.
+    /// The greatest distance in the branch's subtree.
     farthest: f64,
 }
 
 /// The worth of each branch of a tree, by position.
-pub(super) struct Worth {
-    pub(super) reach: Reach,
+pub(super) struct TreeWorth {
+    pub(super) kernel: Kernel,
     sums: Vec<Sums>,
     /// For a harmonic reach, what each subtree loses to a detour of 1 link, of 2, and so on.
     short_losses: Vec<[f64; SHORT_DETOURS]>,
 }
 
-impl Worth {
-    pub(super) fn new(reach: Reach, node_count: usize) -> Result<Self> {
+impl TreeWorth {
+    pub(super) fn new(kernel: Kernel, node_count: usize) -> Result<Self> {
         let short_losses =
-            memory::with_capacity(if matches!(reach, Reach::Harmonic) { node_count } else { 0 })?;
-        Ok(Self { reach, sums: memory::with_capacity(node_count)?, short_losses })
+            memory::with_capacity(if matches!(kernel, Kernel::Harmonic) { node_count } else { 0 })?;
+        Ok(Self { kernel, sums: memory::with_capacity(node_count)?, short_losses })
     }
 
     /// Weighs another tree, and gives the worth of all its nodes but the source. Only the nodes that are numbered
@@ -94,7 +94,7 @@ impl Worth {
         let mut others = 0.0;
         self.sums.clear();
         self.sums.extend(tree.branches.iter().map(|branch| {
-            let worth = weights[branch.node as usize] * self.reach.at(branch.distance);
+            let worth = weights[branch.node as usize] * self.kernel.at(branch.distance);
             others += worth * f64::from(branch.node != source);
             let own = worth * f64::from(branch.node > source);
             Sums { own, subtree: own, farthest: branch.distance }
@@ -105,7 +105,7 @@ impl Worth {
             parent.subtree += child.subtree;
             parent.farthest = parent.farthest.max(child.farthest);
         }
-        if let Reach::Harmonic = self.reach {
+        if let Kernel::Harmonic = self.kernel {
             self.sum_short_losses(tree);
         }
         others
@@ -135,16 +135,16 @@ impl Worth {
     #[inline(always)]
     pub(super) fn loss(&self, tree: &Tree, root: usize, detour: Detour) -> f64 {
         let sums = self.sums[root];
-        match self.reach {
-            Reach::Exponential { cutoff, .. } if sums.farthest + detour.length <= cutoff => {
+        match self.kernel {
+            Kernel::Exponential { cutoff, .. } if sums.farthest + detour.length <= cutoff => {
                 sums.subtree * detour.lost_share
             }
             _ if detour.length == 0.0 => 0.0,
             _ if detour.length.is_infinite() => sums.subtree,
-            Reach::Exponential { cutoff, .. } => {
+            Kernel::Exponential { cutoff, .. } => {
                 self.loss_at_cutoff(tree, root, detour, cutoff - detour.length)
             }
-            Reach::Harmonic => match self.short_losses[root].get(detour.length as usize - 1) {
+            Kernel::Harmonic => match self.short_losses[root].get(detour.length as usize - 1) {
                 Some(&loss) => loss,
                 None => tree
                     .subtree(root)
