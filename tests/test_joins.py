@@ -4,6 +4,7 @@ import csv
 import json
 from pathlib import Path
 
+import landbridge
 import numpy as np
 import pytest
 import rasterio
@@ -189,3 +190,15 @@ def test_a_map_too_large_to_join_can_still_be_restored():
     write_raster("map.tif", values, compress="packbits")
     assert "--clip" in refusal("join", "map.tif", "--land", "1")
     assert ask("restore", "map.tif", "--land", "1", "--budget", "2")["joined_cells"] == 2
+
+
+def test_a_plan_does_not_make_the_same_join_twice():
+    values = np.tile([1, 1, 0, 1, 1, 0, 1], (20, 1))
+    assert landbridge.label(values).plan(20).table()["col"].tolist() == [2, 5]
+
+
+def test_restore_says_why_its_budget_is_unspent():
+    summary = run("restore", "-", "--land", 1, "--block", 9, "--budget", 10, stdin="1 0 1 9 1").stdout
+    assert "90% of the budget is unspent. It leaves out 1 region" in summary
+    assert "--block" in summary
+    assert "unspent" not in run("restore", "-", "--budget", 10, stdin="1 0 1").stdout

@@ -8,7 +8,8 @@ from conftest import ROOT
 ORDER = {
     "landbridge": "grid regions terrain breach bridges graph steiner",
     "landbridge-io": "message error geo raster vector view read write",
-    "landbridge-app": "spelling amount words facts landscape route views answer figure questions info save",
+    "landbridge-app": "spelling amount options words facts landscape route views answer figure "
+    "questions info save",
 }
 
 

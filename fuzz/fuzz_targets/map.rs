@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use landbridge_app::landscape::Landscape;
-use landbridge_app::landscape::settings::{Choice, Selection, Settings};
+mod request;
+
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::read::ReadOptions;
@@ -17,12 +17,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let header = [None, None, Some(true), Some(false)][bytes.len() % 4];
     let options = ReadOptions { header, ..ReadOptions::default() };
     // A sparse or well-compressed file may honestly hold more than the fuzzer has time for.
-    if let Ok(mut raster) = Raster::from_reader(bytes, "map", &options, &drop)
+    if let Ok(raster) = Raster::from_reader(bytes, "map", &options, &drop)
         && raster.shape().0 * raster.shape().1 < 1 << 20
     {
-        let selection = Selection { land: Some(Choice::Values("1".into())), ..Selection::default() };
-        _ = Landscape::new(&mut raster, Settings { selection, ..Settings::default() }, &drop)
-            .and_then(|map| map.measures());
+        let mut map = request::open("|u1", &[("land", "1")]).unwrap();
+        map.raster = raster;
+        _ = map.label(request::KEEP, &drop).and_then(|map| map.measures());
     }
     if let Ok(text) = str::from_utf8(bytes) {
         let alphabet =

@@ -2,22 +2,18 @@
 
 #![no_main]
 
+mod request;
+
 use landbridge_app::amount::{Area, Length};
-use landbridge_app::landscape::Landscape;
-use landbridge_app::landscape::costs::source::CostSource;
-use landbridge_app::landscape::settings::{Choice, Selection, Settings};
 use landbridge_io::geo::crs::Crs;
-use landbridge_io::raster::Raster;
-use landbridge_io::read::ReadOptions;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     _ = (text.parse::<Crs>(), text.parse::<Area>(), text.parse::<Length>());
-    for (map, land) in [("1 0 2.5", "1"), ("#.=", "#")] {
-        for (land, costs) in [(text, None), (land, Some(CostSource::Table(text.into())))] {
-            let mut raster =
-                Raster::from_reader(map.as_bytes(), "map", &ReadOptions::default(), &drop).unwrap();
-            let selection = Selection { land: Some(Choice::Values(land.into())), ..Selection::default() };
-            _ = Landscape::new(&mut raster, Settings { selection, costs, ..Settings::default() }, &drop);
+    // Other text would be taken for the name of a file.
+    let table = if text.contains('=') { text } else { "1=1" };
+    for (dtype, land) in [("|u1", "35"), ("|S1", "#")] {
+        for options in [&[("land", text)][..], &[("land", land), ("cost", table)]] {
+            _ = request::open(dtype, options).and_then(|map| map.label(request::KEEP, &drop));
         }
     }
 });

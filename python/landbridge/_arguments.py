@@ -3,7 +3,10 @@
 import numbers
 import operator
 import os
+import sys
 from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,25 +17,31 @@ Cells: TypeAlias = str | ArrayLike | Iterable[float | str]
 Length: TypeAlias = float | str
 Table: TypeAlias = dict[str, NDArray[Any]]
 
-# Values as the command line names them, a list of them, or a mask with its shape.
-Choice: TypeAlias = str | list[str] | tuple[NDArray[np.uint8], tuple[int, ...]]
 
-_LARGEST = 2**63 - 1
+class Held:
+    """Data in a form that the native module takes as it is."""
+
+
+@dataclass
+class Values(Held):
+    values: list[str]
+
+
+@dataclass
+class Numbers(Held):
+    numbers: list[float]
+
+
+def keywords(**given: Any) -> dict[str, Any]:
+    """Options for the native module, which parses and checks them as the command does its flags."""
+    return {
+        name: item if item is None or isinstance(item, Held | Path) else value(item, name)
+        for name, item in given.items()
+    }
 
 
 def is_mask(given: object) -> bool:
     return not isinstance(given, str | range) and np.ndim(given) == 2  # type: ignore[arg-type]
-
-
-def cells(given: Any, name: str) -> Choice | None:
-    if given is None or isinstance(given, str):
-        return given
-    if is_mask(given):
-        mask = np.asarray(np.ma.filled(given, False))
-        if mask.dtype != bool:
-            raise TypeError(f"as an array of two dimensions, {name} must be boolean, not {mask.dtype}")
-        return mask.ravel().view(np.uint8), mask.shape
-    return values(given, name)
 
 
 def values(given: Any, name: str) -> list[str]:
@@ -58,16 +67,6 @@ def value(given: Any, name: str) -> str:
     raise TypeError(f"{name} takes numbers or strings, not {type(given).__name__}")
 
 
-def optional_value(given: Any, name: str) -> str | None:
-    return None if given is None else value(given, name)
-
-
-def number(given: Any, name: str) -> float:
-    if not isinstance(given, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {given!r}")
-    return float(given)
-
-
 def whole(given: Any, name: str, least: int) -> int:
     try:
         number = operator.index(given)
@@ -75,17 +74,16 @@ def whole(given: Any, name: str, least: int) -> int:
         raise TypeError(f"{name} must be a whole number, not {given!r}") from None
     if number < least:
         raise ValueError(f"{name} must be {least} or more, not {number}")
-    return number if number < _LARGEST else _LARGEST
+    return min(number, sys.maxsize)
 
 
-def cell_size(given: Any) -> tuple[float, float] | None:
+def cell_size(given: Any) -> str | None:
     if given is None:
         return None
     sides = np.asarray(given)
     if sides.dtype.kind not in "iuf" or sides.shape not in ((), (2,)):
         raise TypeError(f"cell_size must be a number or (width, height), not {given!r}")
-    width, height = np.broadcast_to(sides, 2)
-    return float(width), float(height)
+    return ",".join(values(np.broadcast_to(sides, 2), "cell_size"))
 
 
 def transform(given: Any) -> tuple[float, ...] | None:

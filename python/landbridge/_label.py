@@ -73,50 +73,43 @@ def label(
     >>> label([[41, 0, 43], [11, 0, 43]], land="41..43", cell_size=30).table()["area"]
     array([ 900., 1800.])
     """
-    if connectivity != 4 and connectivity != 8:
-        raise ValueError(f"connectivity must be 4 or 8, not {connectivity!r}")
-    if nodata_as != "blocked" and nodata_as != "gap":
-        raise ValueError(f'nodata_as must be "blocked" or "gap", not {nodata_as!r}')
-    most_threads = 0 if threads is None else _arguments.whole(threads, "threads", 1)
     # On a small map, preparing arguments that were not given would take longer than the labelling.
     chooses_nothing = land is gap is block is nodata is min_area is cost is None
     edits_nothing = regions is None and id is None and clip is None and burn is None
     says_nothing = band is cell_size is transform is crs is format is header is None
-    is_plain = chooses_nothing and edits_nothing and says_nothing
-    if is_plain and type(source) is np.ndarray and min_cells == 1 and not by_class:
+    is_plain = chooses_nothing and edits_nothing and says_nothing and nodata_as == "blocked"
+    if is_plain and type(source) is np.ndarray and min_cells == 1 and not by_class and connectivity in (4, 8):
+        most_threads = 0 if threads is None else _arguments.whole(threads, "threads", 1)
         cells = source.view(np.uint8) if source.dtype is _BOOL else source
         if small := _native.label_small(cells, connectivity == 8, most_threads):
             return Regions(small)
-    if header not in (None, True, False, "yes", "no"):
-        raise ValueError(f"header must be True or False, not {header!r}")
     if not isinstance(id, str | None):
         raise TypeError(f"id must be the name of a field, not {id!r}")
     for placed in source if transform is None else None, cost, regions:
         _sources.warn_of_lost_place(placed)
-    reading = _sources.Reading(
-        source=_sources.source(source),
-        band=None if band is None else _arguments.whole(band, "band", 1),
+    opening = _arguments.keywords(
+        band=band,
         format=format,
-        header=None if header is None else header in (True, "yes"),
-        nodata=_arguments.optional_value(nodata, "nodata"),
-        transform=_arguments.transform(transform),
-        crs=_arguments.crs(crs),
+        header={True: "yes", False: "no"}.get(header, header),  # type: ignore[arg-type]
+        nodata=nodata,
+        cell_size=_arguments.cell_size(cell_size),
         clip=_sources.clip(clip),
-        burns=_sources.burns(burn),
     )
-    settings = {
-        "corners": connectivity == 8,
-        "threads": most_threads,
-        "land": _arguments.cells(land, "land"),
-        "gap": _arguments.cells(gap, "gap"),
-        "block": _arguments.cells(block, "block"),
-        "nodata_as_gap": nodata_as == "gap",
-        "by_class": bool(by_class),
-        "min_cells": _arguments.whole(min_cells, "min_cells", 0),
-        "min_area": _arguments.optional_value(min_area, "min_area"),
-        "cell_size": _arguments.cell_size(cell_size),
-        "regions": _sources.regions(regions),
-        "id": id,
-        "cost": _sources.cost(cost),
-    }
-    return Regions(_native.label(reading, settings))
+    opening["map"] = _sources.source(source)
+    reading = _sources.Reading(
+        opening, _arguments.transform(transform), _arguments.crs(crs), _sources.burns(burn)
+    )
+    keywords = _arguments.keywords(
+        connectivity=connectivity,
+        threads=threads,
+        land=_sources.cells(land, "land"),
+        gap=_sources.cells(gap, "gap"),
+        block=_sources.cells(block, "block"),
+        nodata_as=nodata_as,
+        min_cells=None if min_cells == 1 else _arguments.whole(min_cells, "min_cells", 0),
+        min_area=min_area,
+        regions=_sources.regions(regions),
+        id=id,
+        cost=_sources.cost(cost),
+    )
+    return Regions(_native.label(reading, keywords | {"by_class": bool(by_class)}))

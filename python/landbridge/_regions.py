@@ -21,19 +21,11 @@ from ._answers import (
     Restoration,
     _Answer,
 )
-from ._arguments import Length
+from ._arguments import Length, Numbers
 from ._views import Views
 
 Route: TypeAlias = Literal["path", "straight", "euclidean", "edge", "cost"]
 A = TypeVar("A", bound=_Answer)
-
-
-class _Default(str):
-    """A route that the caller did not choose."""
-
-
-_PATH: Any = _Default("path")
-_EDGE: Any = _Default("edge")
 
 _HUGE_PAGE = 2 << 20
 
@@ -126,53 +118,70 @@ class Regions(Views):
         return self._ask(Openings, "breach")
 
     def bridge(
-        self, *, route: Route = _PATH, min_length: Length | None = None, max_length: Length | None = None
+        self,
+        *,
+        route: Route | None = None,
+        min_length: Length | None = None,
+        max_length: Length | None = None,
     ) -> Bridge | None:
         """The shortest of all bridges, or None.
 
         >>> landbridge.label([[1, 0, 0, 1]]).bridge().cells.tolist()
         [[0, 1], [0, 2]]
         """
-        bridge = self._ask(Bridge, "bridge", **self._route(route, min_length, max_length))
+        bridge = self._ask(Bridge, "bridge", route=route, min_length=min_length, max_length=max_length)
         return bridge if bridge._answer.has_bridges() else None
 
     def nearest(
-        self, *, route: Route = _PATH, min_length: Length | None = None, max_length: Length | None = None
+        self,
+        *,
+        route: Route | None = None,
+        min_length: Length | None = None,
+        max_length: Length | None = None,
     ) -> Nearest:
         """For each region, its shortest bridge.
 
         >>> landbridge.label([[1, 0, 1, 0, 0, 1]], cell_size=30).nearest(route="euclidean").table()["length"]
         array([60., 60., 90.])
         """
-        return self._ask(Nearest, "nearest", **self._route(route, min_length, max_length))
+        return self._ask(Nearest, "nearest", route=route, min_length=min_length, max_length=max_length)
 
     def network(
-        self, *, route: Route = _PATH, min_length: Length | None = None, max_length: Length | None = None
+        self,
+        *,
+        route: Route | None = None,
+        min_length: Length | None = None,
+        max_length: Length | None = None,
     ) -> Network:
         """The bridges of least total length that join all the regions that can be joined.
 
         >>> landbridge.label([[1, 0, 1, 0, 0, 1]]).network(max_length=1).group_count
         2
         """
-        return self._ask(Network, "network", **self._route(route, min_length, max_length))
+        return self._ask(Network, "network", route=route, min_length=min_length, max_length=max_length)
 
     def links(
-        self, *, route: Route = _PATH, min_length: Length | None = None, max_length: Length | None = None
+        self,
+        *,
+        route: Route | None = None,
+        min_length: Length | None = None,
+        max_length: Length | None = None,
     ) -> Links:
         """The shortest bridge of every pair of regions.
 
         >>> landbridge.label([[1, 0, 1, 0, 0, 1]]).links(route="edge").table()["length"]
         array([1., 4., 2.])
         """
-        return self._ask(Links, "links", **self._route(route, min_length, max_length))
+        return self._ask(Links, "links", route=route, min_length=min_length, max_length=max_length)
 
     def rank(
         self,
         dispersal: Length,
         *,
-        route: Route = _EDGE,
+        route: Route | None = None,
         index: Literal["pc", "iic"] = "pc",
         probability: float = 0.5,
+        min_length: Length | None = None,
         max_length: Length | None = None,
         cutoff: float = 0,
         weights: ArrayLike | str | None = None,
@@ -184,6 +193,7 @@ class Regions(Views):
             route: How links are measured.
             index: "pc", the probability of connectivity, or "iic", the integral index of connectivity.
             probability: For "pc": the chance of crossing a link of the dispersal length.
+            min_length: For "straight": shorter links do not exist.
             max_length: For "pc": longer links do not exist. By default, the length whose probability is 0.01.
             cutoff: For "pc": pairs whose best chain of links is less likely count as unconnected.
             weights: What each region is worth, in place of its area: an array in the order of `ids`, a pandas
@@ -192,25 +202,23 @@ class Regions(Views):
         >>> landbridge.label([[1, 0, 1, 0, 1]]).rank(1, max_length=1).table()["dPC"].round(1)
         array([45.5, 63.6, 45.5])
         """
-        probability, cutoff = (
-            _arguments.number(probability, "probability"),
-            _arguments.number(cutoff, "cutoff"),
-        )
         return self._ask(
             Ranking,
             "rank",
-            dispersal=_arguments.value(dispersal, "dispersal"),
+            dispersal=dispersal,
             index=index,
             probability=None if probability == 0.5 else probability,
             cutoff=cutoff or None,
-            weights=self._weights(weights),
-            **self._route(route, None, max_length),
+            weight=self._weights(weights),
+            route=route,
+            min_length=min_length,
+            max_length=max_length,
         )
 
     def corridors(
         self,
         *,
-        route: Literal["path", "cost"] = _PATH,
+        route: Literal["path", "cost"] | None = None,
         slack: Length = "10%",
         between: Literal["network", "links"] = "network",
         max_length: Length | None = None,
@@ -226,9 +234,8 @@ class Regions(Views):
         >>> landbridge.label([[1, 0, 0, 1], [0, 0, 0, 0]]).corridors(slack=2).corridor_cells
         6
         """
-        slack = _arguments.value(slack, "slack")
         return self._ask(
-            Corridors, "corridors", slack=slack, between=between, **self._route(route, None, max_length)
+            Corridors, "corridors", slack=slack, between=between, route=route, max_length=max_length
         )
 
     def plan(self, steps: int = 10) -> Plan:
@@ -237,7 +244,7 @@ class Regions(Views):
         >>> landbridge.label([[1, 0, 1, 1, 1, 0, 1, 1]]).plan().table()["col"]
         array([5, 1])
         """
-        return self._ask(Plan, "plan", steps=_arguments.whole(steps, "steps", 0))
+        return self._ask(Plan, "plan", steps=steps)
 
     def join(self, *, effort: int = 1) -> Join:
         """The cheapest cells that join all the regions that can be joined, with a proven bound.
@@ -247,7 +254,7 @@ class Regions(Views):
         >>> landbridge.label([[0, 1, 0], [1, 0, 1], [0, 1, 0]]).join()
         Join(opened_cells=1, site_count=1, cost=1, cost_bound=1, optimal=True)
         """
-        return self._ask(Join, "join", effort=_arguments.whole(effort, "effort", 1))
+        return self._ask(Join, "join", effort=effort)
 
     def restore(
         self, budget: float | str, *, start: tuple[int, int] | None = None, effort: int = 1
@@ -265,32 +272,13 @@ class Regions(Views):
         """
         if start is not None and np.shape(start) != (2,):
             raise TypeError(f"start must be (row, col), not {start!r}")
-        return self._ask(
-            Restoration,
-            "restore",
-            budget=_arguments.value(budget, "budget"),
-            start=None if start is None else tuple(_arguments.whole(index, "start", 0) for index in start),
-            effort=_arguments.whole(effort, "effort", 1),
-        )
+        cell = {"from": None if start is None else ",".join(_arguments.values(start, "start"))}
+        return self._ask(Restoration, "restore", budget=budget, effort=effort, **cell)
 
     def _ask(self, kind: type[A], question: str, **options: Any) -> A:
-        return kind(self._native, partial(_ask, self._native, question, options))
+        return kind(self._native, partial(_ask, self._native, question, _arguments.keywords(**options)))
 
-    def _route(self, route: str, min_length: Length | None, max_length: Length | None) -> dict[str, Any]:
-        if isinstance(route, _Default) and self._native.has_costs:
-            warnings.warn(
-                f'the costs are not used, since the route is "{route}" by default: give route="cost"',
-                stacklevel=3,
-            )
-        if min_length is not None and not isinstance(min_length, str):
-            min_length = _arguments.whole(min_length, "min_length", 0)
-        return {
-            "route": str(route),
-            "min_length": _arguments.optional_value(min_length, "min_length"),
-            "max_length": _arguments.optional_value(max_length, "max_length"),
-        }
-
-    def _weights(self, given: Any) -> list[float] | str | None:
+    def _weights(self, given: Any) -> Numbers | str | None:
         if given is None or isinstance(given, str):
             return given
         if type(given).__name__ == "Series" and hasattr(given, "loc"):
@@ -305,7 +293,7 @@ class Regions(Views):
         weights: NDArray[np.float64] = np.ma.asarray(given, float).filled(np.nan)
         if weights.ndim != 1:
             raise ValueError(f"weights must have a number for each region, not the shape {weights.shape}")
-        return list(weights.tolist())
+        return Numbers(weights.tolist())
 
     def __repr__(self) -> str:
         options = f"connectivity={self._native.connectivity}, unit={self.unit!r}"

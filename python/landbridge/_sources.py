@@ -6,6 +6,7 @@ import numbers
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments
-from ._arguments import FilePath
+from ._arguments import FilePath, Held, Values
 
 
 class _HasGeoInterface(Protocol):
@@ -35,7 +36,9 @@ class Placed(NamedTuple):
     nodata: float | None
 
 
-class Array(NamedTuple):
+@dataclass
+class Array(Held):
+    name: str
     bytes: NDArray[np.uint8]
     dtype: str
     shape: tuple[int, ...]
@@ -46,23 +49,24 @@ class Array(NamedTuple):
     nodata: str | None = None
 
 
-class GeoJson(NamedTuple):
+@dataclass
+class GeoJson(Held):
     name: str
     text: str
     crs: str | None
 
 
+@dataclass
+class Prices(Held):
+    prices: list[tuple[str, float]]
+
+
 class Reading(NamedTuple):
     """All that opens a map, and opens it again when a later call needs its values."""
 
-    source: list[Path] | Array
-    band: int | None
-    format: str | None
-    header: bool | None
-    nodata: str | None
+    keywords: dict[str, Any]
     transform: tuple[float, ...] | None
     crs: str | None
-    clip: Path | GeoJson | tuple[float, ...] | None
     burns: list[tuple[Path | GeoJson, str]]
 
 
@@ -76,24 +80,36 @@ def source(given: Map) -> list[Path] | Array:
         and all(_is_path(item) and len(str(item)) > 1 for item in given)
     ):
         return [Path(item) for item in given]
-    return array(given, "source")
+    return replace(array(given, "source"), name="the array")
 
 
 def array(given: Any, name: str) -> Array:
     """A contiguous array is lent as it is, in either order."""
     if isinstance(given, Placed):
         nodata = None if given.nodata is None else _arguments.value(given.nodata, "nodata")
-        return array(given.values, name)._replace(transform=given.transform, crs=given.crs, nodata=nodata)
+        return replace(array(given.values, name), transform=given.transform, crs=given.crs, nodata=nodata)
     values, mask = _plain_array(given, name)
     is_fortran = values.flags.f_contiguous and not values.flags.c_contiguous
     flat = values.ravel("F" if is_fortran else "C").view(np.uint8)
     return Array(
+        f"the array of {name}=",
         flat,
         values.dtype.str,
         values.shape,
         is_fortran,
         None if mask is None else mask.ravel().view(np.uint8),
     )
+
+
+def cells(given: Any, name: str) -> str | Values | Array | None:
+    if given is None or isinstance(given, str):
+        return given
+    if not _arguments.is_mask(given):
+        return Values(_arguments.values(given, name))
+    mask = np.ascontiguousarray(np.ma.filled(given, False))
+    if mask.dtype != bool:
+        raise TypeError(f"as an array of two dimensions, {name} must be boolean, not {mask.dtype}")
+    return array(mask, name)
 
 
 def warn_of_lost_place(given: object) -> None:
@@ -140,7 +156,7 @@ def _features(given: Any) -> Any:
     return getattr(given, "__geo_interface__", given)
 
 
-def clip(given: Any) -> Path | GeoJson | tuple[float, ...] | None:
+def clip(given: Any) -> Path | GeoJson | str | None:
     if given is None:
         return None
     if _is_path(given) or _are_shapes(given) or not isinstance(given, Iterable):
@@ -148,7 +164,7 @@ def clip(given: Any) -> Path | GeoJson | tuple[float, ...] | None:
     box = tuple(given)
     if len(box) != 4 or not all(isinstance(edge, numbers.Real) for edge in box):
         raise ValueError("clip must be shapes, or a box as (xmin, ymin, xmax, ymax)")
-    return tuple(map(float, box))
+    return ",".join(_arguments.values(box, "clip"))
 
 
 def burns(given: Iterable[tuple[Shapes, float | str]] | None) -> list[tuple[Path | GeoJson, str]]:
@@ -164,14 +180,16 @@ def regions(given: Any) -> Path | GeoJson | Array | None:
     return shapes(given, "regions") if _is_path(given) or _are_shapes(given) else array(given, "regions")
 
 
-def cost(given: Cost | None) -> str | Path | list[tuple[str, float]] | Array | None:
+def cost(given: Cost | None) -> str | Path | Prices | Array | None:
     """The native module tells a table from the name of a file, and a file that holds one from a raster."""
     if isinstance(given, Mapping):
-        return [
-            (value, _price(price))
-            for values, price in given.items()
-            for value in _arguments.values(values, "cost")
-        ]
+        return Prices(
+            [
+                (value, _price(price))
+                for values, price in given.items()
+                for value in _arguments.values(values, "cost")
+            ]
+        )
     if given is None or isinstance(given, str):
         return given
     return Path(given) if isinstance(given, os.PathLike) else array(given, "cost")

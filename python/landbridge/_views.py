@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 import numpy as np
@@ -127,7 +128,8 @@ class Views:
             course: Lines in GeoJSON follow their courses.
             bare: A picture has no title, legend or scale bar.
         """
-        self._answer.save(path, overwrite, table, _arguments.optional_value(fill, "fill"), course, bare)
+        switches = {"overwrite": bool(overwrite), "course": bool(course), "bare": bool(bare)}
+        self._answer.save(_arguments.keywords(output=Path(path), table=table, fill=fill) | switches)
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:

@@ -15,13 +15,13 @@ use landbridge_io::write::Context;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::landscape::costs::Costs;
-use crate::route::{LengthKind, RouteSettings};
+use crate::route::{LengthKind, RouteOptions};
 use crate::views::bridges::BridgeList;
 use crate::views::depiction::Depiction;
-use crate::views::{layers, regions};
+use crate::views::{cells, regions};
 
 /// A question with its options, as a front end has read them.
-pub trait Question {
+pub trait Question: Sync {
     fn profile(&self) -> Profile;
 
     /// Refuses options of its own that do not go together, whatever the map.
@@ -50,12 +50,12 @@ pub struct Profile {
     pub uses_costs: bool,
     /// Whether it can be asked of regions that are given, not found.
     pub takes_given_regions: bool,
-    /// That of its bridges.
+    /// The route that its bridges take.
     pub route: Option<Route>,
 }
 
 impl Profile {
-    /// That of a question that opens gap cells, and takes no costs.
+    /// The profile of a question that opens gap cells, and takes no costs.
     pub fn new(name: &'static str, tables: &'static [&'static str], marks: &'static str) -> Self {
         Self {
             name,
@@ -70,8 +70,8 @@ impl Profile {
         }
     }
 
-    /// That of a question about the bridges of a route.
-    pub fn of_route(name: &'static str, tables: &'static [&'static str], settings: &RouteSettings) -> Self {
+    /// The profile of a question about the bridges of a route.
+    pub fn of_route(name: &'static str, tables: &'static [&'static str], settings: &RouteOptions) -> Self {
         let lengths = settings.route.lengths;
         Self {
             needs_gap: lengths != LengthKind::Ground,
@@ -142,7 +142,7 @@ pub trait Findings: Send + Sync {
 
     /// Its raster, which for most answers is the land and those cells.
     fn layer<'a>(&'a self, landscape: &'a Landscape) -> Result<Layer<'a>> {
-        Ok(layers::land_and_cells(landscape, self.cells(landscape)?))
+        Ok(cells::land_and_cells(landscape, self.cells(landscape)?))
     }
 
     /// What its figure shows.

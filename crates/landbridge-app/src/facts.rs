@@ -1,4 +1,4 @@
-//! The JSON object of an answer. Keys may be added, but never renamed or removed.
+//! The JSON object of an answer.
 
 use std::fmt::{self, Write};
 

@@ -3,8 +3,9 @@
 //! **This crate is internal.** Its interface may change in any release; the `landbridge` crate, the command
 //! line and the Python package are what is promised.
 //!
-//! A front end reads a raster into a [`Landscape`](landscape::Landscape), and puts a
-//! [`Question`](answer::Question) to it. The [`Answer`](answer::Answer) has facts, a summary, tables, a
+//! A front end opens a [`MapRequest`](landscape::request::MapRequest), labels it as a
+//! [`Landscape`](landscape::Landscape), and puts a [`Question`](answer::Question) to that. The
+//! [`Answer`](answer::Answer) has facts, a summary, tables, a
 //! raster layer and a figure, which [`save`] hands to the writers.
 
 #![allow(missing_docs, reason = "an internal crate documents what its names do not say")]
@@ -18,6 +19,7 @@ pub mod facts;
 pub mod figure;
 pub mod info;
 pub mod landscape;
+pub mod options;
 pub mod questions;
 pub mod route;
 pub mod save;

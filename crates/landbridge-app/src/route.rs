@@ -1,9 +1,11 @@
 //! Which bridges exist: a route and its limits, as the user put them.
 
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use landbridge::{BridgeOptions, Route};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::units::Unit;
-use landbridge_io::message::{Setting, Warn, message, quoted};
+use landbridge_io::message::{Setting, Warn, message};
 use serde_json::Value;
 
 use crate::amount::Length;
@@ -63,24 +65,26 @@ pub const ROUTES: &[NamedRoute] = &[
     },
 ];
 
-impl NamedRoute {
-    pub fn parse(name: &str) -> Result<Self> {
-        ROUTES.iter().find(|route| route.name == name).copied().ok_or_else(|| {
-            let names: Vec<_> = ROUTES.iter().map(|route| route.name).collect();
-            Error::usage(format_args!("the route {} is not one of {}", quoted(name), names.join(", ")))
-        })
-    }
+fn route() -> impl TypedValueParser<Value = NamedRoute> {
+    PossibleValuesParser::new(ROUTES.iter().map(|route| PossibleValue::new(route.name).help(route.help)))
+        .map(|name| *ROUTES.iter().find(|route| route.name == name).expect("the parser takes only these"))
 }
 
-/// A route with its limits, before there is a map.
-#[derive(Debug, Clone, Copy)]
-pub struct RouteSettings {
+#[derive(Args, Debug, Clone, Copy)]
+#[command(next_help_heading = "Bridges")]
+pub struct RouteOptions {
+    /// What a bridge is
+    #[arg(long, default_value = "path", value_parser = route())]
     pub route: NamedRoute,
+    /// Shorter bridges do not exist: cells, or such as 60m (straight only)
+    #[arg(long, value_name = "LENGTH")]
     pub min_length: Option<Length>,
+    /// Longer bridges do not exist: a number in the route's unit, or such as 500m or 2km
+    #[arg(long, value_name = "LENGTH")]
     pub max_length: Option<Length>,
 }
 
-impl RouteSettings {
+impl RouteOptions {
     /// Refuses options that do not go together, whatever the map.
     pub fn check(&self) -> Result<()> {
         let cause = match self.min_length {

@@ -10,13 +10,13 @@ use landbridge_io::error::{Error, Result};
 use landbridge_io::read::judge::{JudgeHeader, read_judge_map};
 
 use crate::args::Problem;
-use crate::args::common::is_standard_stream;
+use crate::args::is_standard_stream;
 use crate::drawing::wants_colour;
 use crate::explanation::explain;
 
 pub(crate) fn solve(problem: Problem, file: &Path, show: bool, out: &mut impl Write) -> Result<()> {
     let name = if is_standard_stream(file) { "standard input".into() } else { file.to_string_lossy() };
-    crate::process::set_subject(&name);
+    crate::process::set_subject(Some(&name));
     let (header, land) = match problem {
         Problem::ShortestBridge => (JudgeHeader::Side, 1),
         Problem::StraightNetwork => (JudgeHeader::RowsAndColumns, 1),

@@ -1,24 +1,56 @@
-//! Shell completions and the man page, made from the flags.
+//! Shell completions, the man page and the description for programs, all made from the flags.
 
 use std::io::Write;
 
-use clap::CommandFactory;
+use clap::{Arg, ArgAction};
 use clap_complete::Shell;
 use clap_mangen::Man;
 use landbridge_io::error::Result;
+use serde_json::{Value, json};
 
-use crate::args::Cli;
+use crate::args;
+
+/// Each command's name, purpose and options. An option's `name` is that of its field.
+pub(crate) fn description(out: &mut impl Write) -> Result<()> {
+    let mut all = args::command().disable_help_subcommand(true);
+    all.build();
+    let commands = all.get_subcommands().map(|command| {
+        let options = command.get_arguments().filter(|arg| !arg.is_hide_set() && arg.get_id() != "help");
+        json!({
+            "name": command.get_name(),
+            "about": command.get_about().map(ToString::to_string),
+            "options": options.map(described).collect::<Value>(),
+        })
+    });
+    Ok(writeln!(out, "{}", json!({"version": all.get_version(), "commands": commands.collect::<Value>()}))?)
+}
+
+fn described(arg: &Arg) -> Value {
+    let takes_value = arg.get_action().takes_values();
+    let choices = arg.get_possible_values().into_iter().filter(|_| takes_value);
+    json!({
+        "name": arg.get_id().as_str(),
+        "flag": arg.get_long().map(|long| format!("--{long}")),
+        "help": arg.get_help().map(ToString::to_string),
+        "heading": arg.get_help_heading(),
+        "value": arg.get_value_names().filter(|_| takes_value).map(|names| names[0].as_str()),
+        "choices": choices.map(|choice| choice.get_name().to_owned()).collect::<Value>(),
+        "default": arg.get_default_values().first().filter(|_| takes_value).map(|text| text.to_string_lossy()),
+        "required": arg.is_required_set(),
+        "repeats": matches!(arg.get_action(), ArgAction::Append),
+    })
+}
 
 pub(crate) fn completions(shell: Shell, out: &mut impl Write) -> Result<()> {
     // The generator panics if a write fails.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "landbridge", &mut script);
+    clap_complete::generate(shell, &mut args::command(), "landbridge", &mut script);
     Ok(out.write_all(&script)?)
 }
 
 /// One page, with a section for each command.
 pub(crate) fn man_page(out: &mut impl Write) -> Result<()> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+    let mut command = args::command().disable_help_subcommand(true);
     command.build();
     let page = Man::new(command.clone());
     page.render_title(out)?;

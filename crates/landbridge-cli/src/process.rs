@@ -2,7 +2,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
-use std::sync::OnceLock;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The status that shells give a process ended by Ctrl-C.
@@ -10,7 +10,8 @@ pub(crate) const INTERRUPTED: u8 = 130;
 
 static IS_WRITING: AtomicBool = AtomicBool::new(false);
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-static SUBJECT: OnceLock<String> = OnceLock::new();
+/// The map's name, once the command is running.
+static SUBJECT: Mutex<Option<String>> = Mutex::new(None);
 
 pub(crate) fn is_interrupted() -> bool {
     IS_INTERRUPTED.load(Relaxed)
@@ -37,28 +38,36 @@ pub(crate) fn while_writing<T>(write: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Names the map in the message of [`Allocator`].
-pub(crate) fn set_subject(name: &str) {
-    SUBJECT.get_or_init(|| landbridge_io::message::printable(name));
+/// Names the map in the message of [`Allocator`], which from now on ends the process if memory runs out.
+pub(crate) fn set_subject(name: Option<&str>) {
+    let name = name.map(landbridge_io::message::printable);
+    if let Ok(mut subject) = SUBJECT.lock() {
+        *subject = name;
+    }
 }
 
-/// The system's allocator, but a refusal ends the command with a message and status 1. Rust would abort, and
-/// the decoders that we use allocate without asking whether they may fail.
+/// The system's allocator, but while the command works on a map, a refusal ends it with a message and status 1.
+/// Rust would abort, and the decoders that we use allocate without asking whether they may fail.
 pub struct Allocator;
 
 fn granted(memory: *mut u8, bytes: usize) -> *mut u8 {
-    if memory.is_null() { out_of_memory(bytes) } else { memory }
+    if memory.is_null() {
+        out_of_memory(bytes);
+    }
+    memory
 }
 
+/// Outside the command, the caller hears of the refusal, so that Python can raise an exception.
 #[cold]
-fn out_of_memory(bytes: usize) -> ! {
-    let subject = SUBJECT.get().map_or("landbridge", String::as_str);
-    _ = writeln!(
-        io::stderr(),
-        "error: {subject}: not enough memory: {} MB more could not be had",
-        bytes.div_ceil(1_000_000)
-    );
-    std::process::exit(1)
+fn out_of_memory(bytes: usize) {
+    if let Ok(Some(subject)) = SUBJECT.lock().as_deref() {
+        let megabytes = bytes.div_ceil(1_000_000);
+        _ = writeln!(
+            io::stderr(),
+            "error: {subject}: not enough memory: {megabytes} MB more could not be had"
+        );
+        std::process::exit(1)
+    }
 }
 
 #[allow(unsafe_code)]

@@ -1,7 +1,6 @@
 //! Standard error: warnings, and a progress bar if it is a terminal.
 
 use std::io::{self, IsTerminal, Write};
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
@@ -15,21 +14,20 @@ const QUIET_TIME: Duration = Duration::from_millis(400);
 
 pub(crate) struct Console {
     bar: Option<ProgressBar>,
-    threads: usize,
     started: Instant,
 }
 
 impl Console {
-    pub(crate) fn new(threads: Option<NonZeroUsize>) -> Self {
+    pub(crate) fn new() -> Self {
         let style = || ProgressStyle::with_template("{msg:24} [{bar:30}] {percent:>3}%  {elapsed}").ok();
         let style = io::stderr().is_terminal().then(style).flatten();
         let bar = style.map(|style| ProgressBar::no_length().with_style(style.progress_chars("=> ")));
-        Self { bar, threads: threads.map_or(0, usize::from), started: Instant::now() }
+        Self { bar, started: Instant::now() }
     }
 
     pub(crate) fn control(&self) -> Control {
         let (bar, started) = (self.bar.clone(), self.started);
-        Control::new().threads(self.threads).on_progress(move |progress| {
+        Control::new().on_progress(move |progress| {
             bar.iter().filter(|_| started.elapsed() > QUIET_TIME).for_each(|bar| show(bar, progress));
             if crate::process::is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })

@@ -1,11 +1,12 @@
 //! One run on a map: check, read, label, ask, write, report.
 
 use std::io::{self, Write};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use landbridge_app::answer::{self, Answer, Question};
+use landbridge_app::answer::{self, Answer, Profile, Question};
 use landbridge_app::info::Info;
-use landbridge_app::landscape::Landscape;
+use landbridge_app::landscape::build::Keep;
+use landbridge_app::landscape::request::OpenMap;
 use landbridge_app::option;
 use landbridge_app::questions::label::Label;
 use landbridge_app::save::Outputs;
@@ -14,74 +15,94 @@ use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Message, message};
 use landbridge_io::write::{OutputFormat, Writer};
 
-use crate::args::common::OutputArgs;
+use crate::args::{MapFlags, is_standard_stream};
 use crate::drawing::{drawing, wants_colour};
 use crate::process;
 use crate::progress::Console;
-use crate::request::{MapFlags, Request};
 
-pub(crate) fn answer(question: &dyn Question, flags: &MapFlags, out: &mut impl Write) -> Result<()> {
-    let wanted = &flags.common.output;
-    let console = Console::new(wanted.threads);
+pub(crate) fn answer(question: &dyn Question, mut flags: MapFlags, out: &mut impl Write) -> Result<()> {
+    let console = Console::new();
     let warn = |note| console.warn(&note);
-    answer::check(question, flags.has_costs(), flags.common.cells.regions.is_some())?;
-    let profile = question.profile();
-    let Request { mut raster, settings, outputs } = Request::new(flags, &profile, console.control(), &warn)?;
-    let mut landscape = Landscape::new(&mut raster, settings, &warn)?;
-    // A raster that was read whole may be the largest thing in memory, so it stays only where it is needed.
-    if let Some(raster) = (profile.uses_costs || outputs.need_values()).then_some(raster) {
-        landscape.keep_values(Mutex::new(raster));
+    let (has_costs, profile) = (flags.request.costs.are_given(), question.profile());
+    answer::check(question, has_costs, flags.request.regions.regions.is_some())?;
+    if has_costs && !profile.uses_costs {
+        let route = option!(route).set_to("cost");
+        return Err(Error::usage(message![
+            option!(cost),
+            " and ",
+            option!(cost_map),
+            " apply only to ",
+            route
+        ]));
     }
+    let (map, outputs) = open(&mut flags, &profile, &console)?;
+    let keep = Keep { raster: profile.uses_costs || outputs.need_values(), nodata: outputs.marks_nodata() };
+    let landscape = map.label(keep, &warn)?;
     let answer = Answer::to(question, Arc::new(landscape), &warn)?;
 
     // All that can fail comes before the outputs, so that a failed run has changed no file.
-    let text = if wanted.json { format!("{}\n", answer.facts()?) } else { page(answer.summary()?, &outputs) };
-    let drawing = show(wanted, &answer)?;
+    let text = if flags.json { format!("{}\n", answer.facts()?) } else { page(answer.summary()?, &outputs) };
+    let drawing = show(&flags, &answer)?;
     if outputs.paths().next().is_some() {
         process::while_writing(|| outputs.save(&answer, &warn))?;
     }
-    if wanted.streams() {
+    if flags.save.to_stream {
         outputs.stream(&answer, &mut *out, &warn)?;
     }
     drop(console);
-    print(wanted, &drawing, &text, out)
+    print(&flags, &drawing, &text, out)
 }
 
-pub(crate) fn info(flags: &MapFlags, out: &mut impl Write) -> Result<()> {
-    let wanted = &flags.common.output;
-    let console = Console::new(wanted.threads);
+pub(crate) fn info(mut flags: MapFlags, out: &mut impl Write) -> Result<()> {
+    let console = Console::new();
     let warn = |note| console.warn(&note);
-    for path in &wanted.outputs {
+    for path in &flags.save.output {
         if !OutputFormat::of(path).is_ok_and(|format| matches!(format.writer, Writer::Figure(_))) {
             return Err(Error::usage("info writes only a picture, as .png").in_file(path.display()));
         }
     }
-    let Request { mut raster, settings, outputs } =
-        Request::new(flags, &Label.profile(), console.control(), &warn)?;
-    if flags.common.map.band.is_none() && raster.band_count > 1 {
-        let (name, count) = (&raster.name, raster.band_count);
+    let (mut map, outputs) = open(&mut flags, &Label.profile(), &console)?;
+    if flags.request.source.band.is_none() && map.raster.band_count > 1 {
+        let (name, count) = (&map.raster.name, map.raster.band_count);
         warn(message![
             "{name}: these are the values of band 1 of {count}; ",
             option!(band),
             " chooses another"
         ]);
-        raster.choose_band(1)?;
+        map.raster.choose_band(1)?;
+        flags.request.source.replace_nodata(&mut map.raster)?;
     }
     // Labelling gives the same warnings, and more.
-    let info = Info::new(&raster, &settings, if wanted.show { &drop } else { &warn })?;
-    let figure = (!wanted.outputs.is_empty()).then(|| info.figure(&raster, &settings));
-    let figure = figure.transpose().map_err(|error| error.in_file(&raster.name))?;
+    let info = Info::new(&map, if flags.show { &drop } else { &warn })?;
+    let figure = (!flags.save.output.is_empty()).then(|| info.figure(&map));
+    let figure = figure.transpose().map_err(|error| error.in_file(&map.raster.name))?;
     let mut drawing = String::new();
-    if wanted.show {
-        let landscape = Landscape::new(&mut raster, settings, &warn)?;
-        drawing = show(wanted, &Answer::to(&Label, Arc::new(landscape), &warn)?)?;
+    if flags.show {
+        let landscape = map.label(Keep { raster: false, nodata: false }, &warn)?;
+        drawing = show(&flags, &Answer::to(&Label, Arc::new(landscape), &warn)?)?;
     }
     if let Some(figure) = figure {
         process::while_writing(|| outputs.save_figure(&figure))?;
     }
     drop(console);
-    let text = if wanted.json { format!("{}\n", info.facts()) } else { page(info.summary(), &outputs) };
-    print(wanted, &drawing, &text, out)
+    let text = if flags.json { format!("{}\n", info.facts()) } else { page(info.summary(), &outputs) };
+    print(&flags, &drawing, &text, out)
+}
+
+/// Outputs are checked before the map is opened, which may take long, and again once all its files are known.
+fn open(flags: &mut MapFlags, profile: &Profile, console: &Console) -> Result<(OpenMap, Outputs)> {
+    let MapFlags { request, save, json, .. } = flags;
+    save.to_stream = save.output.extract_if(.., |path| is_standard_stream(path)).count() > 0;
+    if save.to_stream && *json {
+        return Err(Error::usage("-o - and --json would both go to standard output: leave one of them out"));
+    }
+    Outputs::new(save.clone(), profile, &request.source.paths())?;
+    let subject = request.source.map[0].path().filter(|path| !is_standard_stream(path));
+    process::set_subject(Some(&subject.map_or("standard input".into(), |path| path.to_string_lossy())));
+    let map = request.open(console.control(), &|note| console.warn(&note))?;
+    let mut outputs = Outputs::new(save.clone(), profile, &map.inputs)?;
+    outputs.check_map(&map.raster)?;
+    Ok((map, outputs))
 }
 
 /// A summary's lines, and then the files that were written.
@@ -91,17 +112,20 @@ fn page(lines: Vec<Message>, outputs: &Outputs) -> String {
 }
 
 /// The drawing for `--show`, or nothing.
-fn show(wanted: &OutputArgs, answer: &Answer) -> Result<String> {
-    let in_colour =
-        if wanted.json || wanted.streams() { wants_colour(io::stderr()) } else { wants_colour(io::stdout()) };
-    if wanted.show { drawing(answer, in_colour) } else { Ok(String::new()) }
+fn show(flags: &MapFlags, answer: &Answer) -> Result<String> {
+    let in_colour = if flags.json || flags.save.to_stream {
+        wants_colour(io::stderr())
+    } else {
+        wants_colour(io::stdout())
+    };
+    if flags.show { drawing(answer, in_colour) } else { Ok(String::new()) }
 }
 
 /// Where standard output is for a program, what is for people goes to standard error.
-fn print(wanted: &OutputArgs, drawing: &str, text: &str, out: &mut impl Write) -> Result<()> {
-    if wanted.streams() {
+fn print(flags: &MapFlags, drawing: &str, text: &str, out: &mut impl Write) -> Result<()> {
+    if flags.save.to_stream {
         write!(io::stderr(), "{drawing}{text}")?;
-    } else if wanted.json {
+    } else if flags.json {
         write!(io::stderr(), "{drawing}")?;
         write!(out, "{text}")?;
     } else {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use landbridge::Bridge;
 use landbridge_app::answer;
-use landbridge_app::questions::bridge::one_of;
+use landbridge_app::options::parse;
+use landbridge_app::questions::bridges::one_of;
 use landbridge_app::save::{Outputs, SaveOptions};
 use landbridge_app::spelling::Spelling;
 use landbridge_app::views::bridges::BridgeList;
@@ -19,6 +20,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
 use crate::arrays::{bytes_of, column_array, fill, layer_array, shapes_array};
+use crate::options::values;
 use crate::work;
 
 #[pyclass(frozen, module = "landbridge._native")]
@@ -106,28 +108,11 @@ impl Answer {
         Ok(columns)
     }
 
-    #[allow(clippy::too_many_arguments, reason = "they are those of the Python method")]
-    fn save(
-        &self,
-        py: Python<'_>,
-        path: PathBuf,
-        overwrite: bool,
-        table: Option<String>,
-        fill: Option<String>,
-        course: bool,
-        bare: bool,
-    ) -> PyResult<()> {
-        let command = format!("Regions.{}, in Python", self.answer.profile.name);
+    fn save(&self, py: Python<'_>, keywords: &Bound<'_, PyDict>) -> PyResult<()> {
         let options = SaveOptions {
-            paths: vec![path],
-            overwrite,
-            table,
-            fill,
-            course,
-            bare,
-            command,
+            command: format!("Regions.{}, in Python", self.answer.profile.name),
             spelling: Spelling::Keywords,
-            to_stream: false,
+            ..parse(values(keywords)?).map_err(work::raise)?
         };
         work::run(py, |warn| {
             Outputs::new(options, &self.answer.profile, &self.inputs)?.save(&self.answer, warn)

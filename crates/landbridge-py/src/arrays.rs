@@ -1,10 +1,15 @@
 //! Columns, shapes and layers as NumPy arrays. A lack of memory for one is a `MemoryError`.
 
+use std::sync::Arc;
+
 use landbridge_io::error::Result;
 use landbridge_io::raster::number::Number;
+use landbridge_io::read::raw::SharedBytes;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::table::{Column, ColumnKind, Field, Table};
 use landbridge_io::write::wkb;
+use numpy::PyReadonlyArray;
+use numpy::ndarray::Dimension;
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -101,5 +106,30 @@ pub(crate) fn column_array<'py>(
         _ => array(py, len, |row| {
             if let Field::Number(number) = column.get(row) { number.to_f64() } else { f64::NAN }
         }),
+    }
+}
+
+/// The bytes of an array, for use without the GIL and for as long as is needed.
+pub(crate) fn share<D: Dimension>(array: &PyReadonlyArray<'_, u8, D>) -> PyResult<SharedBytes> {
+    Ok(Arc::new(Shared { bytes: array.as_slice()?, _owner: array.as_any().clone().unbind() }))
+}
+
+struct Shared {
+    bytes: *const [u8],
+    _owner: Py<PyAny>,
+}
+
+#[allow(unsafe_code)]
+// SAFETY: the bytes are only read, and their owner may be dropped on any thread.
+unsafe impl Send for Shared {}
+#[allow(unsafe_code)]
+// SAFETY: as above.
+unsafe impl Sync for Shared {}
+
+impl AsRef<[u8]> for Shared {
+    #[allow(unsafe_code)]
+    fn as_ref(&self) -> &[u8] {
+        // SAFETY: NumPy neither frees nor moves the memory of an array that is referred to.
+        unsafe { &*self.bytes }
     }
 }

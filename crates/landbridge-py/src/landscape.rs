@@ -7,16 +7,17 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use landbridge::Cell;
 use landbridge_app::answer;
 use landbridge_app::landscape::{self as app, RegionSet};
+use landbridge_app::questions::Declaration;
 use landbridge_app::views::regions;
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyDict, PyTuple};
 
 use crate::answer::Answer;
 use crate::arrays::{bytes_of, fill};
-use crate::origin::Origin;
-use crate::question::question;
+use crate::label::Origin;
+use crate::options::values;
 use crate::work;
 
 /// Work on so few cells takes less time than letting go of the GIL may.
@@ -30,9 +31,11 @@ pub(crate) struct Landscape {
 }
 
 impl Landscape {
-    pub(crate) fn new(mut landscape: app::Landscape, origin: Origin) -> Self {
-        landscape.keep_values(origin.clone());
-        Self { landscape: Arc::new(landscape), origin, has_given_sizes: AtomicBool::new(false) }
+    pub(crate) fn new(py: Python<'_>, mut landscape: app::Landscape, origin: Origin) -> PyResult<Self> {
+        if landscape.values.is_none() {
+            landscape.values = Some(origin.values(py)?);
+        }
+        Ok(Self { landscape: Arc::new(landscape), origin, has_given_sizes: AtomicBool::new(false) })
     }
 }
 
@@ -47,18 +50,7 @@ pub(crate) fn restore_landscape(
     inputs: Vec<PathBuf>,
 ) -> PyResult<Landscape> {
     let landscape = work::run(py, |_| app::Landscape::from_snapshot(snapshot, work::interruptible(threads)))?;
-    let cell_size = landscape.given_cell_size;
-    Ok(Landscape::new(
-        landscape,
-        Origin {
-            reading: Arc::new(reading),
-            folder,
-            cell_size,
-            threads,
-            inputs: inputs.into(),
-            stamps: Arc::default(),
-        },
-    ))
+    Landscape::new(py, landscape, Origin { reading, folder, threads, inputs: inputs.into() })
 }
 
 #[pymethods]
@@ -104,11 +96,6 @@ impl Landscape {
     fn crs(&self) -> Option<&str> {
         let position = &self.landscape.position;
         position.transform.and(position.crs.as_ref())?.to_wkt()
-    }
-
-    #[getter]
-    fn has_costs(&self) -> bool {
-        self.landscape.costs().is_some()
     }
 
     /// The JSON keys that every answer has.
@@ -199,10 +186,12 @@ impl Landscape {
         work::run(py, |_| Ok(regions.renumber(numbers, sizes)?))
     }
 
-    fn ask(&self, question: &str, options: &Bound<'_, PyAny>) -> PyResult<Answer> {
-        let asked = self::question(question, options)?;
-        let asked = &*asked;
-        let answer = work::run(options.py(), |warn| answer::Answer::to(asked, self.landscape.clone(), warn))?;
+    fn ask(&self, question: &str, keywords: &Bound<'_, PyDict>) -> PyResult<Answer> {
+        let declaration =
+            Declaration::named(question).ok_or_else(|| PyValueError::new_err("no such question"))?;
+        let asked = &*(declaration.from_values)(values(keywords)?).map_err(work::raise)?;
+        let answer =
+            work::run(keywords.py(), |warn| answer::Answer::to(asked, self.landscape.clone(), warn))?;
         Ok(Answer { answer, inputs: self.origin.inputs.clone() })
     }
 }

@@ -6,12 +6,13 @@ mod answer;
 mod arrays;
 mod label;
 mod landscape;
-mod origin;
-mod question;
-mod source;
+mod options;
 mod work;
 
 use pyo3::prelude::*;
+
+#[global_allocator]
+static ALLOCATOR: landbridge_cli::Allocator = landbridge_cli::Allocator;
 
 #[pymodule]
 mod _native {

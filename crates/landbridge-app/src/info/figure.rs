@@ -24,20 +24,21 @@ use crate::figure::palette::{BLOCKED, DISTINCT, GAP, VALUES, pale};
 use crate::figure::scale::Scale;
 use crate::figure::{after_burning, blank, in_cells};
 use crate::info::{Info, text};
-use crate::landscape::settings::Settings;
+use crate::landscape::request::OpenMap;
 use crate::words::{counted, percent};
 
 /// So many classes get colours of their own, and a place in the legend.
 const MOST_CLASSES: usize = 4 * DISTINCT.len();
 
 impl Info {
-    /// Reads the raster again. `settings` are those that this was made with.
-    pub fn figure(&self, raster: &Raster<'_>, settings: &Settings<'_>) -> Result<Figure> {
-        let scale = GroundScale::new(&raster.georeference, self.shape, settings.cell_size, &drop)?;
+    /// Reads the raster again. `map` is the one that this was made from.
+    pub fn figure(&self, map: &OpenMap) -> Result<Figure> {
+        let raster = &map.raster;
+        let scale = GroundScale::new(&raster.georeference, self.shape, map.request.source.cell_size, &drop)?;
         let frame = Frame::new(self.shape, &raster.georeference, &scale);
         let tiling = frame.tiling(1.0);
-        let nodata = settings.selection.nodata_value(raster)?;
-        let samples = sample(raster, tiling, nodata, &settings.control)?;
+        let nodata = raster.nodata;
+        let samples = sample(raster, tiling, nodata, &map.control)?;
         let caption =
             format!("{}{}, of type {}", after_burning(&raster.burnt), in_cells(self.shape), self.type_name);
         let mut figure = blank("The map's values", &self.name, caption, frame, tiling);

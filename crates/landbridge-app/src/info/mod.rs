@@ -9,7 +9,6 @@ use landbridge_io::error::Result;
 use landbridge_io::geo::crs::Crs;
 use landbridge_io::geo::units::{GroundScale, Unit};
 use landbridge_io::message::{Message, Warn, message};
-use landbridge_io::raster::Raster;
 use landbridge_io::raster::format::Format;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::values::{Values, each_type};
@@ -18,7 +17,7 @@ use serde_json::{Value, json};
 
 use crate::facts::Facts;
 use crate::info::tally::{MOST_VALUES, Tally};
-use crate::landscape::settings::Settings;
+use crate::landscape::request::OpenMap;
 use crate::landscape::study_area::StudyArea;
 use crate::words::{self, counted, grouped, percent};
 
@@ -46,15 +45,15 @@ pub struct Info {
 
 impl Info {
     /// Reads the raster once.
-    pub fn new(raster: &Raster<'_>, settings: &Settings<'_>, warn: Warn<'_>) -> Result<Self> {
-        Self::gather(raster, settings, warn).map_err(|error| error.in_file(&raster.name))
+    pub fn new(map: &OpenMap, warn: Warn<'_>) -> Result<Self> {
+        Self::gather(map, warn).map_err(|error| error.in_file(&map.raster.name))
     }
 
-    fn gather(raster: &Raster<'_>, settings: &Settings<'_>, warn: Warn<'_>) -> Result<Self> {
-        let Settings { selection, cell_size, study_area, control, .. } = settings;
+    fn gather(map: &OpenMap, warn: Warn<'_>) -> Result<Self> {
+        let OpenMap { request, raster, study_area, control, .. } = map;
         let clipped_cells = study_area.as_ref().map_or(0, StudyArea::clipped_cells);
-        let scale = GroundScale::new(&raster.georeference, raster.shape(), *cell_size, warn)?;
-        let nodata = selection.nodata_value(raster)?;
+        let scale = GroundScale::new(&raster.georeference, raster.shape(), request.source.cell_size, warn)?;
+        let nodata = raster.nodata;
 
         let whole = Mutex::new(Tally::default());
         raster.visit(control, |_, block| {

@@ -18,20 +18,38 @@ use crate::landscape::costs::source::CostSource;
 use crate::landscape::given::Given;
 use crate::landscape::land_values::{LandValues, warn_of_symbol_ranges};
 use crate::landscape::nodata::{Masked, NodataCounts};
-use crate::landscape::position::position;
-use crate::landscape::settings::{Choice, Settings};
-use crate::landscape::study_area::StudyArea;
+use crate::landscape::request::{OpenMap, RegionOptions};
+use crate::landscape::selection::Selection;
+use crate::landscape::source::MapValues;
+use crate::landscape::study_area::{StudyArea, position};
 use crate::landscape::{Landscape, RegionSet, classes, companion};
+use crate::options::input::Input;
 
-impl Landscape {
-    /// Reads and labels a raster.
-    pub fn new(raster: &mut Raster<'_>, settings: Settings<'_>, warn: Warn<'_>) -> Result<Self> {
-        settings.check()?;
-        let landscape = Self::build(raster, settings, warn).map_err(|error| error.in_file(&raster.name))?;
+/// What a landscape keeps for the work that will follow.
+#[derive(Clone, Copy)]
+pub struct Keep {
+    /// The open raster, which may be the largest thing in memory. Otherwise it is opened again if it is needed.
+    pub raster: bool,
+    /// Which of the blocked cells are nodata.
+    pub nodata: bool,
+}
+
+impl OpenMap {
+    /// Reads and labels the map.
+    pub fn label(mut self, keep: Keep, warn: Warn<'_>) -> Result<Landscape> {
+        let built = Landscape::build(&mut self, keep, warn);
+        let mut landscape = built.map_err(|error| error.in_file(&self.raster.name))?;
         landscape.advise(Advisor::on_land, warn);
+        landscape.values = Some(if keep.raster {
+            MapValues::Open(Box::new(self.raster.into()))
+        } else {
+            MapValues::closed(&self.request.source, &self.raster)
+        });
         Ok(landscape)
     }
+}
 
+impl Landscape {
     /// Labels cells that have no values and no place, with the default settings.
     pub fn of_grid(name: &str, grid: Grid, connectivity: Connectivity, control: Control) -> Result<Self> {
         let position = Georeference::default();
@@ -57,24 +75,27 @@ impl Landscape {
         })
     }
 
-    fn build(raster: &mut Raster<'_>, settings: Settings<'_>, warn: Warn<'_>) -> Result<Self> {
-        let Settings { mut selection, connectivity, min_cells, by_class, study_area, control, .. } = settings;
-        let is_given = settings.given.is_some();
-        if is_given {
-            // No value is land, since only the regions' cells are.
-            selection.land = Some(Choice::Values(String::new()));
-        }
+    fn build(map: &mut OpenMap, keep: Keep, warn: Warn<'_>) -> Result<Self> {
+        let (study_area, control) = (map.study_area.clone(), map.control.clone());
+        let OpenMap { request, raster, given, costs, .. } = map;
+        let RegionOptions { connectivity, by_class, .. } = request.regions;
+        let (cell_size, min_cells) = (request.source.cell_size, request.regions.min_cells.unwrap_or(0));
+        let is_given = given.is_some();
+        // The owner of a plain array can see what is in it, and an empty one is often no mistake.
+        let gives_advice =
+            !matches!(&request.source.map[..], [Input::Array(array)] if array.nodata.is_none());
+        let selection = Selection::new(&request.regions, &raster.alphabet)?;
         let classifier = Classifier::new(&selection, raster, study_area.clone())?;
         warn_of_symbol_ranges(&selection, &raster.alphabet, warn);
-        let scale = GroundScale::new(&raster.georeference, raster.shape(), settings.cell_size, warn)?;
-        let min_area = settings.min_area.map_or(Ok(0.0), |area| least_area(area, &scale, warn))?;
-        let nodata_value = selection.nodata_value(raster)?;
-        let position = position(raster, settings.cell_size, study_area.as_ref());
-        let given = settings
-            .given
+        let scale = GroundScale::new(&raster.georeference, raster.shape(), cell_size, warn)?;
+        let min_area = request.regions.min_area.map_or(Ok(0.0), |area| least_area(area, &scale, warn))?;
+        let nodata_value = raster.nodata;
+        let position = position(raster, cell_size, study_area.as_ref());
+        let given = given
+            .take()
             .map(|source| Given::new(source, raster, &position, study_area.as_ref(), &control, warn));
         let given = given.transpose().map_err(companion::reword)?;
-        let (costs, sampling) = fit_costs(settings.costs, raster, study_area.as_ref(), &control, warn)?;
+        let (costs, sampling) = fit_costs(costs.take(), raster, study_area.as_ref(), &control, warn)?;
         let costs = costs.map(|source| {
             Costs::new(source, raster, nodata_value, classifier.blocked_values(), &control, warn)
         });
@@ -88,7 +109,7 @@ impl Landscape {
             !(selection.nodata_as_gap || selection.names_blocked() || is_given || costs.is_some());
         let counts =
             (!blocks_just_nodata).then(|| NodataCounts::new(raster.rows, nodata_value)).transpose()?;
-        let land_values = settings.gives_advice.then(|| LandValues::new(&selection, &raster.alphabet));
+        let land_values = gives_advice.then(|| LandValues::new(&selection, &raster.alphabet));
         let grid = classifier.grid(raster, &control, |window, block| {
             if let Some(land_values) = &land_values {
                 land_values.look_in(block);
@@ -111,7 +132,7 @@ impl Landscape {
             Masked::None
         } else if !selection.names_blocked() {
             Masked::AllBlocked
-        } else if settings.keep_nodata {
+        } else if keep.nodata {
             Masked::Some(classifier.only_masked().grid(raster, &control, |_, _| {})?)
         } else {
             Masked::None
@@ -138,7 +159,7 @@ impl Landscape {
             },
             None => RegionSet::Plain(Regions::label(grid, &options)?),
         };
-        let advisor = settings.gives_advice.then_some(Advisor {
+        let advisor = gives_advice.then_some(Advisor {
             names_land: selection.land.is_some(),
             names_blocked: selection.names_blocked(),
             drops_regions: min_cells > 1 || min_area > 0.0,
@@ -150,7 +171,7 @@ impl Landscape {
             burnt: raster.burnt.clone(),
             position,
             scale,
-            given_cell_size: settings.cell_size,
+            given_cell_size: cell_size,
             connectivity,
             control,
             regions,

@@ -23,7 +23,7 @@ use landbridge_io::raster::value_set::{Alphabet, ValueSet};
 use landbridge_io::raster::values::{Block, Sample, Values, each_type};
 use landbridge_io::raster::window::Window;
 
-use crate::landscape::settings::{Choice, Selection};
+use crate::landscape::selection::{Choice, Selection};
 use crate::landscape::study_area::StudyArea;
 
 const LAND: u8 = 1;
@@ -82,7 +82,7 @@ impl<'a> Classifier<'a> {
         let defaults = Defaults { nodata, special: unnamed, other: unnamed };
         let mut classifier = Self { sets: Vec::new(), masks: Vec::new(), defaults, study_area };
         classifier.add_choices(selection, raster)?;
-        if let Some(value) = selection.nodata_value(raster)? {
+        if let Some(value) = raster.nodata {
             classifier.sets.push((NODATA, ValueSet::nodata(value)));
         }
         if selection.land.is_none() {

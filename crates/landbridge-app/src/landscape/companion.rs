@@ -3,15 +3,23 @@
 //! Readers advise options such as the band, but those apply to the map alone. For a companion, following that
 //! advice would change nothing, so it is replaced.
 
-use std::path::Path;
-
+use landbridge::Control;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Message, Remedy, Warn};
 use landbridge_io::raster::Raster;
 use landbridge_io::read::ReadOptions;
 
-pub(super) fn open(path: &Path, options: &ReadOptions, warn: Warn<'_>) -> Result<Raster<'static>> {
-    Raster::open(path, options, &|note| warn(for_companion(note))).map_err(reword)
+use crate::options::input::Input;
+
+pub(super) fn open(input: &Input, control: &Control, warn: Warn<'_>) -> Result<Raster<'static>> {
+    let options = ReadOptions { control: control.clone(), ..ReadOptions::default() };
+    match input {
+        Input::Array(array) => array.raster(),
+        Input::Text(path) => {
+            Raster::open(path.as_ref(), &options, &|note| warn(for_companion(note))).map_err(reword)
+        }
+        _ => Err(Error::usage("a raster is a file or an array")),
+    }
 }
 
 /// For an error in reading a companion.

@@ -1,8 +1,9 @@
 //! Changing a map before its land is chosen: burning shapes into it, and clipping it to a study area.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::str::FromStr;
 
+use clap::{Args, ValueHint};
 use landbridge::Control;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::Georeference;
@@ -11,63 +12,72 @@ use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::vector::cover::Cover;
-use landbridge_io::vector::shapes::{ShapeSource, Shapes};
+use landbridge_io::vector::shapes::Shapes;
 
-use crate::landscape::position::position;
-use crate::landscape::settings::one_value;
-use crate::landscape::study_area::{Clip, StudyArea};
+use crate::landscape::study_area::{StudyArea, position};
+use crate::options::input::{Input, one_value};
+
+#[derive(Args, Clone, Default)]
+#[command(
+    next_help_heading = "Editing the map (SHAPES is a GeoPackage or file.gpkg:LAYER, a shapefile, or GeoJSON)"
+)]
+pub struct EditOptions {
+    /// Keep only the cells inside these polygons, or inside the box XMIN,YMIN,XMAX,YMAX
+    #[arg(long, value_name = "SHAPES", allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
+    pub clip: Option<Input>,
+    /// Set the cells of shapes to a value before land is chosen; may be repeated, and later ones win
+    #[arg(long, value_name = "SHAPES=VALUE", value_hint = ValueHint::FilePath)]
+    pub burn: Vec<Burn>,
+}
 
 /// Shapes whose cells get a value, or a symbol.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Burn {
-    pub shapes: ShapeSource,
+    pub shapes: Input,
     pub value: String,
 }
 
-/// What the user asks to change.
-#[derive(Debug, Clone, Default)]
-pub struct EditSettings {
-    pub clip: Option<Clip>,
-    /// Later ones win.
-    pub burns: Vec<Burn>,
+impl FromStr for Burn {
+    type Err = Error;
+
+    /// The last `=` parts the two, unless it is itself the symbol to burn.
+    fn from_str(text: &str) -> Result<Self> {
+        let parts = text.strip_suffix("==").map(|path| (path, "=")).or_else(|| text.rsplit_once('='));
+        match parts.filter(|(path, value)| !path.is_empty() && !value.is_empty()) {
+            Some((path, value)) => Ok(Self { shapes: Input::Text(path.into()), value: value.into() }),
+            None => Err(Error::usage("give the shapes and their value, such as road.gpkg=23")),
+        }
+    }
 }
 
-/// The same changes, as cells of one map. They are cheap to clone, and can be made to it whenever it is opened.
-#[derive(Clone, Default)]
-pub struct Edits {
-    pub study_area: Option<StudyArea>,
-    /// Their rows and columns count from the study area's window.
-    burns: Vec<(Arc<Cover>, Number)>,
-    burnt_names: Vec<String>,
-}
-
-impl EditSettings {
+impl EditOptions {
     /// The files that will be read.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let clip = match &self.clip {
-            Some(Clip::Shapes(shapes)) => shapes.files(),
-            Some(Clip::Box(_)) | None => Vec::new(),
-        };
-        clip.into_iter().chain(self.burns.iter().flat_map(|burn| burn.shapes.files())).collect()
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        self.clip
+            .iter()
+            .chain(self.burn.iter().map(|burn| &burn.shapes))
+            .flat_map(Input::shape_files)
+            .collect()
     }
 
-    /// Reads the shapes, and finds their cells on a map. None of its values are read.
-    pub fn place(
+    /// The map afterwards, and the part of the whole that it is. It is changed window by window, as it is read.
+    pub(super) fn apply<'a>(
         &self,
-        map: &Raster<'_>,
+        mut map: Raster<'a>,
         cell_size: Option<[f64; 2]>,
         control: &Control,
         warn: Warn<'_>,
-    ) -> Result<Edits> {
-        let values = self.burns.iter().map(|burn| one_value(&burn.value, &map.alphabet, option!(burn)));
-        let values = values.collect::<Result<Vec<_>>>()?;
-        let whole = (&position(map, cell_size, None), map.shape());
+    ) -> Result<(Raster<'a>, Option<StudyArea>)> {
+        let whole = (&position(&map, cell_size, None), map.shape());
         let study_area =
             self.clip.as_ref().map(|clip| StudyArea::new(clip, whole, control, warn)).transpose()?;
-        let mut edits = Edits { study_area, ..Edits::default() };
-        for (burn, value) in self.burns.iter().zip(values) {
-            let shapes = Shapes::open(&burn.shapes, control)?;
-            let cover = cover_of(&shapes, whole, edits.study_area.as_ref(), control, warn)?;
+        if let Some(area) = &study_area {
+            map = area.cut_out(map);
+        }
+        for Burn { shapes, value } in &self.burn {
+            let value = one_value(value, &map.alphabet, option!(burn))?;
+            let shapes = Shapes::open(&shapes.shapes(option!(burn))?, control)?;
+            let cover = cover_of(&shapes, whole, study_area.as_ref(), control, warn)?;
             if cover.bounds().is_none() {
                 warn(message![
                     &shapes.name,
@@ -76,24 +86,10 @@ impl EditSettings {
                     " changes nothing"
                 ]);
             }
-            edits.burns.push((Arc::new(cover), value));
-            edits.burnt_names.push(shapes.name);
+            map = burn(map, cover, value);
+            map.burnt.push(shapes.name);
         }
-        Ok(edits)
-    }
-}
-
-impl Edits {
-    /// The map afterwards. It is changed window by window, as it is read.
-    pub fn apply<'a>(&self, mut map: Raster<'a>) -> Result<Raster<'a>> {
-        if let Some(area) = &self.study_area {
-            if !area.is_part_of(&map) {
-                return Err(Error::data("it has changed since it was first read").in_file(&map.name));
-            }
-            map = area.cut_out(map);
-        }
-        map.burnt.clone_from(&self.burnt_names);
-        Ok(self.burns.iter().fold(map, |map, (cover, value)| burn(map, cover.clone(), *value)))
+        Ok((map, study_area))
     }
 }
 
@@ -112,7 +108,7 @@ pub(super) fn cover_of(
 }
 
 /// A burnt cell has its value even where the map had none, and the map's type grows to hold it.
-fn burn(map: Raster<'_>, cover: Arc<Cover>, value: Number) -> Raster<'_> {
+fn burn(map: Raster<'_>, cover: Cover, value: Number) -> Raster<'_> {
     let wide_enough = map.sample_type.holding(value);
     let mut map = map.widen(wide_enough);
     if let (Some(symbol), Alphabet::Symbols(symbols)) = (map.alphabet.symbol(value), &mut map.alphabet)

@@ -6,7 +6,7 @@ use landbridge_io::message::{Mention, Warn, message, quoted};
 use landbridge_io::raster::value_set::{Alphabet, ValueSet};
 use landbridge_io::raster::values::{Block, Sample, each_type};
 
-use crate::landscape::settings::{Choice, Selection};
+use crate::landscape::selection::{Choice, Selection};
 
 /// Each value or range that is named as land, and whether the map has been seen to hold it.
 pub(super) struct LandValues(Vec<(String, ValueSet, AtomicBool)>);

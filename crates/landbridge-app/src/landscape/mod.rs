@@ -1,7 +1,7 @@
 //! A labelled map, with all that its file and its user said about it.
 
 mod advice;
-mod build;
+pub mod build;
 mod classes;
 mod classifier;
 mod companion;
@@ -11,12 +11,13 @@ pub mod given;
 mod identity;
 mod land_values;
 mod nodata;
-mod position;
-pub mod settings;
+pub mod request;
+mod selection;
 mod snapshot;
+pub mod source;
 pub mod study_area;
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use landbridge::{ClassRegions, Connectivity, Control, Grid, Region, Regions};
 use landbridge_io::error::{Error, Result};
@@ -34,6 +35,7 @@ use crate::landscape::advice::Advisor;
 use crate::landscape::costs::Costs;
 use crate::landscape::given::register::Register;
 use crate::landscape::nodata::Masked;
+use crate::landscape::source::MapValues;
 
 /// A map's regions, with their place on the ground.
 pub struct Landscape {
@@ -57,10 +59,10 @@ pub struct Landscape {
     /// The map's own values as costs, once a route has needed them.
     resistance: OnceLock<Costs>,
     masked: Masked,
-    /// Unless they are just the blocked cells.
+    /// The count of nodata cells in each row, unless they are just the blocked cells.
     nodata_in_row: Option<Vec<u32>>,
     advisor: Option<Advisor>,
-    values: Option<Box<dyn MapValues>>,
+    pub values: Option<MapValues>,
 }
 
 pub enum RegionSet {
@@ -81,17 +83,6 @@ macro_rules! either {
             RegionSet::ByClass { regions: $regions, .. } => $body,
         }
     };
-}
-
-/// A way back to a map's values, which a landscape does not hold. Only a few calls need them.
-pub trait MapValues: Send + Sync {
-    fn lend(&self, borrower: &mut dyn FnMut(&mut Raster<'_>) -> Result<()>) -> Result<()>;
-}
-
-impl MapValues for Mutex<Raster<'static>> {
-    fn lend(&self, borrower: &mut dyn FnMut(&mut Raster<'_>) -> Result<()>) -> Result<()> {
-        borrower(&mut self.lock().unwrap_or_else(PoisonError::into_inner))
-    }
 }
 
 impl Landscape {
@@ -165,25 +156,17 @@ impl Landscape {
         Ok(self.resistance.get_or_init(|| costs))
     }
 
-    /// Tells the landscape where to find its values again.
-    pub fn keep_values(&mut self, values: impl MapValues + 'static) {
-        self.values = Some(Box::new(values));
-    }
-
     /// Lends the map's values to `work`.
     pub fn with_values<T>(&self, work: impl FnOnce(&mut Raster<'_>) -> Result<T>) -> Result<T> {
-        let mut work = Some(work);
-        let mut outcome = None;
-        if let Some(values) = &self.values {
-            values.lend(&mut |raster| {
-                if raster.shape() != self.shape() {
-                    return Err(Error::data("it has changed since it was labelled").in_file(&self.name));
-                }
-                outcome = work.take().map(|work| work(raster));
-                Ok(())
-            })?;
-        }
-        outcome.unwrap_or_else(|| Err(Error::usage("the map's values are not at hand").in_file(&self.name)))
+        let fault = |cause| Error::data(cause).in_file(&self.name);
+        let values = self.values.as_ref().ok_or_else(|| fault("the map's values are not at hand"))?;
+        values.lend(&self.control, |raster| {
+            if raster.shape() == self.shape() {
+                work(raster)
+            } else {
+                Err(fault("it has changed since it was labelled"))
+            }
+        })
     }
 
     /// An error of the engine, with the option to try, or what only the files can tell about a refused cost.

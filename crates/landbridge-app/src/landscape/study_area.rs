@@ -9,38 +9,38 @@ use std::sync::Arc;
 use landbridge::Control;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::Georeference;
+use landbridge_io::geo::transform::Transform;
 use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::window::Window;
 use landbridge_io::vector::cover::Cover;
-use landbridge_io::vector::shapes::{ShapeSource, Shapes};
+use landbridge_io::vector::shapes::Shapes;
 
-/// What to keep of a map.
-#[derive(Debug, Clone)]
-pub enum Clip {
-    Shapes(ShapeSource),
-    /// In the map's coordinates: the least x and y, and then the greatest.
-    Box([f64; 4]),
+use crate::options::input::Input;
+
+/// The file's position, or for a map that has only a cell size, one that puts its lower left corner at the origin.
+/// That is the whole map's corner, even if `map` has been cut to a study area. The shapes that go in and every
+/// output have these coordinates.
+pub(super) fn position(
+    map: &Raster<'_>,
+    cell_size: Option<[f64; 2]>,
+    study_area: Option<&StudyArea>,
+) -> Georeference {
+    let (row, col) = study_area.map_or((0, 0), |area| area.window.corner());
+    let (rows, _) = study_area.map_or(map.shape(), StudyArea::whole_shape);
+    let sized = |[width, height]: [f64; 2]| Transform {
+        origin: [col as f64 * width, (rows - row) as f64 * height],
+        across: [width, 0.0],
+        down: [0.0, -height],
+    };
+    let Georeference { transform, crs } = map.georeference.clone();
+    Georeference { transform: transform.or(cell_size.map(sized)), crs }
 }
 
-impl Clip {
-    /// Numbers between commas are a box, unless a file has that name. Anything else is a file of shapes.
-    pub fn of_argument(argument: &Path) -> Result<Self> {
-        let text = argument.to_string_lossy();
-        let numbers: Result<Vec<f64>, _> = text.split(',').map(|word| word.trim().parse()).collect();
-        match numbers.ok().filter(|_| !argument.exists()).map(<[f64; 4]>::try_from) {
-            Some(Ok(corners)) => Ok(Self::Box(corners)),
-            Some(Err(_)) => Err(bad_box()),
-            None => Ok(Self::Shapes(ShapeSource::File(argument.into()))),
-        }
-    }
-}
-
-fn bad_box() -> Error {
-    Error::usage(message![
-        option!(clip),
-        " takes a box as XMIN,YMIN,XMAX,YMAX, with each minimum below its maximum"
-    ])
+/// Numbers between commas are a box, unless a file has that name.
+fn corners(clip: &Path) -> Option<Vec<f64>> {
+    let numbers: Option<_> = clip.to_str()?.split(',').map(|word| word.trim().parse().ok()).collect();
+    numbers.filter(|_| !clip.exists())
 }
 
 /// A clip's cells on one map. It is cheap to clone.
@@ -55,24 +55,26 @@ pub struct StudyArea {
 
 impl StudyArea {
     pub(super) fn new(
-        clip: &Clip,
+        clip: &Input,
         (position, shape): (&Georeference, (usize, usize)),
         control: &Control,
         warn: Warn<'_>,
     ) -> Result<Self> {
-        let (name, cover) = match clip {
-            Clip::Box(corners @ [west, south, east, north]) => {
-                if !(west < east && south < north) {
-                    return Err(bad_box());
-                }
+        let (name, cover) = match clip.path().and_then(corners).as_deref() {
+            Some(&[west, south, east, north]) if west < east && south < north => {
+                let corners = [west, south, east, north];
                 let name = "the box to clip to";
                 (
                     name.into(),
-                    Cover::of_box(*corners, position, shape, control).map_err(|error| error.in_file(name))?,
+                    Cover::of_box(corners, position, shape, control).map_err(|error| error.in_file(name))?,
                 )
             }
-            Clip::Shapes(source) => {
-                let shapes = Shapes::open(source, control)?;
+            Some(_) => {
+                let form = " takes a box as XMIN,YMIN,XMAX,YMAX, with each minimum below its maximum";
+                return Err(Error::usage(message![option!(clip), form]));
+            }
+            None => {
+                let shapes = Shapes::open(&clip.shapes(option!(clip))?, control)?;
                 if !shapes.has_polygons() {
                     let cause =
                         message!["it holds no polygon, and ", option!(clip), " keeps what is inside one"];
@@ -87,6 +89,11 @@ impl StudyArea {
         };
         let cover = Arc::new(cover.crop(&window)?);
         Ok(Self { whole_position: position.clone(), whole_shape: shape, window, cover })
+    }
+
+    /// Whether a clip is a box, and not the path of shapes.
+    pub(super) fn is_box(clip: &Path) -> bool {
+        corners(clip).is_some()
     }
 
     /// How many cells of the window are clipped away.

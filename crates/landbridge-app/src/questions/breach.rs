@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use clap::Args;
 use landbridge::Opening;
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, Warn};
@@ -13,10 +14,9 @@ use landbridge_io::view::table::Table;
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
-use crate::views::cells::with_centres;
+use crate::views::cells::{with_centres, with_openings};
 use crate::views::depiction::{Depiction, Marks};
 use crate::views::no_such_table;
-use crate::views::openings::with_openings;
 use crate::views::regions;
 use crate::words::counted;
 
@@ -25,6 +25,7 @@ pub fn needs_64_bits((rows, cols): (usize, usize)) -> bool {
     (rows as u64).saturating_mul(cols as u64) > u32::MAX.into()
 }
 
+#[derive(Args)]
 pub struct Breach;
 
 impl Question for Breach {

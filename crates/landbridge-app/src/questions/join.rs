@@ -1,5 +1,6 @@
 //! `join`: the cheapest cells to open so that all the regions that can be joined become one.
 
+use clap::Args;
 use landbridge::JoinOptions;
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, Warn, message};
@@ -11,11 +12,14 @@ use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::views::depiction::{Depiction, Marks};
-use crate::views::sites::{self, SiteList};
+use crate::views::sites::{self, SearchOptions, SiteList};
 use crate::words::{self, counted};
 
+#[derive(Args)]
+#[command(after_help = "Example: landbridge join cover.tif --land 41..43 --min-area 5ha -o sites.gpkg")]
 pub struct Join {
-    pub effort: u32,
+    #[command(flatten)]
+    search: SearchOptions,
 }
 
 impl Question for Join {
@@ -23,18 +27,14 @@ impl Question for Join {
         Profile { uses_costs: true, ..Profile::new("join", sites::TABLES, "site") }
     }
 
-    fn check(&self, _: bool) -> Result<()> {
-        sites::check_effort(self.effort)
-    }
-
     fn ask(&self, landscape: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {
-        let mut options = JoinOptions::new().effort(self.effort);
+        let mut options = JoinOptions::new().effort(self.search.effort);
         if let Some(costs) = landscape.costs() {
             options = options.costs(costs.lookup());
         }
         let join = landscape.plain_regions()?.join(&options);
         let join = join.map_err(|error| sites::explain(error, landscape, Message::default()))?;
-        Ok(Box::new(Joined { join, effort: self.effort }))
+        Ok(Box::new(Joined { join, effort: self.search.effort }))
     }
 }
 

@@ -1,5 +1,6 @@
 //! `label`: the regions themselves.
 
+use clap::Args;
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, Warn};
 use landbridge_io::view::figure::Position;
@@ -14,6 +15,7 @@ use crate::views::depiction::Depiction;
 use crate::views::regions;
 
 /// Every landscape has its regions already, so this is both the question and its findings.
+#[derive(Args)]
 pub struct Label;
 
 impl Question for Label {

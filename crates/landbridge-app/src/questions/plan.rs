@@ -1,5 +1,6 @@
 //! `plan`: cells to open one after another, each joining the most land.
 
+use clap::Args;
 use landbridge::{Cell, Opening};
 use landbridge_io::error::Result;
 use landbridge_io::geo::units::Unit;
@@ -12,18 +13,22 @@ use landbridge_support::memory::collect;
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
-use crate::views::cells::with_centres;
+use crate::options::whole;
+use crate::views::cells::{with_centres, with_openings};
 use crate::views::depiction::{Depiction, Marks};
 use crate::views::no_such_table;
-use crate::views::openings::with_openings;
 use crate::views::{groups, regions};
 use crate::words::{self, counted, grouped};
 
 /// The summary lists so many steps, and the last.
 const LISTED_STEPS: usize = 20;
 
+#[derive(Args)]
+#[command(next_help_heading = "Plan")]
 pub struct Plan {
-    pub steps: usize,
+    /// The most cells to open
+    #[arg(long, value_name = "N", default_value = "10", value_parser = whole::<usize>(0))]
+    steps: usize,
 }
 
 impl Question for Plan {

@@ -1,5 +1,6 @@
 //! `restore`: the cells to open, within a budget, that make the largest region.
 
+use clap::Args;
 use landbridge::{Budget, Cell, Restoration, RestoreOptions};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::units::Unit;
@@ -13,17 +14,30 @@ use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::views::depiction::{Depiction, Marks};
-use crate::views::sites::{self, SiteList};
+use crate::views::sites::{self, SearchOptions, SiteList};
 use crate::words::{self, counted, grouped};
 
 /// The summary lists so many sites.
 const LISTED_SITES: usize = 10;
 
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+#[command(after_help = "Example: landbridge restore cover.tif --land 41..43 --budget 50ha -o sites.gpkg")]
 pub struct Restore {
-    /// An area if it has a unit, and else a cost.
-    pub budget: Area,
-    pub start: Option<Position>,
-    pub effort: u32,
+    /// The most to spend: a number of cells, a sum of costs, or an area such as 50ha
+    #[arg(long, value_name = "B", allow_negative_numbers = true)]
+    budget: Area,
+    /// A land cell that the region must hold
+    #[arg(long, value_name = "ROW,COL", value_parser = position, allow_hyphen_values = true)]
+    from: Option<Position>,
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+fn position(text: &str) -> Result<Position, &'static str> {
+    let pair =
+        text.split_once(',').and_then(|(row, col)| row.trim().parse().ok().zip(col.trim().parse().ok()));
+    pair.ok_or("give a row and a column, counted from 0, such as 157,211")
 }
 
 impl Question for Restore {
@@ -45,17 +59,17 @@ impl Question for Restore {
                 option!(cost_map)
             ]));
         }
-        sites::check_effort(self.effort)
+        Ok(())
     }
 
     fn ask(&self, landscape: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {
         let amount = self.budget.0.in_unit(landscape.unit(), option!(budget))?;
         let budget = if self.budget.0.is_metric { Budget::Area(amount) } else { Budget::Cost(amount) };
-        let mut options = RestoreOptions::new().effort(self.effort);
+        let mut options = RestoreOptions::new().effort(self.search.effort);
         if let Some(costs) = landscape.costs() {
             options = options.costs(costs.lookup());
         }
-        if let Some((row, col)) = self.start {
+        if let Some((row, col)) = self.from {
             options = options.start(row, col);
         }
         let plan = landscape.plain_regions()?.restore(budget, &options).map_err(|error| match error {
@@ -63,7 +77,7 @@ impl Question for Restore {
             landbridge::Error::InvalidArgument(_) => Error::usage(error).in_setting(option!(from)),
             _ => sites::explain(error, landscape, message![", or lower ", option!(budget)]),
         })?;
-        Ok(Box::new(Restored { plan, budget: amount, start: self.start, effort: self.effort }))
+        Ok(Box::new(Restored { plan, budget: amount, start: self.from, effort: self.search.effort }))
     }
 }
 

@@ -14,8 +14,8 @@ use landbridge_io::view::figure::Position;
 use landbridge_io::view::layer::{Layer, Style};
 
 use crate::landscape::Landscape;
-use crate::landscape::settings::one_value;
-use crate::views::layers::in_row;
+use crate::options::input::one_value;
+use crate::views::cells::in_row;
 
 /// A value that a map can be filled with, and the type in which the map is then written.
 #[derive(Clone, Copy)]

@@ -6,6 +6,7 @@ mod output;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use clap::{Args, ValueHint};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Mention, Warn, message};
 use landbridge_io::raster::Raster;
@@ -20,23 +21,34 @@ use crate::save::fill::Fill;
 use crate::save::output::{Output, Staged};
 use crate::spelling::Spelling;
 
-/// What the user says about outputs.
-#[derive(Debug, Clone, Default)]
+#[derive(Args, Debug, Clone)]
+#[command(next_help_heading = "Output")]
 pub struct SaveOptions {
-    pub paths: Vec<PathBuf>,
-    /// Whether a stream gets the filled map as text, or else the table as CSV.
-    pub to_stream: bool,
+    /// Write tables (.csv .gpkg .geojson), a raster (.tif .npy .asc .txt), a figure (.png) or a report (.html); - is standard output; may be repeated
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: Vec<PathBuf>,
+    /// Replace output files that exist
+    #[arg(long)]
     pub overwrite: bool,
-    /// The one table to write, in place of the main one or of all.
+    /// The table to write, such as regions or bridges [default: all in a .gpkg, else the main one]
+    #[arg(long, value_name = "NAME")]
     pub table: Option<String>,
-    /// Rasters are the map afterwards, with this value in the answer's cells.
+    /// Write the map afterwards: its own values, with this value or symbol in the answer's cells
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     pub fill: Option<String>,
-    /// Lines follow their courses in every format.
+    /// Make GeoJSON lines follow their courses
+    #[arg(long)]
     pub course: bool,
-    /// A picture is the map alone.
+    /// Make a .png the map alone, with no title, legend, scale bar or numbers
+    #[arg(long)]
     pub bare: bool,
+    /// Whether a stream gets the filled map as text, or else the table as CSV.
+    #[arg(skip)]
+    pub to_stream: bool,
     /// What the user ran, for a report to quote.
+    #[arg(skip)]
     pub command: String,
+    #[arg(skip)]
     pub spelling: Spelling,
 }
 
@@ -50,7 +62,7 @@ impl Outputs {
     /// Checks that each can be written, is none of the `inputs`, and suits the options and the question.
     pub fn new(options: SaveOptions, profile: &Profile, inputs: &[PathBuf]) -> Result<Self> {
         let mut files: Vec<Output> = Vec::new();
-        for path in &options.paths {
+        for path in &options.output {
             let output = Output::new(path, options.overwrite, inputs)?;
             if files.iter().any(|other| other.is_same_as(&output)) {
                 return Err(Error::usage("this output is named twice").in_file(output.name()));
@@ -111,7 +123,7 @@ impl Outputs {
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.options.paths.iter().map(PathBuf::as_path)
+        self.options.output.iter().map(PathBuf::as_path)
     }
 
     /// Whether one of them tells nodata from other blocked cells.

@@ -5,8 +5,6 @@ pub mod cells;
 pub mod course;
 pub mod depiction;
 pub mod groups;
-pub mod layers;
-pub mod openings;
 pub mod outlines;
 pub mod overview;
 pub mod regions;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use clap::Args;
 use landbridge::{Outlines, Site};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Message, message};
@@ -12,6 +13,7 @@ use landbridge_support::memory::{collect, gather};
 
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::options::whole;
 use crate::views::cells::with_centres;
 use crate::views::depiction::Depiction;
 use crate::views::no_such_table;
@@ -108,8 +110,12 @@ pub fn middle(site: &Site) -> Position {
     site.cells().nth(site.cells().len() / 2).unwrap_or_default()
 }
 
-pub fn check_effort(effort: u32) -> Result<()> {
-    if effort == 0 { Err(Error::usage(message![option!(effort), " must be 1 or more"])) } else { Ok(()) }
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Search")]
+pub struct SearchOptions {
+    /// Search up to N times as long. The answer depends on N, never on the machine
+    #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true, value_parser = whole::<u32>(1))]
+    pub effort: u32,
 }
 
 /// `part` as a share of `whole`, rounded up, since it limits how much better an answer could be.

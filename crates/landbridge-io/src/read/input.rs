@@ -19,18 +19,20 @@ use crate::read::DEFLATE_RATIO;
 const HEAD_BYTES: u64 = 4096;
 const BUFFER_BYTES: u64 = 1 << 16;
 
+/// Bytes in memory, which may be another program's.
+pub type SharedBytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+
 /// Bytes that several threads can read at any offset.
 #[derive(Clone)]
-pub(super) enum Input<'a> {
+pub(super) enum Input {
     File { file: Arc<File>, len: u64 },
-    Owned(Arc<Vec<u8>>),
-    Borrowed(&'a [u8]),
+    Held(SharedBytes),
 }
 
 /// Reads an [`Input`] in order.
-pub(super) type Reader<'a> = BufReader<SizeCursor<Input<'a>>>;
+pub(super) type Reader = BufReader<SizeCursor<Input>>;
 
-impl<'a> Input<'a> {
+impl Input {
     pub(super) fn open(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
@@ -49,7 +51,7 @@ impl<'a> Input<'a> {
             // With room to spare, `read_to_end` has no need to allocate, which it might not survive.
             reserve(&mut bytes, 2 * BUFFER_BYTES as usize)?;
             if reader.by_ref().take(BUFFER_BYTES).read_to_end(&mut bytes)? < BUFFER_BYTES as usize {
-                return Ok(Self::Owned(Arc::new(bytes)));
+                return Ok(Self::Held(Arc::new(bytes)));
             }
             job.advance(0)?;
         }
@@ -58,8 +60,7 @@ impl<'a> Input<'a> {
     pub(super) fn len(&self) -> u64 {
         match self {
             Self::File { len, .. } => *len,
-            Self::Owned(bytes) => bytes.len() as u64,
-            Self::Borrowed(bytes) => bytes.len() as u64,
+            Self::Held(bytes) => (**bytes).as_ref().len() as u64,
         }
     }
 
@@ -73,8 +74,7 @@ impl<'a> Input<'a> {
             return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
         }
         Ok(match self {
-            Self::Owned(bytes) => Cow::Borrowed(&bytes[offset as usize..][..len]),
-            Self::Borrowed(bytes) => Cow::Borrowed(&bytes[offset as usize..][..len]),
+            Self::Held(bytes) => Cow::Borrowed(&(**bytes).as_ref()[offset as usize..][..len]),
             Self::File { file, .. } => {
                 let mut bytes = zeroed(len)?;
                 file.read_exact_at(offset, &mut bytes)?;
@@ -84,28 +84,27 @@ impl<'a> Input<'a> {
     }
 
     /// A reader of its own, from `offset` on.
-    pub(super) fn reader(&self, offset: u64) -> Reader<'a> {
+    pub(super) fn reader(&self, offset: u64) -> Reader {
         BufReader::with_capacity(BUFFER_BYTES as usize, SizeCursor::new_pos(self.clone(), offset))
     }
 
     /// A reader of `len` bytes from `offset` on, which touches no others.
-    pub(super) fn section(&self, offset: u64, len: u64) -> impl BufRead + Send + use<'a> {
+    pub(super) fn section(&self, offset: u64, len: u64) -> impl BufRead + Send + use<> {
         let bytes = SizeCursor::new_pos(self.clone(), offset).take(len);
         BufReader::with_capacity(len.min(BUFFER_BYTES) as usize, bytes)
     }
 }
 
-impl ReadAt for Input<'_> {
+impl ReadAt for Input {
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
             Self::File { file, .. } => file.read_at(offset, buffer),
-            Self::Owned(bytes) => bytes.read_at(offset, buffer),
-            Self::Borrowed(bytes) => bytes.read_at(offset, buffer),
+            Self::Held(bytes) => (**bytes).as_ref().read_at(offset, buffer),
         }
     }
 }
 
-impl Size for Input<'_> {
+impl Size for Input {
     fn size(&self) -> io::Result<Option<u64>> {
         Ok(Some(self.len()))
     }
@@ -114,12 +113,12 @@ impl Size for Input<'_> {
 /// What an input holds: its own bytes, or what they unpack to if they are gzip.
 #[derive(Clone)]
 pub(super) struct Content {
-    input: Input<'static>,
+    input: Input,
     is_gzip: bool,
 }
 
 impl Content {
-    pub(super) fn new(input: Input<'static>) -> Result<Self> {
+    pub(super) fn new(input: Input) -> Result<Self> {
         Ok(Self { is_gzip: input.head()?.starts_with(&[0x1f, 0x8b]), input })
     }
 
@@ -141,7 +140,7 @@ impl Content {
     }
 
     /// For readers that jump about, gzip is unpacked into memory.
-    pub(super) fn unpacked(&self, control: &Control) -> Result<Input<'static>> {
+    pub(super) fn unpacked(&self, control: &Control) -> Result<Input> {
         if self.is_gzip { Input::buffered(self.reader(), control) } else { Ok(self.input.clone()) }
     }
 }

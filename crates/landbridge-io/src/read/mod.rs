@@ -117,7 +117,7 @@ impl<'a> Opener<'a> {
     }
 
     /// Reads an input, and names it in the raster, in errors and in warnings.
-    fn read(self, input: Result<Input<'static>>, name: &str, path: Option<&Path>) -> Result<Raster<'static>> {
+    fn read(self, input: Result<Input>, name: &str, path: Option<&Path>) -> Result<Raster<'static>> {
         let warn = |note: Message| self.warn(message!["{name}: ", note]);
         let named = Opener { warn: self.warn.and(Some(&warn)), ..self };
         let read = input.and_then(|input| named.read_content(Content::new(input)?, path));

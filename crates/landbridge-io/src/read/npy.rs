@@ -7,7 +7,7 @@ use crate::raster::Raster;
 use crate::read::input::Input;
 use crate::read::raw::{self, ArrayLayout};
 
-pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
+pub(super) fn open(input: Input) -> Result<Raster<'static>> {
     let offset = match input.read_at(0, 12.min(input.len() as usize))?[..] {
         [0x93, b'N', b'U', b'M', b'P', b'Y', 1, _, a, b, ..] => 10 + usize::from(u16::from_le_bytes([a, b])),
         [0x93, b'N', b'U', b'M', b'P', b'Y', 2 | 3, _, a, b, c, d] => {

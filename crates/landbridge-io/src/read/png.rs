@@ -15,7 +15,7 @@ use crate::read::check_claim;
 use crate::read::input::{Input, Reader};
 use crate::read::samples::{swap_bytes, unpack};
 
-pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
+pub(super) fn open(input: Input) -> Result<Raster<'static>> {
     let PngDecoder { reader, .. } = PngDecoder::new(&input)?;
     let info = reader.info();
     let shape = (info.height as usize, info.width as usize);
@@ -38,13 +38,13 @@ fn damaged(error: DecodingError) -> Error {
 }
 
 struct PngDecoder {
-    reader: png::Reader<Reader<'static>>,
+    reader: png::Reader<Reader>,
     /// An interlaced image has no row until it has them all.
     whole: Vec<u8>,
 }
 
 impl PngDecoder {
-    fn new(input: &Input<'static>) -> Result<Self> {
+    fn new(input: &Input) -> Result<Self> {
         let mut decoder = png::Decoder::new_with_limits(input.reader(0), Limits { bytes: usize::MAX });
         decoder.set_ignore_text_chunk(true);
         decoder.set_ignore_iccp_chunk(true);

@@ -29,7 +29,7 @@ struct Header {
 }
 
 impl Header {
-    fn read(input: &Input<'static>) -> Result<Self> {
+    fn read(input: &Input) -> Result<Self> {
         let (mut reader, mut lines, mut words) = (input.reader(0), 0, Vec::new());
         let mut word = String::new();
         while words.len() < if matches!(words.first().map(String::as_str), Some("P1" | "P4")) { 3 } else { 4 }
@@ -77,7 +77,7 @@ impl Header {
     }
 }
 
-pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
+pub(super) fn open(input: Input) -> Result<Raster<'static>> {
     let header = Header::read(&input)?;
     let row_bytes = if header.is_plain { header.shape.1 * header.channels } else { header.raw_row_bytes() };
     let (bytes, held) = (header.shape.0 as u128 * row_bytes as u128, input.len() - header.offset);
@@ -98,8 +98,8 @@ pub(super) fn open(input: Input<'static>) -> Result<Raster<'static>> {
 
 struct PnmDecoder {
     header: Header,
-    input: Input<'static>,
-    words: Words<Reader<'static>>,
+    input: Input,
+    words: Words<Reader>,
 }
 
 impl PnmDecoder {

@@ -14,6 +14,7 @@ use crate::raster::values::{Block, SampleType, Values, each_type};
 use crate::raster::window::{WINDOW_CELLS, Window};
 use crate::read::check_claim;
 use crate::read::input::Input;
+pub use crate::read::input::SharedBytes;
 use crate::read::samples::swap_bytes;
 
 /// How an array's bytes are to be read.
@@ -27,26 +28,26 @@ pub struct ArrayLayout {
     pub fortran_order: bool,
 }
 
-impl<'a> Raster<'a> {
-    /// Borrows an array's bytes. `mask` has a byte for each cell, in scan order: not 0 for nodata.
+impl Raster<'static> {
+    /// Shares an array's bytes. `mask` has a byte for each cell, in scan order: not 0 for nodata.
     pub fn from_array(
         name: &str,
-        bytes: &'a [u8],
+        bytes: SharedBytes,
         layout: &ArrayLayout,
-        mask: Option<&'a [u8]>,
+        mask: Option<SharedBytes>,
     ) -> Result<Self> {
-        let mut raster = open(Input::Borrowed(bytes), 0, layout, mask)?;
+        let mut raster = open(Input::Held(bytes), 0, layout, mask)?;
         raster.name = name.into();
         Ok(raster)
     }
 }
 
-pub(super) fn open<'a>(
-    input: Input<'a>,
+pub(super) fn open(
+    input: Input,
     offset: u64,
     layout: &ArrayLayout,
-    mask: Option<&'a [u8]>,
-) -> Result<Raster<'a>> {
+    mask: Option<SharedBytes>,
+) -> Result<Raster<'static>> {
     let (rows, cols) = layout.shape;
     let (order, kind) = layout.dtype.split_at_checked(1).unwrap_or_default();
     let size = kind.get(1..).and_then(|size| size.parse().ok()).unwrap_or(0);
@@ -63,7 +64,7 @@ pub(super) fn open<'a>(
     }
     let bytes = (rows as u128 * cols as u128).saturating_mul(sample_type.size() as u128);
     check_claim(layout.shape, bytes, input.len().saturating_sub(offset))?;
-    if mask.is_some_and(|mask| mask.len() != rows * cols) {
+    if mask.as_ref().is_some_and(|mask| (**mask).as_ref().len() != rows * cols) {
         bail!("the mask is not of the array's shape");
     }
     let is_swapped =
@@ -81,16 +82,16 @@ pub(super) fn open<'a>(
     Ok(raster)
 }
 
-struct Raw<'a> {
-    input: Input<'a>,
+struct Raw {
+    input: Input,
     offset: u64,
     layout: ArrayLayout,
     sample_type: SampleType,
     is_swapped: bool,
-    mask: Option<&'a [u8]>,
+    mask: Option<SharedBytes>,
 }
 
-impl Raw<'_> {
+impl Raw {
     /// The cells `within` each of some stored lines, which are rows or columns of `line_len` cells.
     fn read_lines(&self, lines: &Range<usize>, within: &Range<usize>, line_len: usize) -> Result<Values<'_>> {
         let size = self.sample_type.size();
@@ -111,7 +112,7 @@ impl Raw<'_> {
     }
 }
 
-impl Source for Raw<'_> {
+impl Source for Raw {
     fn window_shape(&self, cols: usize) -> (usize, usize) {
         if self.layout.fortran_order { (4096, 128) } else { (WINDOW_CELLS / cols.max(1), WINDOW_CELLS) }
     }
@@ -124,7 +125,7 @@ impl Source for Raw<'_> {
         } else {
             self.read_lines(&window.rows, &window.cols, cols)?
         };
-        let missing = self.mask.map(|mask| {
+        let missing = self.mask.as_deref().map(AsRef::as_ref).map(|mask| {
             let mut missing = Vec::with_capacity(window.len());
             for row in window.rows.clone() {
                 missing.extend(mask[row * cols..][window.cols.clone()].iter().map(|&byte| byte != 0));

@@ -84,7 +84,7 @@ impl SideFiles {
 fn read<T>(
     file: &Option<PathBuf>,
     warn: Warn<'_>,
-    parse: impl FnOnce(Input<'static>, Warn<'_>) -> Result<T>,
+    parse: impl FnOnce(Input, Warn<'_>) -> Result<T>,
 ) -> Option<T> {
     let file = file.as_ref()?;
     let name = file.file_name()?.display();

@@ -3,7 +3,7 @@
 mod id_raster;
 pub(super) mod register;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use landbridge::{Control, Grid, LabelOptions, Regions};
 use landbridge_io::error::{Error, Result};
@@ -11,7 +11,6 @@ use landbridge_io::geo::Georeference;
 use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::window::{WINDOW_CELLS, Window};
-use landbridge_io::read::ReadOptions;
 use landbridge_io::vector::cover::Cover;
 use landbridge_io::vector::shapes::{ShapeSource, Shapes, is_shapes};
 
@@ -20,9 +19,10 @@ use crate::landscape::edits::cover_of;
 use crate::landscape::given::id_raster::IdRaster;
 use crate::landscape::given::register::Register;
 use crate::landscape::study_area::StudyArea;
+use crate::options::input::Input;
 
 /// Where given regions come from.
-pub enum GivenSource<'a> {
+pub(super) enum GivenSource<'a> {
     /// With the field that names each feature's region.
     Shapes(ShapeSource, Option<String>),
     /// Its values are the ids, and 0 and nodata are none.
@@ -31,19 +31,16 @@ pub enum GivenSource<'a> {
 
 impl<'a> GivenSource<'a> {
     /// A file of shapes or a raster, of which only the header is read.
-    pub fn open(
-        path: &Path,
+    pub(super) fn open(
+        input: &Input,
         id_field: Option<String>,
-        options: &ReadOptions,
+        control: &Control,
         warn: Warn<'_>,
     ) -> Result<Self> {
-        if is_shapes(path) {
-            return Ok(Self::Shapes(ShapeSource::File(path.into()), id_field));
+        if matches!(input, Input::Shapes(_)) || input.path().is_some_and(is_shapes) {
+            return Ok(Self::Shapes(input.shapes(option!(regions))?, id_field));
         }
-        Self::of_raster(companion::open(path, options, warn)?, id_field)
-    }
-
-    pub fn of_raster(ids: Raster<'a>, id_field: Option<String>) -> Result<Self> {
+        let ids = companion::open(input, control, warn)?;
         if id_field.is_some() {
             let cause = message!["it is a raster, whose values are the ids: leave out ", option!(id)];
             return Err(Error::usage(cause).in_file(&ids.name));
@@ -52,7 +49,7 @@ impl<'a> GivenSource<'a> {
     }
 
     /// The files that will be read.
-    pub fn files(&self) -> Vec<PathBuf> {
+    pub(super) fn files(&self) -> Vec<PathBuf> {
         match self {
             Self::Shapes(source, _) => source.files(),
             Self::Raster(ids) => ids.files.clone(),

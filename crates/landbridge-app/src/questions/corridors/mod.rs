@@ -4,6 +4,7 @@ mod findings;
 
 use std::str::FromStr;
 
+use clap::{Args, ValueEnum};
 use landbridge::{CorridorOptions, Route};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Mention, Warn, message, quoted};
@@ -12,14 +13,22 @@ use crate::amount::Length;
 use crate::answer::{Findings, Profile, Question};
 use crate::landscape::Landscape;
 use crate::questions::corridors::findings::Found;
-use crate::route::RouteSettings;
+use crate::route::RouteOptions;
 use crate::views::bridges::BridgeList;
 use crate::words::rounded;
 
+#[derive(Args)]
+#[command(next_help_heading = "Corridors", mut_arg("min_length", |arg| arg.hide(true)))]
+#[command(mut_arg("route", |arg| arg.hide_possible_values(true).help("What a bridge is: path, or cost")))]
 pub struct Corridors {
-    pub route: RouteSettings,
-    pub slack: Slack,
-    pub between: Between,
+    /// How much longer than its bridge a way may be: a share, a number in the route's unit, or such as 300m
+    #[arg(long, value_name = "AMOUNT", default_value = "10%")]
+    slack: Slack,
+    /// The pairs of regions that get a corridor
+    #[arg(long, default_value = "network")]
+    between: Between,
+    #[command(flatten)]
+    route: RouteOptions,
 }
 
 /// A length, or a share of the bridge such as `10%`.
@@ -50,21 +59,12 @@ impl FromStr for Slack {
     }
 }
 
-/// `network` or `links`.
-#[derive(Debug, Clone, Copy)]
-pub struct Between(landbridge::Between);
-
-impl FromStr for Between {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        match name {
-            "network" => Ok(Self(landbridge::Between::Network)),
-            "links" => Ok(Self(landbridge::Between::Links)),
-            _ => Err(Error::usage(format_args!("{} is not network or links", quoted(name)))
-                .in_setting(option!(between))),
-        }
-    }
+#[derive(ValueEnum, Clone, Copy)]
+enum Between {
+    /// the bridges of least total length that join all regions
+    Network,
+    /// every pair, up to the greatest length
+    Links,
 }
 
 impl Question for Corridors {
@@ -104,7 +104,10 @@ impl Question for Corridors {
                 (landbridge::Slack::Share(number / 100.0), format!("{}%", rounded(number)))
             }
         };
-        let options = CorridorOptions::new().slack(slack).between(self.between.0);
+        let options = CorridorOptions::new().slack(slack).between(match self.between {
+            Between::Network => landbridge::Between::Network,
+            Between::Links => landbridge::Between::Links,
+        });
         let regions = landscape.plain_regions()?;
         let found = regions.corridors(&route.options, &options).map_err(|error| landscape.explain(error))?;
         Ok(Box::new(Found {

@@ -3,17 +3,18 @@
 mod findings;
 mod summary;
 
-use std::str::FromStr;
-
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
 use landbridge::RankOptions;
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Message, Warn, message, quoted};
+use landbridge_io::message::{Message, Warn, message};
 
 use crate::amount::Length;
 use crate::answer::{Findings, Profile, Question};
 use crate::landscape::Landscape;
+use crate::options::input::Input;
 use crate::questions::rank::findings::Ranked;
-use crate::route::RouteSettings;
+use crate::route::RouteOptions;
 use crate::views::bridges::BridgeList;
 use crate::words::{counted, grouped};
 
@@ -22,21 +23,30 @@ const DEFAULT_PROBABILITY: f64 = 0.5;
 /// About how many steps of a ranking one core takes in a minute. It only chooses the words of a warning.
 const STEPS_PER_MINUTE: f64 = 1.5e9;
 
+#[derive(Args)]
+#[command(next_help_heading = "Ranking")]
+#[command(mut_arg("route", |arg| arg.default_value("edge").help("What a link is")))]
+#[command(mut_arg("max_length", |arg| arg.help(
+    "Longer links do not exist (pc only) [default: the length whose probability is 0.01]"
+)))]
 pub struct Rank {
-    pub route: RouteSettings,
-    pub dispersal: Length,
-    pub index: Index,
-    pub probability: Option<f64>,
-    pub cutoff: Option<f64>,
-    pub weights: Option<Weights>,
-}
-
-/// What each region is worth, in place of its area.
-pub enum Weights {
-    /// A field of the shapes that gave the regions.
-    Field(String),
-    /// In the order of the regions.
-    Values(Vec<f64>),
+    /// How far the species moves: a number in the route's unit, or such as 500m or 2km
+    #[arg(long, value_name = "LENGTH")]
+    dispersal: Length,
+    /// How connectivity is measured
+    #[arg(long, default_value = "pc", ignore_case = true)]
+    index: Index,
+    /// The chance of crossing a link of the dispersal length (pc only) [default: 0.5]
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    probability: Option<f64>,
+    /// Pairs that are less likely to connect count as unconnected; 1e-6 makes a huge map quick (pc only)
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    cutoff: Option<f64>,
+    /// The field of the given regions that says what each is worth, in place of its area
+    #[arg(long, value_name = "FIELD")]
+    weight: Option<Input>,
+    #[command(flatten)]
+    route: RouteOptions,
 }
 
 /// An index, with all that it is called.
@@ -64,12 +74,13 @@ impl Index {
     };
 }
 
-impl FromStr for Index {
-    type Err = Error;
+impl ValueEnum for Index {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::PC, Self::IIC]
+    }
 
-    fn from_str(name: &str) -> Result<Self> {
-        let index = [Self::PC, Self::IIC].into_iter().find(|index| index.name.eq_ignore_ascii_case(name));
-        index.ok_or_else(|| Error::usage(format_args!("the index {} is not pc or iic", quoted(name))))
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name).help(format!("the {}", self.in_full)))
     }
 }
 
@@ -113,10 +124,10 @@ impl Question for Rank {
         let cutoff = self.cutoff.unwrap_or(0.0);
         let mut options =
             RankOptions::new(dispersal).index(self.index.kind).probability(probability).cutoff(cutoff);
-        let weights = match &self.weights {
+        let weights = match &self.weight {
             None => None,
-            Some(Weights::Field(field)) => Some(landscape.weights(field)?),
-            Some(Weights::Values(values)) => Some(values.clone()),
+            Some(Input::Numbers(weights)) => Some(weights.clone()),
+            Some(field) => Some(landscape.weights(&field.path().unwrap_or("".as_ref()).to_string_lossy())?),
         };
         if let Some(weights) = &weights {
             options = options.weights(weights.clone());

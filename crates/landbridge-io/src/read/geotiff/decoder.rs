@@ -20,7 +20,7 @@ use crate::read::samples::unpack;
 /// How the blocks of one image are stored.
 #[derive(Clone)]
 pub(super) struct BlockDecoder {
-    pub(super) input: Input<'static>,
+    pub(super) input: Input,
     pub(super) blocks: Arc<Blocks>,
     pub(super) codec: Codec,
     pub(super) layout: RasterLayout,

@@ -33,7 +33,7 @@ const Y_CB_CR: u16 = 6;
 /// The image at `index`, with no place. Blocks that the file leaves out hold their band's `nodata`, or else 0.
 pub(super) fn open(
     file: &Arc<TiffFile>,
-    input: &Input<'static>,
+    input: &Input,
     index: usize,
     nodata: Vec<Option<Number>>,
 ) -> Result<Raster<'static>> {

@@ -24,7 +24,7 @@ const OVERVIEW: u32 = 1;
 const MASK: u32 = 4;
 
 /// The nodata values in `auxiliary` are needed for the blocks that the file leaves out.
-pub(super) fn open(input: Input<'static>, auxiliary: &Auxiliary, warn: Warn<'_>) -> Result<Raster<'static>> {
+pub(super) fn open(input: Input, auxiliary: &Auxiliary, warn: Warn<'_>) -> Result<Raster<'static>> {
     let file = parse(input.clone())?;
     let of_kind = |kind: u32| {
         file.ifds().iter().enumerate().filter(move |(_, ifd)| subfile_type(ifd) & (OVERVIEW | MASK) == kind)
@@ -55,7 +55,7 @@ pub(super) fn open(input: Input<'static>, auxiliary: &Auxiliary, warn: Warn<'_>)
 }
 
 /// The first image of a `.msk` file.
-pub(super) fn open_mask(input: Input<'static>) -> Result<Raster<'static>> {
+pub(super) fn open_mask(input: Input) -> Result<Raster<'static>> {
     image::open(&parse(input.clone())?, &input, 0, Vec::new())
 }
 
@@ -63,7 +63,7 @@ fn subfile_type(ifd: &Ifd) -> u32 {
     ifd.tag(NEW_SUBFILE_TYPE).and_then(|tag| tag.value.as_u32()).unwrap_or(0)
 }
 
-fn parse(input: Input<'static>) -> Result<Arc<TiffFile>> {
+fn parse(input: Input) -> Result<Arc<TiffFile>> {
     // Windows follow the blocks, so the cache serves only the further bands of a block.
     let options = OpenOptions {
         block_cache_bytes: 4 << 20,
@@ -89,7 +89,7 @@ fn damaged(error: TiffError) -> Error {
     }
 }
 
-impl TiffSource for Input<'static> {
+impl TiffSource for Input {
     fn len(&self) -> u64 {
         Input::len(self)
     }

@@ -55,7 +55,7 @@ pub(in crate::read) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-pub(in crate::read) fn read_all(input: &Input<'_>) -> Result<String> {
+pub(in crate::read) fn read_all(input: &Input) -> Result<String> {
     let check = |text: &str| match text.find('\0') {
         None => Ok(()),
         Some(at) => bail!(line lines(&text[..=at]).count() =>

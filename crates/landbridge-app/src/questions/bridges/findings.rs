@@ -1,0 +1,90 @@
+//! The keys, tables and figure of a list of bridges.
+
+use landbridge_io::error::Result;
+use landbridge_io::message::Message;
+use landbridge_io::view::figure::Position;
+use landbridge_io::view::shape::Detail;
+use landbridge_io::view::table::Table;
+
+use crate::answer::Findings;
+use crate::facts::Facts;
+use crate::landscape::Landscape;
+use crate::views::bridges::BridgeList;
+use crate::views::depiction::{Depiction, Marks};
+use crate::views::no_such_table;
+use crate::words;
+
+pub(in crate::questions) struct FoundBridges {
+    pub(super) bridges: BridgeList,
+    pub(super) kind: Kind,
+}
+
+/// The question, with what it found beside its bridges.
+pub(super) enum Kind {
+    Shortest,
+    Nearest,
+    Network(landbridge::Network),
+    Links { group_count: u32 },
+}
+
+impl FoundBridges {
+    fn facts_of_one(&self, landscape: &Landscape) -> Result<Facts> {
+        let route = &self.bridges.route;
+        let Some(bridge) = self.bridges.get(0) else { return Ok(route.facts().with_object("bridge", None)) };
+        let facts = Facts::new()
+            .with("from_id", landscape.id_of(bridge.from_id()))
+            .with("to_id", landscape.id_of(bridge.to_id()))
+            .with("length", route.json_length(bridge.length()))
+            .with("start", bridge.start())
+            .with("end", bridge.end())
+            .with("cells", bridge.try_cells()?);
+        Ok(route.facts().with_object("bridge", Some(facts)))
+    }
+}
+
+impl Findings for FoundBridges {
+    fn facts(&self, landscape: &Landscape) -> Result<Facts> {
+        Ok(match &self.kind {
+            Kind::Shortest => self.facts_of_one(landscape)?,
+            Kind::Nearest => self.bridges.facts(),
+            Kind::Network(network) => self.bridges.facts().with("group_count", network.group_count()),
+            Kind::Links { group_count } => self.bridges.facts().with("group_count", group_count),
+        })
+    }
+
+    fn summary(&self, landscape: &Landscape) -> Result<Vec<Message>> {
+        self.lines(landscape)
+    }
+
+    fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
+        match (name, &self.kind) {
+            ("bridges", Kind::Nearest) => self.bridges.table_by_region(landscape, detail),
+            ("bridges", _) => self.bridges.table(landscape, detail),
+            ("regions", _) => self.bridges.regions_table(landscape, detail),
+            _ => Err(no_such_table(name)),
+        }
+    }
+
+    fn cells(&self, landscape: &Landscape) -> Result<Vec<Position>> {
+        self.bridges.cells(landscape)
+    }
+
+    fn depiction(&self, _: &Landscape) -> Depiction {
+        match self.kind {
+            Kind::Shortest => {
+                let route = &self.bridges.route;
+                let length = format!("its length in {}", words::unit_name(route.length_unit));
+                Depiction::new(format!("The shortest bridge, by the {} route", route.name))
+                    .regions_by_group()
+                    .marks(Marks::of("bridges", "bridge").numbered_by("length", length))
+            }
+            Kind::Nearest => self.bridges.depiction("Nearest neighbours", "bridge"),
+            Kind::Network(_) => self.bridges.depiction("The shortest network", "bridge").regions_by_group(),
+            Kind::Links { .. } => self.bridges.depiction("The graph of regions", "link").regions_by_group(),
+        }
+    }
+
+    fn bridges(&self) -> Option<&BridgeList> {
+        Some(&self.bridges)
+    }
+}
