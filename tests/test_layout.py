@@ -6,7 +6,7 @@ import pytest
 from conftest import ROOT
 
 ORDER = {
-    "landbridge": "grid regions terrain breach bridges graph steiner",
+    "landbridge": "grid regions terrain breach bridges graph current steiner",
     "landbridge-io": "message error geo raster vector view read write",
     "landbridge-app": "spelling amount options words facts landscape route views answer figure "
     "questions info save",

@@ -52,6 +52,17 @@ pub enum Error {
     /// The length of a bridge, or of all of them, is past the greatest `f64`.
     #[error("the costs are so great that their sum overflows: scale them down")]
     CostOverflow,
+    /// A cell that current may cross costs 0.
+    #[error("the cell at row {row}, column {col} costs 0, but a resistance must be above 0")]
+    NoResistance {
+        /// The cell's row.
+        row: usize,
+        /// The cell's column.
+        col: usize,
+    },
+    /// The voltages of a circuit could not be found to the promised precision.
+    #[error("the currents did not converge, because the costs differ too widely")]
+    NotConverged,
     /// An argument makes no sense; the text says why.
     #[error("{0}")]
     InvalidArgument(String),

@@ -91,6 +91,23 @@ pub fn out_of_memory<T>(len: usize) -> Error {
     Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }
 }
 
+/// The most bytes that this process could hold. Linux promises more memory than it has, and then kills the process
+/// that uses it, so a large job must ask beforehand.
+#[cfg(target_os = "linux")]
+pub fn limit() -> Option<u64> {
+    let number = |path: &str, label: &str| -> Option<u64> {
+        std::fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+    };
+    let installed = number("/proc/meminfo", "MemTotal:").map(|kilobytes| kilobytes * 1024);
+    let of_container = number("/sys/fs/cgroup/memory.max", "");
+    [installed, of_container, number("/proc/self/limits", "Max address space")].into_iter().flatten().min()
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn limit() -> Option<u64> {
+    None
+}
+
 /// Large vectors get huge pages. Those too small for that get all their pages in one call if they are `zeroed`.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]

@@ -34,6 +34,7 @@
 
 mod breach;
 mod bridges;
+mod current;
 mod graph;
 mod grid;
 mod regions;
@@ -49,6 +50,8 @@ pub use bridges::corridors::{Corridor, Corridors};
 pub use bridges::links::Links;
 pub use bridges::network::Network;
 pub use bridges::options::{BridgeOptions, Route};
+pub use current::flow::{Flow, FlowForecast, Pair};
+pub use current::options::{Average, FlowOptions, MovingWindow};
 pub use graph::habitat::{Habitat, Ranking};
 pub use graph::habitat_graph::{HabitatGraph, Reachability};
 pub use graph::importance::{Importance, NodeImportance};
