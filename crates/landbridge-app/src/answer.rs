@@ -1,6 +1,7 @@
 //! What every question is, and the views that every answer has.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use landbridge::Route;
@@ -27,6 +28,11 @@ pub trait Question: Sync {
     /// Refuses options of its own that do not go together, whatever the map.
     fn check(&self, _has_costs: bool) -> Result<()> {
         Ok(())
+    }
+
+    /// The files that its own options read, which no output may replace.
+    fn inputs(&self) -> Vec<PathBuf> {
+        Vec::new()
     }
 
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>>;

@@ -32,6 +32,15 @@ pub fn at_least(value: f64) -> f64 {
     if step.is_normal() { (value / step * (1.0 - 1e-13)).ceil() * step } else { value }
 }
 
+/// `5 minutes`, `3 hours` or `40 days`.
+pub fn duration(seconds: f64) -> String {
+    match (seconds / 60.0).round() {
+        minutes @ ..120.0 => counted(minutes, "minute"),
+        minutes @ ..4320.0 => counted((minutes / 60.0).round(), "hour"),
+        minutes => counted((minutes / 1440.0).round(), "day"),
+    }
+}
+
 pub fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use landbridge_app::answer::{self, Answer, Profile, Question};
+use landbridge_app::answer::{self, Answer, Question};
 use landbridge_app::info::Info;
 use landbridge_app::landscape::build::Keep;
 use landbridge_app::landscape::request::OpenMap;
@@ -35,7 +35,7 @@ pub(crate) fn answer(question: &dyn Question, mut flags: MapFlags, out: &mut imp
             route
         ]));
     }
-    let (map, outputs) = open(&mut flags, &profile, &console)?;
+    let (map, outputs) = open(&mut flags, question, &console)?;
     let keep = Keep { raster: profile.uses_costs || outputs.need_values(), nodata: outputs.marks_nodata() };
     let landscape = map.label(keep, &warn)?;
     let answer = Answer::to(question, Arc::new(landscape), &warn)?;
@@ -61,7 +61,7 @@ pub(crate) fn info(mut flags: MapFlags, out: &mut impl Write) -> Result<()> {
             return Err(Error::usage("info writes only a picture, as .png").in_file(path.display()));
         }
     }
-    let (mut map, outputs) = open(&mut flags, &Label.profile(), &console)?;
+    let (mut map, outputs) = open(&mut flags, &Label, &console)?;
     if flags.request.source.band.is_none() && map.raster.band_count > 1 {
         let (name, count) = (&map.raster.name, map.raster.band_count);
         warn(message![
@@ -90,17 +90,18 @@ pub(crate) fn info(mut flags: MapFlags, out: &mut impl Write) -> Result<()> {
 }
 
 /// Outputs are checked before the map is opened, which may take long, and again once all its files are known.
-fn open(flags: &mut MapFlags, profile: &Profile, console: &Console) -> Result<(OpenMap, Outputs)> {
+fn open(flags: &mut MapFlags, question: &dyn Question, console: &Console) -> Result<(OpenMap, Outputs)> {
     let MapFlags { request, save, json, .. } = flags;
     save.to_stream = save.output.extract_if(.., |path| is_standard_stream(path)).count() > 0;
     if save.to_stream && *json {
         return Err(Error::usage("-o - and --json would both go to standard output: leave one of them out"));
     }
-    Outputs::new(save.clone(), profile, &request.source.paths())?;
+    let (profile, inputs) = (&question.profile(), question.inputs());
+    Outputs::new(save.clone(), profile, &[request.source.paths(), inputs.clone()].concat())?;
     let subject = request.source.map[0].path().filter(|path| !is_standard_stream(path));
     process::set_subject(Some(&subject.map_or("standard input".into(), |path| path.to_string_lossy())));
     let map = request.open(console.control(), &|note| console.warn(&note))?;
-    let mut outputs = Outputs::new(save.clone(), profile, &map.inputs)?;
+    let mut outputs = Outputs::new(save.clone(), profile, &[map.inputs.clone(), inputs].concat())?;
     outputs.check_map(&map.raster)?;
     Ok((map, outputs))
 }

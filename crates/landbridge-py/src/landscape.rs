@@ -192,6 +192,7 @@ impl Landscape {
         let asked = &*(declaration.from_values)(values(keywords)?).map_err(work::raise)?;
         let answer =
             work::run(keywords.py(), |warn| answer::Answer::to(asked, self.landscape.clone(), warn))?;
-        Ok(Answer { answer, inputs: self.origin.inputs.clone() })
+        let own = asked.inputs().into_iter().filter_map(|file| std::path::absolute(file).ok());
+        Ok(Answer { answer, inputs: self.origin.inputs.iter().cloned().chain(own).collect() })
     }
 }

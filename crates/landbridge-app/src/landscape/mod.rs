@@ -1,6 +1,7 @@
 //! A labelled map, with all that its file and its user said about it.
 
 mod advice;
+pub mod amounts;
 pub mod build;
 mod classes;
 mod classifier;
