@@ -16,6 +16,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 # Each with a longitude and a latitude in its area.
 PLACES = {
     "EPSG:5070": (-82.3, 33.5),
+    "EPSG:27582": (2.4, 47.1),
+    "EPSG:31463": (9.3, 50.1),
     "EPSG:3310": (-120.5, 37.2),
     "EPSG:2263": (-73.9, 40.7),
     "EPSG:26712": (-112.9, 37.3),
@@ -122,8 +124,11 @@ def test_edited_parameters_count_for_more_than_their_code():
         (without_codes(pyproj.CRS(5513).to_wkt("WKT1_GDAL")), "point west"),
         (pyproj.CRS(3857).to_wkt("WKT1_ESRI").replace('Meridian",0', 'Meridian",9'), "pseudo-Mercator"),
         (pyproj.CRS("ESRI:54012").to_wkt("WKT1_ESRI"), "not supported"),
+        *((pyproj.CRS(code).to_wkt("WKT1_ESRI"), "leaves out") for code in (9311, 8044, 8045)),
+        *((f"EPSG:{code}", "withdrawn") for code in (31700, 4317, 31276)),
+        (pyproj.CRS(32662).to_wkt(), "plate carrée"),
     ],
-    ids=range(5),
+    ids=range(12),
 )
 def test_what_might_be_wrong_is_refused(crs, words):
     error = refusal("label", blank_map(), "--clip", write_geojson("area.geojson", [box(0, 0, 1e7, 1e7)], crs))

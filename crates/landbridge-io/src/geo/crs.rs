@@ -126,13 +126,18 @@ impl Crs {
         }
     }
 
-    /// The text for a `.prj` file, of which GDAL reads only the first version of well-known text.
-    pub fn prj(&self, warn: Warn<'_>) -> Option<String> {
+    /// Well-known text in its first version, which is all that a `.prj` file or a GeoPackage's plain column may hold.
+    pub fn to_wkt1(&self) -> Option<String> {
         let is_first_version = |wkt: &String| {
             ["PROJCS", "GEOGCS", "LOCAL_CS", "COMPD_CS"].iter().any(|kind| wkt.starts_with(kind))
         };
         let own = self.wkt.clone().filter(is_first_version);
-        own.or_else(|| epsg::definition(self.epsg?).filter(is_first_version)).or_else(|| {
+        own.or_else(|| epsg::definition(self.epsg?).filter(is_first_version))
+    }
+
+    /// The text for a `.prj` file.
+    pub fn prj(&self, warn: Warn<'_>) -> Option<String> {
+        self.to_wkt1().or_else(|| {
             let wkt = self.wkt.clone()?;
             let loss = "is lost to GDAL, which does not read that from a .prj file";
             warn(format!("the CRS {self} is written as WKT2, and {loss}").into());
@@ -180,7 +185,7 @@ fn measure(node: &WktNode<'_>) -> Option<Measure> {
 /// Whether two texts agree in their unit, their ellipsoid's size and their parameters. Dialects name and order
 /// parameters differently, and leave out different ones of those that are 0, 1 or a right angle, so only the other
 /// values are compared.
-fn have_same_numbers(a: &WktNode<'_>, b: &WktNode<'_>) -> bool {
+pub(super) fn have_same_numbers(a: &WktNode<'_>, b: &WktNode<'_>) -> bool {
     let numbers = |node: &WktNode<'_>| {
         let parameters = node.child(&["CONVERSION"]).unwrap_or(node).children.iter();
         let values = parameters.filter(|child| child.is(&["PARAMETER"])).filter_map(|child| child.number(1));

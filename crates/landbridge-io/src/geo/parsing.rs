@@ -13,7 +13,9 @@ impl FromStr for Crs {
     /// Reads a code such as `EPSG:32633`, well-known text, or ArcInfo's keywords.
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
-        match from_code(text).or_else(|| Self::from_wkt(text)).or_else(|| arcinfo::parse(text)) {
+        // A compound CRS names its horizontal part first.
+        let code = text.split([',', '+', '&']).find_map(from_code).filter(|_| !text.contains('['));
+        match code.or_else(|| Self::from_wkt(text)).or_else(|| arcinfo::parse(text)) {
             Some(crs) => Ok(crs),
             None => bail!("{} is not a known EPSG code, nor a CRS in well-known text", quoted(text)),
         }
@@ -25,5 +27,10 @@ fn from_code(text: &str) -> Option<Crs> {
     let words: Vec<_> = text.split([':', '/']).map(str::to_ascii_uppercase).collect();
     let (last, before) = words.split_last()?;
     let has_authority = before.iter().any(|word| word == "EPSG" || word == "ESRI");
-    Crs::from_epsg(if last == "CRS84" { 4326 } else { last.parse().ok().filter(|_| has_authority)? })
+    Crs::from_epsg(match last.trim() {
+        "CRS84" | "CRS84H" => 4326,
+        "CRS83" => 4269,
+        "CRS27" => 4267,
+        code => code.parse().ok().filter(|_| has_authority)?,
+    })
 }

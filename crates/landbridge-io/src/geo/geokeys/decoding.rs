@@ -67,6 +67,20 @@ const METRES: &[(u16, f64)] = &[
 const ELLIPSOID_UNIT: UnitKeys = UnitKeys { code: 2052, size: 2053, sizes: METRES };
 const LINEAR_UNIT: UnitKeys = UnitKeys { code: 3076, size: 3077, sizes: METRES };
 
+/// ERDAS gives these names to units in a citation. As in GDAL, a plain foot is the US survey's.
+const CITED_UNITS: [(&[&str], f64); 10] = [
+    (&["meters", "meter", "metre", "m"], 1.0),
+    (&["centimeters", "centimeter", "cm"], 0.01),
+    (&["millimeters", "millimeter", "mm"], 0.001),
+    (&["kilometers", "kilometer", "km"], 1000.0),
+    (&["us_survey_feet", "us_survey_foot", "feet", "foot", "ft"], 1200.0 / 3937.0),
+    (&["international_feet", "international_foot"], 0.3048),
+    (&["yards", "yard", "yd"], 0.9144),
+    (&["modified_american_feet", "modified_american_foot"], 0.304812253),
+    (&["clarke_feet", "clarke_foot"], 0.3047972654),
+    (&["indian_feet", "indian_foot"], 0.3047995142),
+];
+
 /// What the keys say of a unit.
 #[derive(Clone, Copy)]
 enum Stated {
@@ -120,6 +134,16 @@ impl GeoKeys {
             }
         };
         size.map_or(Stated::Unknown, Stated::Size)
+    }
+
+    /// ERDAS IMAGINE states the unit of lengths in the words of a citation.
+    fn cited_unit(&self) -> Option<f64> {
+        let citations = [PROJECTED_CITATION, CITATION].into_iter().filter_map(|key| self.text(key));
+        let lines =
+            citations.filter(|text| text.starts_with("IMAGINE")).flat_map(|text| text.split(['\n', '|']));
+        let names = lines.filter_map(|line| Some(line.split_once("Units = ")?.1.trim().to_ascii_lowercase()));
+        let size = |name: String| Some(CITED_UNITS.iter().find(|(names, _)| names.contains(&&*name))?.1);
+        names.filter_map(size).next()
     }
 
     fn geographic(&self) -> Crs {
@@ -188,7 +212,11 @@ impl GeoKeys {
     }
 
     fn projected(&self) -> Option<Crs> {
-        let unit = self.unit(&LINEAR_UNIT);
+        // As in GDAL, a citation overrides the key, unless it is only the less exact of the two.
+        let unit = match (self.unit(&LINEAR_UNIT), self.cited_unit()) {
+            (Stated::Size(size), Some(cited)) if (size / cited - 1.0).abs() < 1e-5 => Stated::Size(size),
+            (stated, cited) => cited.map_or(stated, Stated::Size),
+        };
         let code = self.code(PROJECTED_CRS).map(u32::from);
         let listed = code.and_then(Crs::from_epsg);
         let usual = listed.as_ref().map_or(1.0, Crs::metres_per_unit);

@@ -3,11 +3,40 @@
 //! terrio-crs reads nearly every definition as PROJ does. The few kinds that it would misread in silence are
 //! rewritten here, or refused. `tests/test_reprojection.py` compares each kind with pyproj.
 
+use std::ops::RangeInclusive;
+
 use terrio_crs::SpatialRef;
 
-use crate::error::{Result, bail};
-use crate::geo::crs::Crs;
+use crate::error::{Error, Result, bail};
+use crate::geo::crs::{Crs, have_same_numbers};
+use crate::geo::epsg;
 use crate::geo::wkt::WktNode;
+
+/// The first version of well-known text cannot say that these CRSs count westwards, use a sphere's formulas on an
+/// ellipsoid, or need a withdrawn shift. So their text, read as it stands, is another CRS than the one that it names.
+const MISSTATED: [&str; 9] = [
+    "gusterberggrid",
+    "ststephengrid",
+    "nad27usnationalatlas",
+    "wgs1984easegridnorth",
+    "wgs1984easegridsouth",
+    "wgs1984easegridglobal",
+    "mgibalkans",
+    "mgisloven",
+    "mgi3degreegauss",
+];
+
+/// For these withdrawn codes PROJ uses a shift between datums that is withdrawn too, and that the library lacks.
+const WITHDRAWN_SHIFTS: [RangeInclusive<u32>; 8] = [
+    2155..=2155,
+    2170..=2170,
+    2194..=2194,
+    3787..=3787,
+    28402..=28403,
+    31265..=31268,
+    31275..=31279,
+    32076..=32077,
+];
 
 /// The library's form of a CRS, or the reason why it would not be trusted.
 pub(super) fn of(crs: &Crs) -> Result<SpatialRef> {
@@ -20,9 +49,14 @@ pub(super) fn of(crs: &Crs) -> Result<SpatialRef> {
     };
     let node = root.find(&is_bound).or(root.horizontal()).unwrap_or(&root);
     let method = node.method();
-    let is_plate_carree = ["equirectangular", "equidistantcylindrical", "platecarree"].contains(&&*method);
+    let is_plate_carree = ["equirectangular", "equidistantcylindrical", "platecarree"]
+        .iter()
+        .any(|name| method.starts_with(name));
     if is_plate_carree && !is_on_sphere(node) {
         bail!("{crs} is a plate carrée on an ellipsoid, which programs compute in two ways, 20 km apart");
+    }
+    if let Some(code) = crs.epsg.filter(|code| WITHDRAWN_SHIFTS.iter().any(|codes| codes.contains(code))) {
+        return Err(disputed(code));
     }
     if let Some(code) = crs.epsg.filter(|&code| is_listed(code)) {
         return Ok(SpatialRef { epsg: Some(code), wkt: Some(node.text.into()), ..SpatialRef::default() });
@@ -33,12 +67,39 @@ pub(super) fn of(crs: &Crs) -> Result<SpatialRef> {
     if may_count_westwards(node, &method) {
         bail!("the axes of {crs} may point west, which is supported only for the usual EPSG codes");
     }
+    let name = node.plain_name().replace("wgs84nsidc", "wgs1984");
+    let says_all = !node.is(&["PROJCS"]) || node.child(&["EXTENSION"]).is_some();
+    if !says_all && MISSTATED.iter().any(|start| name.starts_with(start)) {
+        bail!("the text of {crs} leaves out a part of what defines it, so programs read it in two ways");
+    }
     let mends: [fn(&WktNode<'_>) -> Option<String>; 3] =
         [meridian_in_own_unit, behrmann_spelt_out, skew_as_hotine];
     let text = mends.into_iter().fold(node.without_code(), |text, mend| {
         WktNode::parse(&text).and_then(|node| mend(&node)).unwrap_or(text)
     });
-    Ok(SpatialRef::from_wkt(&text))
+    let whole = SpatialRef::from_wkt(&text);
+    // The library goes by a code that it takes the text for, or else by that of the geographic CRS within it.
+    let base = node.find(&|node| node.is(&["GEOGCS", "BASEGEOGCRS"])).unwrap_or(node).epsg_code();
+    if let Some(code) = [whole.epsg, base].into_iter().flatten().find(|&code| has_another_successor(code)) {
+        return Err(disputed(code));
+    }
+    Ok(whole)
+}
+
+fn disputed(code: u32) -> Error {
+    Error::data(format_args!("EPSG:{code} is withdrawn, and programs differ on where its points lie"))
+}
+
+/// Whether a code is withdrawn in favour of a CRS with another datum or other numbers. The library, like GDAL,
+/// would use that CRS, and PROJ would not.
+fn has_another_successor(code: u32) -> bool {
+    let differs = || {
+        let texts = [epsg::definition(code)?, epsg::other_definition(code)?];
+        let [own, successor] = [WktNode::parse(&texts[0])?, WktNode::parse(&texts[1])?];
+        let datum = |crs: &WktNode<'_>| crs.find(&|node| node.is(&["DATUM"])).and_then(WktNode::epsg_code);
+        Some(datum(&own) != datum(&successor) || !have_same_numbers(&own, &successor))
+    };
+    !is_listed(code) && differs() == Some(true)
 }
 
 /// Whether the library has this very code. For a withdrawn one it has the replacement, which may differ.

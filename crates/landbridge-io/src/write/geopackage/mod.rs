@@ -73,10 +73,22 @@ fn add_crs(database: &Connection, Context { position, warn, .. }: &Context<'_>) 
     match (position.transform, &position.crs) {
         (None, _) => warn("the map has no position, so x and y are its columns and rows".into()),
         (_, None) => {}
-        (_, Some(crs)) => match (crs.to_wkt(), crs.epsg.and_then(|code| i32::try_from(code).ok())) {
-            (Some(wkt), Some(code)) => return add(&crs.name, code, "EPSG", wkt),
-            (Some(wkt), None) => return add(&crs.name, USER_DEFINED_ID, "NONE", wkt),
-            (None, _) => warn(message![
+        (_, Some(crs)) => match crs.to_wkt() {
+            Some(wkt) => {
+                let code = crs.epsg.and_then(|code| i32::try_from(code).ok());
+                let (id, organization) = code.map_or((USER_DEFINED_ID, "NONE"), |code| (code, "EPSG"));
+                // The second version of well-known text may stand only in the column of an extension.
+                let first_version = crs.to_wkt1();
+                add(&crs.name, id, organization, first_version.as_deref().unwrap_or("undefined"))?;
+                if first_version.is_none() {
+                    database.execute_batch(include_str!("crs_wkt.sql")).map_err(failure)?;
+                    let statement =
+                        "UPDATE gpkg_spatial_ref_sys SET definition_12_063 = ?1 WHERE srs_id = ?2";
+                    database.execute(statement, params![wkt, id]).map_err(failure)?;
+                }
+                return Ok(id);
+            }
+            None => warn(message![
                 "the CRS {crs} cannot be expressed in a GeoPackage, and is lost: assign it in your GIS"
             ]),
         },
