@@ -4,6 +4,7 @@
 
 mod args;
 mod drawing;
+mod escaping;
 mod explanation;
 mod judge;
 mod manual;

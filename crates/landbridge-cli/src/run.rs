@@ -17,6 +17,7 @@ use landbridge_io::write::{OutputFormat, Writer};
 
 use crate::args::{MapFlags, is_standard_stream};
 use crate::drawing::{drawing, wants_colour};
+use crate::escaping::Escaping;
 use crate::process;
 use crate::progress::Console;
 
@@ -47,7 +48,7 @@ pub(crate) fn answer(question: &dyn Question, mut flags: MapFlags, out: &mut imp
         process::while_writing(|| outputs.save(&answer, &warn))?;
     }
     if flags.save.to_stream {
-        outputs.stream(&answer, &mut *out, &warn)?;
+        outputs.stream(&answer, Escaping::new(&mut *out), &warn)?;
     }
     drop(console);
     print(&flags, &drawing, &text, out)
@@ -128,7 +129,7 @@ fn print(flags: &MapFlags, drawing: &str, text: &str, out: &mut impl Write) -> R
         write!(io::stderr(), "{drawing}{text}")?;
     } else if flags.json {
         write!(io::stderr(), "{drawing}")?;
-        write!(out, "{text}")?;
+        write!(Escaping::new(out), "{text}")?;
     } else {
         write!(out, "{drawing}{text}")?;
     }

@@ -127,8 +127,14 @@ pub type Warn<'a> = &'a dyn Fn(Message);
 
 /// Escapes what would act on a terminal rather than show in it.
 pub fn printable(text: &str) -> String {
-    let acts = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| if acts_on_terminal(c) { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
+}
+
+/// Whether a character is a control, or turns the direction of the text around it.
+pub fn acts_on_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// A piece of the user's text, in quotes and not too long.
