@@ -7,8 +7,18 @@ import numpy as np
 import rasterio.features
 import shapely
 from conftest import UTM, run, write_raster, write_text
+from shapely import MultiPolygon, Point, Polygon, box
 
 SIZE = (40, 60)
+RING = Point(15, 15).buffer(12) - Point(15, 15).buffer(5)
+POLYGONS = [
+    RING,
+    None,
+    MultiPolygon([box(20, 5, 45.3, 12.2), box(50, 30, 70, 50)]),
+    Polygon(),
+    box(13, 13, 17, 17),
+]
+FORMATS = ["shapes.gpkg", "shapes.shp", "shapes.shp.zip", "shapes.geojson"]
 
 
 def on_map(geometry, transform=UTM["transform"]):

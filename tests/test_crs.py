@@ -1,5 +1,6 @@
 """A map's CRS is understood as GDAL understands it, and comes out of every output as it went in."""
 
+import sqlite3
 import struct
 from pathlib import Path
 
@@ -94,6 +95,16 @@ def test_a_code_in_a_text_is_not_taken_on_trust(crs):
     for name in names:
         network.save(name)
     assert_outputs_are_at(lon_lat(5513 if "Krovak" in crs else crs), *names)
+
+
+@pytest.mark.parametrize("crs", ["EPSG:3035", "+proj=laea +lat_0=40 +lon_0=9 +datum=WGS84"])
+def test_a_geopackages_plain_definition_is_never_in_the_second_version(crs):
+    landbridge.label(LAND, crs=pyproj.CRS(crs), **PLACE).network().save("out.gpkg")
+    assert_outputs_are_at(lon_lat(crs), "out.gpkg")
+    database = sqlite3.connect("out.gpkg")
+    texts = [text for (text,) in database.execute("SELECT definition FROM gpkg_spatial_ref_sys")]
+    database.close()
+    assert all(text.startswith(("PROJCS", "GEOGCS", "undefined")) for text in texts)
 
 
 def test_a_unit_that_a_file_states_overrides_that_of_its_code():

@@ -7,7 +7,7 @@ from conftest import ROOT
 
 ORDER = {
     "landbridge": "grid regions terrain breach bridges graph current steiner",
-    "landbridge-io": "message error geo raster vector view read write",
+    "landbridge-io": "message error geo raster read vector view write",
     "landbridge-app": "spelling amount options words facts landscape route views answer figure "
     "questions info save",
 }

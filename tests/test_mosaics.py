@@ -9,6 +9,7 @@ import pyproj
 import pytest
 import rasterio
 import rasterio.shutil
+from cases import assert_case_holds, cases_of
 from conftest import UTM, ask, labels_of, refusal, run, write_raster, write_text
 from rasterio.merge import merge
 from rasterio.transform import rowcol, xy
@@ -46,13 +47,14 @@ def source(name, start=(0, 0), to=(0, 0), size=(69, 74), to_size=None, more="", 
     )
 
 
-def write_vrt(*sources, path="map.vrt", shape=(100, 120), dtype="Byte", nodata=3):
+def write_vrt(*sources, path="map.vrt", shape=(100, 120), dtype="Byte", nodata=3, more=""):
+    declared = "" if nodata is None else f"<NoDataValue>{nodata}</NoDataValue>"
     return write_text(
         path,
         f'<VRTDataset rasterYSize="{shape[0]}" rasterXSize="{shape[1]}"><SRS>{UTM["crs"]}</SRS>\n'
         f"<GeoTransform>{str(UTM['transform'].to_gdal())[1:-1]}</GeoTransform>\n"
-        f'<VRTRasterBand dataType="{dtype}" band="1"><NoDataValue>{nodata}</NoDataValue>\n'
-        f"{''.join(sources)}</VRTRasterBand></VRTDataset>",
+        f'<VRTRasterBand dataType="{dtype}" band="1">{declared}\n'
+        f"{''.join(sources)}</VRTRasterBand>{more}</VRTDataset>",
     )
 
 
@@ -254,3 +256,42 @@ def test_a_fraction_is_found_in_a_narrow_float_beside_a_wider_type(dtype, land_c
         write_tile("b.tif", values.astype(dtype), 0, 2),
     )
     assert ask("label", *tiles, "--land", 0.1)["land_cells"] == land_cells
+
+
+@cases_of("mosaics")
+def test_a_sample_file(case):
+    assert_case_holds(case)
+
+
+@pytest.mark.parametrize("own", ["nodata", "mask", "alpha"])
+@pytest.mark.parametrize("clear", ["", "<NODATA>2</NODATA>", "<UseMaskBand>true</UseMaskBand>"])
+@pytest.mark.parametrize("declared", ["none", "nodata", "hidden", "mask", "alpha"])
+def test_only_a_vrt_says_what_is_clear_and_what_is_nodata(cover, own, clear, declared):
+    for name, values in ("under.tif", cover[::-1]), ("over.tif", cover):
+        bands = [values, (values != 3) * np.uint8(255)] if own == "alpha" else values
+        profiles = {"nodata": {"nodata": 3}, "mask": {"mask": values != 3}, "alpha": {"alpha": "yes"}}
+        write_raster(name, bands, **profiles[own])
+
+    def sources(band=1, more=clear):
+        return "".join(source(name, more=more, band=band) for name in ["under.tif", "over.tif"])
+
+    masks = sources("mask,1", "<UseMaskBand>true</UseMaskBand>")
+    opacity = sources(1, clear + "<ScaleOffset>255</ScaleOffset><ScaleRatio>0</ScaleRatio>")
+    more = {
+        "mask": f'<MaskBand><VRTRasterBand dataType="Byte">{masks}</VRTRasterBand></MaskBand>',
+        "alpha": f'<VRTRasterBand band="2"><ColorInterp>Alpha</ColorInterp>{opacity}</VRTRasterBand>',
+    }
+    hiding = "<HideNoDataValue>1</HideNoDataValue>" * (declared == "hidden")
+    nodata = 1 if declared in ("nodata", "hidden") else None
+    assert_reads_as_gdal_does(
+        write_vrt(hiding, sources(), shape=cover.shape, nodata=nodata, more=more.get(declared, ""))
+    )
+
+
+def test_a_pattern_that_no_shell_has_expanded(cover):
+    os.mkdir("tiles")
+    paths = [write_tile(f"tiles/{name}.tif", cover, 0, col) for name, col in [("a", 0), ("b", 50), ("c", 90)]]
+    assert ask("label", "tiles/*.tif") == ask("label", *paths)
+    assert ask("label", "til*/[ab].ti?") == ask("label", *paths[:2])
+    assert "no file matches" in refusal("label", "tiles/*.asc")
+    assert "input" in refusal("label", "tiles/*.tif", "-o", paths[1], "--overwrite")

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import rasterio
+import rasterio.shutil
 from cases import assert_case_holds, cases_of
-from conftest import DATA, ask, labels_of, run, write_raster, write_text
+from conftest import DATA, ask, labels_of, refusal, run, write_raster, write_text
 from scipy import ndimage
 
 HEADER = "ncols 4\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n"
@@ -96,11 +97,36 @@ def test_words_for_nodata_in_esri_ascii(word):
     assert labels_of("map.asc").tolist() == [[1, 0, 2, 0]]
 
 
-def test_undeclared_cells_of_minus_9999_are_warned_of():
-    write_text("map.asc", HEADER + "1 -9999.0 1 0")
-    assert "--nodata -9999" in run("label", "map.asc").stderr
-    assert run("label", "map.asc", "--nodata", -9999).stderr == ""
-    assert run("label", write_text("map.asc", HEADER + "1 -99990 1 0")).stderr == ""
+def test_an_esri_grid_that_declares_no_nodata_has_the_usual_one():
+    assert labels_of(write_text("map.asc", HEADER + "1 -9999.0 1 0")).tolist() == [[1, 0, 2, 0]]
+    assert labels_of("map.asc", "--nodata", 5).tolist() == [[1, 1, 1, 0]]
+    write_auxiliary("map.asc", band_nodata(1, 1))
+    assert labels_of("map.asc").tolist() == [[0, 1, 0, 0]]
+
+
+@pytest.mark.parametrize("declared", ["nodata", "side file", "colour", "mask", "mask file"])
+@pytest.mark.parametrize("as_vrt", [False, True])
+def test_alpha_gives_way_to_any_other_word_on_nodata(cover, declared, as_vrt):
+    years = [cover, cover[::-1], cover, cover[:, ::-1]]
+    profile = {"nodata": {"nodata": 3}}.get(declared, {"mask": cover != 3} if "mask" in declared else {})
+    with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=declared == "mask"):
+        write_raster("map.tif", years, photometric="rgb", alpha="yes", **profile)
+    if declared == "side file":
+        write_auxiliary("map.tif", band_nodata(1, 3))
+    if declared == "colour":
+        with rasterio.open("map.tif", "r+") as dataset:
+            dataset.update_tags(NODATA_VALUES=" ".join(str(year[0, 0]) for year in years))
+    if as_vrt:
+        rasterio.shutil.copy("map.tif", "map.vrt", driver="VRT")
+    assert_masked_as_by_gdal("map.vrt" if as_vrt else "map.tif")
+
+
+@pytest.mark.parametrize("content", ["empty", "text", "another size"])
+def test_a_mask_that_cannot_be_read_is_an_error(cover, content):
+    write_raster("map.tif", cover)
+    other = Path(write_raster("other.tif", cover[1:])).read_bytes()
+    Path("map.tif.msk").write_bytes({"empty": b"", "text": b"0 0 0"}.get(content, other))
+    assert "its mask map.tif.msk cannot be used" in refusal("label", "map.tif")
 
 
 def test_nodata_that_is_no_number_is_warned_of(cover):
@@ -109,7 +135,7 @@ def test_nodata_that_is_no_number_is_warned_of(cover):
     assert "'None' is not a number" in run("label", "map.tif").stderr
 
 
-@pytest.mark.parametrize("extension", ["tif.aux.xml", "tfw", "prj", "tif.msk"])
+@pytest.mark.parametrize("extension", ["tif.aux.xml", "tfw", "prj"])
 @pytest.mark.parametrize("content", [b"", b"<a>\xff", b"\0\1\2", b"0 0 0 0 0 0"])
 def test_an_odd_side_file_is_warned_of(extension, content):
     shutil.copy(DATA / "geotiff" / "geo_none.tif", "map.tif")

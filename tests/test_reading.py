@@ -321,6 +321,16 @@ def test_a_judges_input_as_it_is_pasted():
     assert run("judge", "2146", stdin=pasted).stdout == "3\n"
 
 
+@pytest.mark.parametrize("above", ["", "예제 입력 1 복사\n", "Sample Input 1\n\n"])
+@pytest.mark.parametrize("below", ["", "\n3\n", "\n예제 출력 1 복사\n3\n"])
+def test_a_judges_input_with_the_sites_heading_and_answer(above, below):
+    assert run("judge", "2146", stdin=f"{above}3\n1 0 0\n0 0 0\n0 0 1{below}").stdout == "3\n"
+
+
+def test_an_answer_that_could_be_more_rows_is_named_as_a_cause():
+    assert "answer was pasted" in refusal("judge", "16946", stdin="2 2\n00\n00\n00\n00\n")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it limits the address space as Linux does")
 def test_a_lack_of_memory_is_an_error_in_python():
     with gzip.open("map.txt.gz", "wb", compresslevel=1) as file:

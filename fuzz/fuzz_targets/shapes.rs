@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 use landbridge_io::geo::Georeference;
 use landbridge_io::geo::transform::Transform;
 use landbridge_io::vector::cover::Cover;
-use landbridge_io::vector::shapes::{ShapeSource, Shapes};
+use landbridge_io::vector::shapes::Shapes;
+use landbridge_io::vector::source::ShapeSource;
 
 /// Looking a code up takes far longer than a run, so it is done once.
 static MAPS: LazyLock<[Georeference; 3]> = LazyLock::new(|| {

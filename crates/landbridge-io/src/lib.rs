@@ -3,8 +3,8 @@
 //! **This crate is internal.** Its interface may change in any release; the `landbridge` crate, the command
 //! line and the Python package are what is promised.
 //!
-//! Each module imports only from those before it: [`message`], [`error`], [`geo`], [`raster`], [`view`],
-//! [`read`] and [`mod@write`].
+//! Each module imports only from those before it: [`message`], [`error`], [`geo`], [`raster`], [`read`],
+//! [`vector`], [`view`] and [`mod@write`].
 
 #![allow(missing_docs, reason = "an internal crate documents what its names do not say")]
 

@@ -8,7 +8,7 @@ use landbridge_app::landscape::source::MapSource;
 use landbridge_app::options::Value;
 use landbridge_app::options::input::{self, Input, Place};
 use landbridge_io::read::raw::ArrayLayout;
-use landbridge_io::vector::shapes::ShapeSource;
+use landbridge_io::vector::source::ShapeSource;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyList};

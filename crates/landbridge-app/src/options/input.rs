@@ -10,7 +10,7 @@ use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::read::raw::{ArrayLayout, SharedBytes};
-use landbridge_io::vector::shapes::ShapeSource;
+use landbridge_io::vector::source::ShapeSource;
 
 /// It is cheap to clone, but for lists and GeoJSON.
 #[derive(Clone)]

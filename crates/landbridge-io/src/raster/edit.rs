@@ -30,8 +30,8 @@ impl<'a> Raster<'a> {
         self.edit(move |_, block| block.values.convert(wider))
     }
 
-    /// Refuses a mask that is not of this raster's size.
-    pub(crate) fn check_mask(&self, mask: &Raster<'_>) -> Result<()> {
+    /// Makes the cells missing where `mask` is 0. It has one band for all, or one for each.
+    pub(crate) fn masked_by(mut self, mut mask: Raster<'a>) -> Result<Self> {
         if mask.shape() != self.shape() {
             bail!(
                 "the mask has {} x {} cells, but its map has {} x {}",
@@ -41,12 +41,7 @@ impl<'a> Raster<'a> {
                 self.cols
             );
         }
-        Ok(())
-    }
 
-    /// Makes the cells missing where `mask` is 0. It has one band for all, or one for each.
-    pub(crate) fn masked_by(mut self, mut mask: Raster<'a>) -> Result<Self> {
-        self.check_mask(&mask)?;
         self.files.append(&mut mask.files);
         Ok(self.read_through(mask.is_sequential(), move |source, window, bands| {
             let mut blocks = source.read(window, bands.clone())?;
@@ -60,16 +55,21 @@ impl<'a> Raster<'a> {
     }
 
     /// Takes the last band for opacity. Whoever asks for that band gets its zeros as values.
-    pub(crate) fn masked_by_alpha(mut self) -> Self {
+    ///
+    /// GDAL calls the last of any four bands of bytes alpha. So as in GDAL, alpha masks only the bands for which
+    /// nothing else says what is nodata: those for which `has_own_nodata` is false.
+    pub(crate) fn masked_by_alpha(mut self, has_own_nodata: impl Fn(usize) -> bool) -> Self {
         let alpha = self.band_count - 1;
         self.bands = 0..alpha;
+        let is_masked: Vec<_> = (0..=alpha).map(|band| band < alpha && !has_own_nodata(band)).collect();
         self.read_through(false, move |source, window, bands| {
-            // One call, since the bands may share their blocks.
-            let mut blocks = source.read(window, bands.start..alpha + 1)?;
-            if bands.start != alpha {
-                let is_clear = blocks[alpha - bands.start].values.are_zero()?;
-                blocks[0].add_missing(is_clear);
+            if !is_masked[bands.start] {
+                return source.read(window, bands);
             }
+            // One call reads them all, since the bands may share their blocks.
+            let mut blocks = source.read(window, bands.start..alpha + 1)?;
+            let is_clear = blocks[alpha - bands.start].values.are_zero()?;
+            blocks[0].add_missing(is_clear);
             blocks.truncate(bands.len());
             Ok(blocks)
         })

@@ -29,7 +29,7 @@ use crate::geo::Georeference;
 use crate::message::{Remedy, message};
 use crate::raster::format::Format;
 use crate::raster::number::Number;
-use crate::raster::source::{Held, Source};
+use crate::raster::source::{Held, Source, Stacking};
 use crate::raster::style::TextStyle;
 use crate::raster::value_set::Alphabet;
 use crate::raster::values::{Block, SampleType};
@@ -59,6 +59,7 @@ pub struct Raster<'a> {
     pub burnt: Vec<String>,
     /// For each band, where they have their own.
     band_nodata: Vec<Option<Number>>,
+    pub(crate) stacking: Stacking,
     source: Box<dyn Source + 'a>,
     held: Option<Arc<Block<'static>>>,
 }
@@ -88,6 +89,7 @@ impl<'a> Raster<'a> {
             text_style: None,
             burnt: Vec::new(),
             band_nodata: Vec::new(),
+            stacking: Stacking::default(),
             source: Box::new(source),
             held: None,
         })

@@ -46,7 +46,8 @@ pub(super) fn nodata_range<T: Sample>(nodata: Number) -> Option<(T, T)> {
     let (mut least, mut greatest) = (LIMIT, f64::MAX);
     if size < LIMIT {
         let slack = if size < HUGE { (size * 5e-7).min(0.49) } else { size * 1e-5 };
-        let as_f32 = f64::from(size as f32);
+        // A value that is too small for 32 bits has not been through them, and is not 0.
+        let as_f32 = Some(f64::from(size as f32)).filter(|&narrow| narrow > 0.0).unwrap_or(size);
         least = (size - slack).min(as_f32);
         greatest = (size + slack).max(as_f32);
         // GDAL makes 16-bit floats by cutting digits off, and NumPy by rounding.
@@ -86,6 +87,7 @@ mod tests {
         assert!(
             !is_nodata(16777217.0, 16777216u32) && !is_nodata(-3.4e38, f32::MAX) && !is_nodata(-9999.0, 0u8)
         );
+        assert!(!is_nodata(f64::MIN_POSITIVE, 0.0) && !is_nodata(-1e-300, 0.0) && is_nodata(1e-300, 1e-300));
         assert!(!is_nodata(f64::NAN, f32::MAX) && !is_nodata(f64::NAN, 0u8));
     }
 }

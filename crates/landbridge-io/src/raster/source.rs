@@ -29,6 +29,21 @@ pub trait Source: Send + Sync {
     }
 }
 
+/// How much work lies behind a raster that is made of others.
+#[derive(Clone, Copy)]
+pub(crate) struct Stacking {
+    /// So many times a file is placed in it.
+    pub(crate) placements: usize,
+    /// So many cells are read for each of its own, on average.
+    pub(crate) overlap: f64,
+}
+
+impl Default for Stacking {
+    fn default() -> Self {
+        Self { placements: 1, overlap: 1.0 }
+    }
+}
+
 /// Values in memory.
 pub(super) struct Held {
     pub(super) block: Arc<Block<'static>>,

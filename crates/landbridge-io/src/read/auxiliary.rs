@@ -1,6 +1,6 @@
 //! GDAL's XML about a raster: its `.aux.xml`, and the parts that a VRT has in common with that.
 
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 
 use crate::error::{Error, Result, bail};
 use crate::geo::Georeference;
@@ -9,6 +9,7 @@ use crate::geo::transform::Transform;
 use crate::message::{Warn, message, quoted};
 use crate::raster::Raster;
 use crate::raster::number::{Number, parse_decimal, parse_printed};
+use crate::read::xml::{self, children, text_of};
 
 /// What an `.aux.xml` file says. It overrides the raster.
 #[derive(Default)]
@@ -17,12 +18,14 @@ pub(super) struct Auxiliary {
     /// Bands, from 0, with their values.
     nodata: Vec<(usize, Number)>,
     nodata_colour: Vec<Number>,
+    /// A `.msk` file may lie beside it.
+    pub(super) has_mask_file: bool,
 }
 
 impl Auxiliary {
     /// A part that makes no sense is left out, with a warning.
     pub(super) fn parse(text: &str, warn: Warn<'_>) -> Result<Self> {
-        let document = Document::parse(text.trim_start()).map_err(Error::data)?;
+        let document = xml::parse(text)?;
         let root = document.root_element();
         let transform = transform(root).unwrap_or_else(|error| {
             warn(error.message().and(", and is not used"));
@@ -38,11 +41,17 @@ impl Auxiliary {
             position: Georeference { transform, crs },
             nodata: children(root, "PAMRasterBand").filter_map(band_nodata).collect(),
             nodata_colour: parse_nodata_colour(root),
+            has_mask_file: false,
         })
     }
 
     pub(super) fn nodata(&self, band: usize) -> Option<Number> {
         self.nodata.iter().find(|&&(own, _)| own == band).map(|&(_, value)| value)
+    }
+
+    /// Whether the side files say in any way which cells of a band are nodata.
+    pub(super) fn declares_nodata(&self, band: usize) -> bool {
+        self.has_mask_file || !self.nodata_colour.is_empty() || self.nodata(band).is_some()
     }
 
     /// With `keeps_nodata`, the raster's own nodata value stays, if it has one.
@@ -56,18 +65,6 @@ impl Auxiliary {
         position.crs = self.position.crs.or(position.crs.take());
         raster.masked_by_colour(self.nodata_colour)
     }
-}
-
-pub(super) fn children<'a, 'i>(
-    parent: Node<'a, 'i>,
-    name: &'static str,
-) -> impl Iterator<Item = Node<'a, 'i>> {
-    parent.children().filter(move |node| node.has_tag_name(name))
-}
-
-/// The text of a child, unless it is empty.
-pub(super) fn text_of<'a>(parent: Node<'a, '_>, name: &'static str) -> Option<&'a str> {
-    Some(children(parent, name).next()?.text()?.trim()).filter(|text| !text.is_empty())
 }
 
 pub(super) fn transform(root: Node<'_, '_>) -> Result<Option<Transform>> {

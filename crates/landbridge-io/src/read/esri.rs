@@ -4,13 +4,11 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::ops::Range;
 
-use landbridge::Control;
-use landbridge_support::job::Job;
 use landbridge_support::memory::zeroed;
 
 use crate::error::{Error, Result, bail};
 use crate::geo::transform::Transform;
-use crate::message::{Remedy, Warn, message, quoted};
+use crate::message::{Warn, quoted};
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::number::{Number, parse_printed};
@@ -18,8 +16,9 @@ use crate::raster::stream::{RowDecoder, Stream};
 use crate::raster::values::{Block, SampleType, Values};
 use crate::read::auxiliary::parse_nodata;
 use crate::read::check_claim;
-use crate::read::input::Content;
-use crate::read::lines::{Lines, Words};
+use crate::read::input::{Content, Limited};
+use crate::read::lines::Words;
+use crate::read::side_files::SideFiles;
 
 const KEYS: [&str; 11] = [
     "ncols",
@@ -35,12 +34,28 @@ const KEYS: [&str; 11] = [
     "nodata",
 ];
 
+/// A grid that declares no nodata value has this one, by the format's own rule.
+const USUAL_NODATA: f64 = -9999.0;
+/// A grid may have so many bytes, and so many more for each cell. The rest could only be padding.
+const HEADER_BYTES: u64 = 1 << 20;
+const CELL_BYTES: u64 = 100;
+
 pub(super) fn is_header_key(word: &str) -> bool {
     KEYS[..7].contains(&word)
 }
 
-pub(super) fn open(content: Content, warn: Warn<'_>) -> Result<Raster<'static>> {
-    let EsriDecoder { header, shape, nodata_word, words } = EsriDecoder::new(&content)?;
+pub(super) fn open(content: Content, side_files: &SideFiles, warn: Warn<'_>) -> Result<Raster<'static>> {
+    let header = EsriDecoder::new(Box::new(content.reader().take(HEADER_BYTES)))?;
+    let declares_nodata = header.nodata_word.is_some();
+    let mut raster = side_files.open(warn, |_| describe(header, content, warn))?;
+    if !declares_nodata && raster.nodata.is_none() {
+        raster.set_band_nodata(vec![Some(Number::Float(USUAL_NODATA))]);
+    }
+    Ok(raster)
+}
+
+fn describe(decoder: EsriDecoder, content: Content, warn: Warn<'_>) -> Result<Raster<'static>> {
+    let EsriDecoder { header, shape, nodata_word, words } = decoder;
     // Each value takes a character and a space.
     let least_bytes = 2 * shape.0 as u128 * shape.1 as u128;
     check_claim(shape, least_bytes, content.greatest_len())
@@ -59,36 +74,15 @@ pub(super) fn open(content: Content, warn: Warn<'_>) -> Result<Raster<'static>> 
     };
     let origin = [edge("x", width)?, edge("y", height)? + shape.0 as f64 * height];
 
-    let mut raster = Raster::new(
-        Format::EsriAscii,
-        shape,
-        SampleType::Float(8),
-        Stream::new(shape.1, move || EsriDecoder::new(&content)),
-    )?;
+    let bytes_left = HEADER_BYTES + CELL_BYTES * shape.0 as u64 * shape.1 as u64;
+    let cause = "it has over 100 bytes for each cell that its header claims: take the padding out";
+    let restart = move || EsriDecoder::new(Box::new(Limited { stream: content.reader(), bytes_left, cause }));
+    let mut raster =
+        Raster::new(Format::EsriAscii, shape, SampleType::Float(8), Stream::new(shape.1, restart))?;
     raster.georeference.transform = Some(Transform::new(origin, [width, 0.0], [0.0, -height])?);
     raster.nodata =
         nodata_word.and_then(|word| parse_nodata(&word, warn)).map(|value| Number::Float(value.to_f64()));
     Ok(raster)
-}
-
-/// Warns if a cell holds -9999, for a grid that declares no nodata. ArcGIS takes it for nodata, and GDAL does not.
-pub(super) fn warn_of_usual_nodata(content: &Content, control: &Control, warn: Warn<'_>) -> Result<()> {
-    let finder = memchr::memmem::Finder::new("-9999");
-    let is_usual = |word: &[u8]| parse_printed(&String::from_utf8_lossy(word)) == Some(-9999.0);
-    let job = Job::new(control, "opening", content.greatest_len() as usize);
-    let mut lines = Lines::new(content.reader());
-    while let Some(line) = lines.next_filled()? {
-        let is_header = line[0].is_ascii_alphabetic();
-        if !is_header && finder.find(line).is_some() && line.split(u8::is_ascii_whitespace).any(is_usual) {
-            warn(
-                message!["its header declares no nodata, so cells of -9999 are values"]
-                    .advising(Remedy::Nodata(-9999), "makes them nodata"),
-            );
-            break;
-        }
-        job.advance(line.len())?;
-    }
-    Ok(())
 }
 
 /// The value of each key, with its line.
@@ -103,8 +97,8 @@ struct EsriDecoder {
 }
 
 impl EsriDecoder {
-    fn new(content: &Content) -> Result<Self> {
-        let mut words = Words::new(content.reader());
+    fn new(text: Box<dyn Read + Send>) -> Result<Self> {
+        let mut words = Words::new(text);
         let mut header = HashMap::new();
         let mut nodata_word = None;
         while let Some(word) = words.peek()?

@@ -114,7 +114,8 @@ pub(super) fn refuse(head: &[u8], text: &str, path: Option<&Path>) -> Result<()>
         return Err(Error::data(explain(kind, advice, path)));
     }
     if is_point_list(text, extension.eq_ignore_ascii_case("xyz")) {
-        let cause = explain("an XYZ list of points, not a grid", TRANSLATE, path);
+        let cause = explain("an XYZ list of points, not a grid", TRANSLATE, path)
+            + ". Points that are shapes need a first line such as id,x,y";
         return Err(Error::data(message![cause].advising(Remedy::ReadAs("numbers"), "reads it as a grid")));
     }
     Ok(())

@@ -28,7 +28,7 @@ fn read_rows(lines: &mut Lines<impl Read>, header: JudgeHeader, land: u8) -> Res
     let first = loop {
         let Some(line) = lines.next_filled()? else { bail!("the input is empty") };
         let line = String::from_utf8_lossy(line).replace(is_space, " ");
-        if !line.trim().is_empty() {
+        if !line.trim().is_empty() && !is_heading(&line) {
             break line;
         }
     };
@@ -46,12 +46,15 @@ fn read_rows(lines: &mut Lines<impl Read>, header: JudgeHeader, land: u8) -> Res
     let mut unspaced = Vec::new();
     let mut row = 0;
     while let Some(line) = lines.next_filled()? {
+        if row == rows && begins_answer(&String::from_utf8_lossy(line), cols) {
+            break;
+        }
         let digits = if are_bits(line) { line } else { without_spaces(line, &mut unspaced)? };
         if digits.is_empty() {
             continue;
         }
         if row == rows {
-            bail!("there are more rows than the header's {rows}");
+            bail!("there are more rows than the header's {rows}: if the answer was pasted too, leave it out");
         }
         if digits.len() != cols {
             bail!("this row has {} cells, but the header says {cols}", digits.len());
@@ -67,6 +70,24 @@ fn read_rows(lines: &mut Lines<impl Read>, header: JudgeHeader, land: u8) -> Res
         Some(grid) if row == rows => Ok(grid),
         _ => bail!("the input is cut short: it ends after {row} of the header's {rows} rows"),
     }
+}
+
+/// The site heads each sample with words, such as "Sample Input 1", and they are often pasted with it.
+fn is_heading(line: &str) -> bool {
+    line.trim_start_matches(|c: char| !c.is_alphanumeric())
+        .chars()
+        .take(2)
+        .filter(|c| c.is_alphabetic())
+        .count()
+        == 2
+}
+
+/// Whether a line below the map is the heading of the sample's answer, or a number that can be no row.
+fn begins_answer(line: &str, cols: usize) -> bool {
+    let line = line.trim_matches(is_space);
+    let digits = line.strip_prefix('-').unwrap_or(line);
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_heading(line) || is_number && (line.len() != cols || !are_bits(line.as_bytes()))
 }
 
 /// Text that is pasted from a web page has no-break spaces, and some that have no width.

@@ -5,7 +5,10 @@ use std::ops::Range;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use crate::error::Result;
+use crate::error::{Result, bail};
+
+/// A line is held whole, so its length has a limit.
+const MOST_LINE_BYTES: usize = 256 << 20;
 
 /// Lines that end in LF, CRLF or CR, in UTF-8 or, with a byte order mark, UTF-16.
 pub(super) struct Lines<R> {
@@ -77,6 +80,9 @@ impl<R: Read> Lines<R> {
         let kept = self.unread.len();
         if self.unread.start > 0 {
             self.buffer.copy_within(self.unread.clone(), 0);
+        }
+        if kept >= MOST_LINE_BYTES {
+            bail!(line self.number + 1 => "this line is longer than 256 MiB");
         }
         if kept == self.buffer.len() {
             landbridge_support::memory::reserve(&mut self.buffer, kept)?;

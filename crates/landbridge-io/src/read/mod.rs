@@ -5,7 +5,7 @@ mod detect;
 mod esri;
 mod foreign;
 mod geotiff;
-mod input;
+pub(crate) mod input;
 pub mod judge;
 mod lines;
 mod mosaic;
@@ -19,13 +19,14 @@ pub mod side_files;
 #[cfg(test)]
 mod tests;
 pub mod text;
+pub(crate) mod xml;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use landbridge::Control;
 
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, ErrorKind, Result, bail};
 use crate::message::{Message, Warn, message};
 use crate::raster::Raster;
 use crate::raster::format::Format;
@@ -68,10 +69,10 @@ impl Raster<'static> {
 
     /// Opens one or more files as one map. A later one lies over an earlier one, except where it is nodata.
     pub fn open_all(paths: &[PathBuf], options: &ReadOptions, warn: Warn<'_>) -> Result<Self> {
-        match paths {
+        match &expand(paths)?[..] {
             [] => Err(Error::usage("no map is named")),
             [path] => Self::open(path, options, warn),
-            _ => mosaic::lattice::open(paths, Opener::new(options, warn))?.with_band(options.band),
+            paths => mosaic::lattice::open(paths, Opener::new(options, warn))?.with_band(options.band),
         }
     }
 
@@ -86,6 +87,34 @@ impl Raster<'static> {
         band.map_or(Ok(()), |band| self.choose_band(band))?;
         Ok(self)
     }
+}
+
+/// Replaces each pattern such as `tiles/*.tif` by the files that it matches, in order of name, as a shell does.
+/// Those of Windows leave that to the program.
+fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    let options = glob::MatchOptions {
+        case_sensitive: !cfg!(windows),
+        require_literal_leading_dot: true,
+        ..glob::MatchOptions::new()
+    };
+    for path in paths {
+        let Some(pattern) = path.to_str().filter(|text| text.contains(['*', '?']) && !path.exists()) else {
+            files.push(path.clone());
+            continue;
+        };
+        let matches =
+            glob::glob_with(pattern, options).map_err(|error| Error::usage(error).in_file(pattern))?;
+        let count = files.len();
+        for file in matches {
+            files.push(file.map_err(|error| Error::from(std::io::Error::from(error)).in_file(pattern))?);
+        }
+        if files.len() == count {
+            return Err(Error::new(ErrorKind::System(std::io::ErrorKind::NotFound), "no file matches this")
+                .in_file(pattern));
+        }
+    }
+    Ok(files)
 }
 
 /// What opening one file needs to know.
@@ -143,14 +172,8 @@ impl<'a> Opener<'a> {
         let side_files = path.map(SideFiles::find).unwrap_or_default();
         match format {
             Format::GeoTiff => side_files.open(warn, |auxiliary| geotiff::open(input()?, auxiliary, warn)),
-            Format::EsriAscii => {
-                let raster = side_files.open(warn, |_| esri::open(content.clone(), warn))?;
-                if self.warn.is_some() && raster.nodata.is_none() && self.options.nodata.is_none() {
-                    esri::warn_of_usual_nodata(&content, control, warn)?;
-                }
-                Ok(raster)
-            }
-            Format::Png => side_files.open(warn, |_| png::open(input()?)),
+            Format::EsriAscii => esri::open(content.clone(), &side_files, warn),
+            Format::Png => side_files.open(warn, |auxiliary| png::open(input()?, auxiliary)),
             Format::Pnm => side_files.open(warn, |_| pnm::open(input()?)),
             Format::Npy => npy::open(input()?),
             Format::Vrt => mosaic::vrt::open(&read_all(&input()?)?, path, self),

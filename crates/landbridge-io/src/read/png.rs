@@ -11,11 +11,12 @@ use crate::raster::format::Format;
 use crate::raster::stream::{RowDecoder, Stream};
 use crate::raster::values::{Block, SampleType, Values};
 use crate::read::DEFLATE_RATIO;
+use crate::read::auxiliary::Auxiliary;
 use crate::read::check_claim;
 use crate::read::input::{Input, Reader};
 use crate::read::samples::{swap_bytes, unpack};
 
-pub(super) fn open(input: Input) -> Result<Raster<'static>> {
+pub(super) fn open(input: Input, auxiliary: &Auxiliary) -> Result<Raster<'static>> {
     let PngDecoder { reader, .. } = PngDecoder::new(&input)?;
     let info = reader.info();
     let shape = (info.height as usize, info.width as usize);
@@ -27,7 +28,7 @@ pub(super) fn open(input: Input) -> Result<Raster<'static>> {
         raster.palette = palette.as_chunks().0.to_vec();
     }
     let has_alpha = matches!(info.color_type, ColorType::GrayscaleAlpha | ColorType::Rgba);
-    Ok(if has_alpha { raster.masked_by_alpha() } else { raster })
+    Ok(if has_alpha { raster.masked_by_alpha(|band| auxiliary.declares_nodata(band)) } else { raster })
 }
 
 fn damaged(error: DecodingError) -> Error {

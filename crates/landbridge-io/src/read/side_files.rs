@@ -1,10 +1,11 @@
 //! Files beside a raster that say more of it: world files, `.prj`, and GDAL's `.aux.xml` and `.msk`.
 //!
-//! None of them can refuse a sound raster. One that makes no sense is left out, with a warning.
+//! One that makes no sense is left out, with a warning. A mask is the exception, since without it nodata would
+//! become land.
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geo::transform::Transform;
 use crate::message::{Message, Warn, message};
 use crate::raster::Raster;
@@ -54,7 +55,8 @@ impl SideFiles {
         open: impl FnOnce(&Auxiliary) -> Result<Raster<'static>>,
     ) -> Result<Raster<'static>> {
         let auxiliary = read(&self.auxiliary, warn, |input, warn| Auxiliary::parse(&read_all(&input)?, warn));
-        let auxiliary = auxiliary.unwrap_or_default();
+        let mut auxiliary = auxiliary.unwrap_or_default();
+        auxiliary.has_mask_file = self.mask.is_some();
         let raster = open(&auxiliary)?;
         let keeps_nodata = raster.format == Format::EsriAscii;
         let mut raster = auxiliary.apply(raster, keeps_nodata);
@@ -67,16 +69,20 @@ impl SideFiles {
             position.crs =
                 read(&self.prj, warn, |input, warn| Ok(parse_crs(&read_all(&input)?, warn))).flatten();
         }
-        let open_mask = |input, _: Warn<'_>| {
-            let mut mask = geotiff::open_mask(input)?;
-            raster.check_mask(&mask)?;
-            mask.name = self.mask.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
-            Ok(mask)
-        };
-        match read(&self.mask, warn, open_mask) {
-            Some(mask) => raster.masked_by(mask),
-            None => Ok(raster),
-        }
+        let Some(path) = &self.mask else { return Ok(raster) };
+        let name = path.display().to_string();
+        let masked = Input::open(path).and_then(geotiff::open_mask).and_then(|mut mask| {
+            mask.name.clone_from(&name);
+            raster.masked_by(mask)
+        });
+        masked.map_err(|error| {
+            let cause = message![
+                "its mask {name} cannot be used: ",
+                error.message(),
+                ". Make it again, or delete it"
+            ];
+            Error::new(error.kind(), cause)
+        })
     }
 }
 
@@ -98,6 +104,10 @@ pub(super) fn without_gz(path: &Path) -> Option<PathBuf> {
     path.extension()?.eq_ignore_ascii_case("gz").then(|| path.with_extension(""))
 }
 
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
+}
+
 fn existing(candidate: impl Fn(&str) -> PathBuf, extension: &str) -> Option<PathBuf> {
     [extension.to_lowercase(), extension.to_uppercase()]
         .iter()
@@ -106,7 +116,7 @@ fn existing(candidate: impl Fn(&str) -> PathBuf, extension: &str) -> Option<Path
 }
 
 /// The file that has `extension` in place of that of `path`, in either case.
-pub(super) fn replaced(path: &Path, extension: &str) -> Option<PathBuf> {
+pub(crate) fn replaced(path: &Path, extension: &str) -> Option<PathBuf> {
     existing(|extension| path.with_extension(extension), extension)
 }
 

@@ -211,6 +211,7 @@ fn faults_are_located() {
         ("1.0.0.1\n0,1,1,0\n1,1,1,0", "line 1: '1.0.0.1', value 1"),
         ("[\"#.#\",\n \"#.\"]", "line 2: this row has 2 cells"),
         ("{\"type\": \"FeatureCollection\", \"features\": []}", "this is GeoJSON"),
+        ("2020,,,\n0,1,1,0\n1,0,0,0", "line 1: 2020 may be a title or a row"),
         ("O110\n0110\n0110", "line 1: 'O', value 1"),
         ("0110\n01x0\n0110", "line 2: 'x', value 3"),
         ("0 1 0\n0 1 1\nthe end now", "line 3: 'the'"),

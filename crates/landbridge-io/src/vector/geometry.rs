@@ -69,7 +69,13 @@ impl Geometry {
         Ok(())
     }
 
-    /// None of them is empty.
+    /// Adds a part of other shapes, as a part of `feature`.
+    pub(super) fn copy_part(&mut self, other: &Self, part: &Part, feature: u32) -> Result<()> {
+        other.paths(part).try_for_each(|path| self.add_path(path.iter().copied()))?;
+        self.end_part(part.kind, feature)
+    }
+
+    /// None of a part's paths is empty.
     pub(super) fn paths(&self, part: &Part) -> impl Iterator<Item = &[Point]> {
         part.paths.clone().map(|path| self.points_in(path..path + 1))
     }

@@ -6,6 +6,7 @@
 pub mod cover;
 mod extent;
 pub mod field;
+mod filter;
 mod formats;
 mod geometry;
 mod placing;
@@ -13,5 +14,6 @@ mod reach;
 mod runs;
 mod scan;
 pub mod shapes;
+pub mod source;
 #[cfg(test)]
 mod tests;

@@ -77,6 +77,7 @@ pub(super) fn place(
     control: &Control,
     warn: Warn<'_>,
 ) -> Result<Vec<Geometry>> {
+    shapes.notes.iter().for_each(|note| warn(message![&shapes.name, ": {note}"]));
     let projector = Projector::new(shapes, map, warn)?;
     let geometry = &shapes.geometry;
     let job = Job::new(control, "placing shapes", geometry.parts.len());

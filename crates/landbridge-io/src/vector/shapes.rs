@@ -1,27 +1,16 @@
-//! A layer of features, and where it comes from.
+//! A layer of features.
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use landbridge::Control;
 use landbridge_support::job::Job;
 
 use crate::error::{Error, Result, bail};
 use crate::geo::crs::Crs;
 use crate::message::{Warn, message, quoted};
-use crate::vector::field::Field;
-use crate::vector::formats::{self, geojson};
+use crate::vector::field::{Field, Fields, TextFault};
 use crate::vector::geometry::Geometry;
-
-/// Where shapes come from.
-#[derive(Debug, Clone)]
-pub enum ShapeSource {
-    /// A GeoPackage, a shapefile, a zip archive of shapefiles, or GeoJSON. `file.gpkg:LAYER` chooses a layer.
-    File(PathBuf),
-    /// GeoJSON from a program. Unlike a file's, it has no CRS unless it names one or one is given here.
-    GeoJson { name: String, text: String, crs: Option<String> },
-}
 
 /// The features of one layer, in their own coordinates.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -32,59 +21,34 @@ pub struct Shapes {
     /// The files that it consists of, which no output may replace.
     #[serde(skip)]
     pub files: Vec<PathBuf>,
-    pub fields: Vec<Field>,
+    pub(super) fields: Fields,
     /// The count includes the features that have no shape.
     pub feature_count: u32,
     #[serde(skip)]
     pub(super) geometry: Geometry,
-}
-
-/// Whether a path is meant to be shapes rather than a raster.
-pub fn is_shapes(path: &Path) -> bool {
-    formats::is_shapes(&split_layer(path).0)
-}
-
-impl ShapeSource {
-    /// The files that would be read, without reading them.
-    pub fn files(&self) -> Vec<PathBuf> {
-        match self {
-            Self::File(path) => formats::files(&split_layer(path).0),
-            Self::GeoJson { .. } => Vec::new(),
-        }
-    }
+    /// These warnings about the file are given when its shapes are placed.
+    #[serde(skip)]
+    pub(super) notes: Vec<String>,
 }
 
 impl Shapes {
-    /// Reads every feature, with all its fields.
-    pub fn open(source: &ShapeSource, control: &Control) -> Result<Self> {
-        // No format says at once how many features it has.
-        let job = Job::new(control, "reading shapes", 0);
-        let (name, shapes) = match source {
-            ShapeSource::File(path) => {
-                let (file, layer) = split_layer(path);
-                (path.display().to_string(), formats::read(&file, layer, &job))
-            }
-            ShapeSource::GeoJson { name, text, crs } => {
-                let crs = crs.as_deref().map(str::parse).transpose();
-                (name.clone(), crs.and_then(|crs| geojson::parse(text, crs, &job)))
-            }
-        };
-        let shapes = shapes.map_err(|error| error.in_file(&name))?;
-        Ok(Self { name, files: source.files(), ..shapes })
-    }
-
     /// The field of this name, in whatever case, as GIS programs find it.
     pub fn field(&self, name: &str, warn: Warn<'_>) -> Result<&Field> {
-        let names: Vec<_> = self.fields.iter().map(|field| &*field.name).collect();
-        let index = choose("field", name, &names).map_err(|error| error.in_file(&self.name))?;
-        let field = &self.fields[index];
-        if field.has_guessed_text {
-            let file = &self.name;
-            warn(message![
-                "{file} names no known encoding in a .cpg file, so its text is read as Windows-1252"
-            ]);
+        let index = choose("field", name, &self.fields.names()).map_err(|error| error.in_file(&self.name))?;
+        let (file, name) = (&self.name, quoted(self.fields.name(index)));
+        match self.fields.fault(index) {
+            Some(TextFault::Guessed(encoding)) => {
+                warn(message!["{file} names no encoding, so the text of {name} is read as {encoding}"])
+            }
+            Some(TextFault::Garbled(encoding)) => {
+                let cause = message![
+                    "the text of {name} is not {encoding}, as the file says that it is: save it again as UTF-8"
+                ];
+                return Err(Error::data(cause).in_file(file));
+            }
+            None => {}
         }
-        Ok(field)
+        self.fields.whole(index, self.feature_count)
     }
 
     pub fn has_polygons(&self) -> bool {
@@ -97,18 +61,45 @@ impl Shapes {
     }
 
     /// Counts in the next feature, whose parts `read` adds under the number that it is given.
+    /// That number is returned.
     pub(super) fn add_feature(
         &mut self,
         job: &Job<'_>,
         read: impl FnOnce(&mut Geometry, u32) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<u32> {
         let index = self.feature_count;
         if index == u32::MAX - 1 {
             bail!("it has more than {index} features");
         }
         job.tick(index as usize)?;
         self.feature_count += 1;
-        read(&mut self.geometry, index).map_err(|error| in_feature(error, index))
+        read(&mut self.geometry, index).map_err(|error| in_feature(error, index))?;
+        Ok(index)
+    }
+
+    /// Takes the CRS from the text of a `.prj` file. As in GDAL, one that makes no sense leaves the layer without.
+    pub(super) fn read_prj(&mut self, prj: Option<&str>) {
+        match prj.filter(|prj| !prj.trim().is_empty()).map(str::parse).transpose() {
+            Ok(crs) => self.crs = crs,
+            Err(error) => self.notes.push(format!("its .prj file is not used: {error}")),
+        }
+    }
+
+    /// Adds the features of another part of the same layer.
+    pub(super) fn append(&mut self, mut other: Self) -> Result<()> {
+        if self.crs.as_ref().map(Crs::to_wkt) != other.crs.as_ref().map(Crs::to_wkt) {
+            bail!("the parts of its layer differ in their CRS");
+        }
+        let first = self.feature_count;
+        let Some(count) = first.checked_add(other.feature_count).filter(|&count| count < u32::MAX) else {
+            bail!("it has too many features")
+        };
+        for part in &other.geometry.parts {
+            self.geometry.copy_part(&other.geometry, part, first + part.feature)?;
+        }
+        self.feature_count = count;
+        self.notes.append(&mut other.notes);
+        self.fields.append(other.fields, first)
     }
 }
 
@@ -118,21 +109,34 @@ pub(super) fn in_feature(error: Error, index: u32) -> Error {
     Error::new(error.kind(), message!["feature {number}: ", error.message()])
 }
 
-/// Cuts `file.gpkg:LAYER` in two, unless a file has that very name.
-fn split_layer(path: &Path) -> (PathBuf, Option<&str>) {
-    if let Some(text) = path.to_str().filter(|_| !path.exists()) {
-        let lower = text.to_ascii_lowercase();
-        let colon =
-            [".gpkg:", ".zip:"].iter().find_map(|ending| Some(lower.find(ending)? + ending.len() - 1));
-        if let Some(colon) = colon {
-            return (text[..colon].into(), Some(&text[colon + 1..]));
+/// The layer that the user has named after a file, if they have.
+#[derive(Clone, Copy)]
+pub(super) struct LayerChoice<'a> {
+    pub(super) file: &'a Path,
+    pub(super) wanted: Option<&'a str>,
+}
+
+impl LayerChoice<'_> {
+    /// The position of the layer that is wanted, or else of the only one.
+    pub(super) fn among(self, names: &[&str]) -> Result<usize> {
+        match (self.wanted, names) {
+            (Some(wanted), _) => choose("layer", wanted, names),
+            (None, [_]) => Ok(0),
+            (None, []) => bail!("it has no layer of shapes"),
+            (None, [first, ..]) => {
+                let example = format!("{}:{first}", self.file.file_name().unwrap_or_default().display());
+                bail!(
+                    "it has several layers, so name one, as in {}. It has {}",
+                    quoted(&example),
+                    listed(names)
+                )
+            }
         }
     }
-    (path.into(), None)
 }
 
 /// The position of a name among those that a file offers. Case matters only where two differ in nothing else.
-pub(super) fn choose(what: &str, wanted: &str, names: &[&str]) -> Result<usize> {
+fn choose(what: &str, wanted: &str, names: &[&str]) -> Result<usize> {
     let exact = names.iter().position(|name| *name == wanted);
     match exact.or_else(|| names.iter().position(|name| name.to_lowercase() == wanted.to_lowercase())) {
         Some(index) => Ok(index),

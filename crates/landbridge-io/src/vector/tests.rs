@@ -11,7 +11,8 @@ use crate::vector::cover::Cover;
 use crate::vector::extent::Point;
 use crate::vector::field::Value;
 use crate::vector::geometry::edges;
-use crate::vector::shapes::{ShapeSource, Shapes};
+use crate::vector::shapes::Shapes;
+use crate::vector::source::ShapeSource;
 
 fn shapes(json: Json) -> Result<Shapes> {
     Shapes::open(

@@ -90,6 +90,12 @@ fn on_cells_of<'a>(
     if ids.alphabet != Alphabet::Numbers {
         bail!("a raster of ids holds numbers, not symbols");
     }
+    let has_other_shape = ids.shape() != map.shape();
+    if ids.text_style.is_some() && ids.cols <= 3 && has_other_shape {
+        bail!(
+            "it is no grid of the map's size. If it is a list of points, give it a first line such as id,x,y"
+        );
+    }
     if ids.align_to(map, control, warn)?.is_some() {
         warn(message![
             &ids.name,

@@ -12,7 +12,8 @@ use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::window::{WINDOW_CELLS, Window};
 use landbridge_io::vector::cover::Cover;
-use landbridge_io::vector::shapes::{ShapeSource, Shapes, is_shapes};
+use landbridge_io::vector::shapes::Shapes;
+use landbridge_io::vector::source::{ShapeSource, is_shapes};
 
 use crate::landscape::companion;
 use crate::landscape::edits::cover_of;

@@ -43,12 +43,15 @@ pub(super) fn open(input: Input, auxiliary: &Auxiliary, warn: Warn<'_>) -> Resul
     let is_alpha = |sample: &ExtraSample| {
         matches!(sample, ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha)
     };
-    if raster.band_count > 1 && ifd.extra_samples().map_err(damaged)?.last().is_some_and(is_alpha) {
-        raster = raster.masked_by_alpha();
-    }
-    raster = raster.masked_by_colour(tags::nodata_colour(ifd));
     let is_same_size = |mask: &Ifd| (mask.width(), mask.height()) == (ifd.width(), ifd.height());
-    if let Some((index, _)) = of_kind(MASK).find(|(_, mask)| is_same_size(mask)) {
+    let mask = of_kind(MASK).find(|(_, mask)| is_same_size(mask));
+    let colour = tags::nodata_colour(ifd);
+    if raster.band_count > 1 && ifd.extra_samples().map_err(damaged)?.last().is_some_and(is_alpha) {
+        let declares_nodata = nodata.is_some() || mask.is_some() || !colour.is_empty();
+        raster = raster.masked_by_alpha(|band| declares_nodata || auxiliary.declares_nodata(band));
+    }
+    raster = raster.masked_by_colour(colour);
+    if let Some((index, _)) = mask {
         raster = raster.masked_by(image::open(&file, &input, index, Vec::new())?)?;
     }
     Ok(raster)

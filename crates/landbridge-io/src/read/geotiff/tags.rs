@@ -9,6 +9,7 @@ use crate::geo::transform::Transform;
 use crate::message::Warn;
 use crate::raster::number::Number;
 use crate::read::auxiliary::{parse_nodata, parse_nodata_colour};
+use crate::read::xml;
 
 const GDAL_METADATA: u16 = 42112;
 const GDAL_NODATA: u16 = 42113;
@@ -23,7 +24,7 @@ pub(super) fn nodata(ifd: &Ifd, warn: Warn<'_>) -> Option<Number> {
 
 /// A value for each band, which together mean nodata; or none.
 pub(super) fn nodata_colour(ifd: &Ifd) -> Vec<Number> {
-    let metadata = roxmltree::Document::parse(text(ifd, GDAL_METADATA));
+    let metadata = xml::parse(text(ifd, GDAL_METADATA));
     metadata.map(|metadata| parse_nodata_colour(metadata.root())).unwrap_or_default()
 }
 

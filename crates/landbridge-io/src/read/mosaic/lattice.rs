@@ -11,7 +11,7 @@ use crate::raster::number::Number;
 use crate::raster::window::Window;
 use crate::read::Opener;
 use crate::read::mosaic::tiles::{TileFacts, Tiles};
-use crate::read::mosaic::{Mosaic, MosaicBand, Piece};
+use crate::read::mosaic::{Mosaic, MosaicBand, Piece, PieceContent};
 
 /// How far from the lattice a corner may be, in cells. Headers round their coordinates.
 const TOLERANCE: f64 = 0.01;
@@ -44,19 +44,31 @@ pub(in crate::read) fn open(paths: &[PathBuf], opener: Opener<'_>) -> Result<Ras
     let transform = Transform { origin: lattice.point(top as f64, left as f64), ..lattice };
 
     let layer = |band: usize| {
+        let nodata_of = |tile: usize| opener.options.nodata_value().or(tiles.facts(tile).nodata[band]);
         let piece = |(&tile, place): (&usize, &Window)| {
-            let nodata = opener.options.nodata_value().or(tiles.facts(tile).nodata[band]);
-            Piece { tile, band, corner: (0, 0), place: place.clone(), nodata }
+            // NaN is clear even in a tile that declares no nodata.
+            let nodata = nodata_of(tile).or(Some(Number::Float(f64::NAN)));
+            Piece {
+                tile,
+                band,
+                corner: (0, 0),
+                place: place.clone(),
+                content: PieceContent::Values,
+                nodata,
+                is_masked: true,
+            }
         };
         let pieces: Vec<_> = indices.iter().zip(&places).map(piece).collect();
-        MosaicBand { nodata: shared_nodata(&pieces), pieces }
+        let nodata = shared_nodata(indices.iter().map(|&tile| nodata_of(tile)));
+        MosaicBand { pieces, background: nodata, nodata }
     };
     let layers = (0..first.nodata.len()).map(layer).collect();
     let sample_type = facts.iter().fold(first.sample_type, |so_far, tile| so_far.union(tile.sample_type));
     let (format, bands, palette) = (first.format, first.bands.clone(), first.palette.clone());
     let name = format!("{} and {} more", first.path.display(), paths.len() - 1);
 
-    let raster = Mosaic { tiles, layers, sample_type }.into_raster(format, shape);
+    let raster =
+        Mosaic { tiles, layers, sample_type, is_zero_under_pieces: false }.into_raster(format, shape);
     let mut raster = raster.map_err(|error| error.in_file(&name))?;
     raster.name = name;
     raster.bands = bands;
@@ -66,10 +78,10 @@ pub(in crate::read) fn open(paths: &[PathBuf], opener: Opener<'_>) -> Result<Ras
 }
 
 /// One tile's nodata may be a value in another, so the map has a nodata value only if all agree on it.
-fn shared_nodata(pieces: &[Piece]) -> Option<Number> {
-    let nodata = pieces[0].nodata?;
+fn shared_nodata(mut declared: impl Iterator<Item = Option<Number>>) -> Option<Number> {
+    let nodata = declared.next()??;
     let is_same = |other: Number| other == nodata || other.is_nan() && nodata.is_nan();
-    pieces.iter().all(|piece| piece.nodata.is_some_and(is_same)).then_some(nodata)
+    declared.all(|other| other.is_some_and(is_same)).then_some(nodata)
 }
 
 fn shared_crs(tiles: &[&TileFacts], opener: Opener<'_>) -> Result<Option<Crs>> {

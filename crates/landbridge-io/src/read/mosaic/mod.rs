@@ -1,7 +1,7 @@
 //! Many files as one map: several rasters on one [`lattice`], or a GDAL [`vrt`].
 //!
 //! Either gives a list of pieces for each band. A window starts as nodata, and each piece that meets it is
-//! laid over it in turn, except where that piece is nodata itself.
+//! laid over it in turn, except where that piece is clear.
 
 pub(super) mod lattice;
 mod tiles;
@@ -9,12 +9,14 @@ pub(super) mod vrt;
 
 use std::ops::Range;
 
+use landbridge_support::memory::collect;
+
 use crate::error::{Result, bail};
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::number::Number;
-use crate::raster::source::Source;
-use crate::raster::values::{Block, SampleType};
+use crate::raster::source::{Source, Stacking};
+use crate::raster::values::{Block, SampleType, Values};
 use crate::raster::window::{WINDOW_CELLS, Window, rows_off_blocks};
 use crate::read::mosaic::tiles::Tiles;
 
@@ -27,9 +29,27 @@ struct Piece {
     /// The tile's cell that goes to the first of `place`.
     corner: (usize, usize),
     place: Window,
-    /// The value that lets what is below show through, as NaN and masked cells do.
+    content: PieceContent,
+    /// This value lets what is below show through, as NaN then does.
     nodata: Option<Number>,
+    /// Whether the tile's masks let what is below show through.
+    is_masked: bool,
 }
+
+/// What a piece takes from its band.
+#[derive(Clone, Copy, PartialEq)]
+enum PieceContent {
+    Values,
+    /// Each cell is 255, or 0 where the band has nodata.
+    Mask,
+    /// Each cell has this value.
+    Constant(Number),
+}
+
+/// A map may be made of so many files, counting each as often as the VRTs within it name it.
+const MOST_PLACEMENTS: usize = 1_000_000;
+/// They may lie so many deep, on average over the map.
+const MOST_OVERLAP: f64 = 2000.0;
 
 impl Piece {
     /// The tile's cells that go to a part of its place.
@@ -42,7 +62,8 @@ impl Piece {
 struct MosaicBand {
     /// Later pieces lie over earlier ones.
     pieces: Vec<Piece>,
-    /// What the cells that no piece covers hold. Without it they are marked as missing.
+    /// The cells that no piece fills hold this value. Without it they are marked as missing.
+    background: Option<Number>,
     nodata: Option<Number>,
 }
 
@@ -50,27 +71,52 @@ struct Mosaic {
     tiles: Tiles,
     layers: Vec<MosaicBand>,
     sample_type: SampleType,
+    /// Whether a cell that only clear pieces cover is 0, as in a VRT, rather than missing.
+    is_zero_under_pieces: bool,
 }
 
 impl Mosaic {
     fn into_raster(self, format: Format, shape: (usize, usize)) -> Result<Raster<'static>> {
         let nodata: Vec<_> = self.layers.iter().map(|layer| layer.nodata).collect();
         let files = self.tiles.files();
+        let stacking = self.stacking(shape)?;
         let mut raster = Raster::new(format, shape, self.sample_type, self)?.with_bands(nodata.len());
         raster.set_band_nodata(nodata);
         raster.files = files;
+        raster.stacking = stacking;
         Ok(raster)
+    }
+
+    /// A few small VRTs that name each other many times can describe work without end, which is refused.
+    fn stacking(&self, (rows, cols): (usize, usize)) -> Result<Stacking> {
+        let mut most = Stacking::default();
+        for layer in &self.layers {
+            let inner = layer.pieces.iter().map(|piece| (piece, self.tiles.facts(piece.tile).stacking));
+            let cells: f64 =
+                inner.clone().map(|(piece, inner)| piece.place.len() as f64 * inner.overlap).sum();
+            most.placements = most.placements.max(inner.map(|(_, inner)| inner.placements).sum());
+            most.overlap = most.overlap.max(cells / (rows as f64 * cols as f64));
+        }
+        if most.placements > MOST_PLACEMENTS || most.overlap > MOST_OVERLAP {
+            bail!(
+                "it places files more than {MOST_PLACEMENTS} times, or more than {MOST_OVERLAP} deep, with the VRTs within it"
+            );
+        }
+        Ok(most)
     }
 
     fn read_layer(&self, layer: &MosaicBand, window: &Window) -> Result<Block<'static>> {
         let mut canvas = Block::zeros(self.sample_type, window.len())?;
-        match layer.nodata.filter(|&nodata| self.sample_type.holds(nodata)) {
-            Some(nodata) => canvas.values.fill(0..window.len(), nodata),
+        match layer.background.filter(|&background| self.sample_type.holds(background)) {
+            Some(background) => canvas.values.fill(0..window.len(), background),
             None => canvas.missing_mut()?.fill(true),
         }
         for piece in &layer.pieces {
             let part = piece.place.intersection(window);
             if !part.is_empty() {
+                if let Some(missing) = canvas.missing.as_mut().filter(|_| self.is_zero_under_pieces) {
+                    window.spans(&part).for_each(|cells| missing.to_mut()[cells].fill(false));
+                }
                 let tile = self.tiles.get(piece.tile)?;
                 self.lay(&mut canvas, window, piece, &tile, &part)
                     .map_err(|error| error.in_file(&tile.name))?;
@@ -95,7 +141,22 @@ impl Mosaic {
             bail!("the file has changed since it was opened");
         }
         let mut block = tile.read_band(&wanted, piece.band)?;
-        block.add_missing(block.values.are_nodata(piece.nodata)?);
+        if piece.content == PieceContent::Mask {
+            block.add_missing(block.values.are_nodata(tile.nodata_of(piece.band))?);
+            let levels =
+                collect((0..wanted.len()).map(|cell| if block.is_missing(cell) { 0 } else { u8::MAX }))?;
+            block.values = Values::U8(levels.into());
+        }
+        if !piece.is_masked {
+            block.missing = None;
+        }
+        if piece.nodata.is_some() {
+            block.add_missing(block.values.are_nodata(piece.nodata)?);
+        }
+        if let PieceContent::Constant(value) = piece.content {
+            block.values = Values::zeros(self.sample_type, wanted.len())?;
+            block.values.fill(0..wanted.len(), value);
+        }
         block.values.convert(self.sample_type)?;
         canvas.overlay(window, &block, part)
     }

@@ -13,6 +13,7 @@ use crate::geo::Georeference;
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::number::Number;
+use crate::raster::source::Stacking;
 use crate::raster::value_set::Alphabet;
 use crate::raster::values::SampleType;
 use crate::read::{Opener, ReadOptions};
@@ -36,6 +37,7 @@ pub(super) struct TileFacts {
     pub(super) position: Georeference,
     pub(super) palette: Vec<[u8; 3]>,
     pub(super) window_shape: (usize, usize),
+    pub(super) stacking: Stacking,
     is_sequential: bool,
     files: Vec<PathBuf>,
 }
@@ -67,11 +69,15 @@ impl Tiles {
         let job = Job::new(&opener.options.control, "opening", paths.len());
         let mut facts = Vec::new();
         let mut indices = HashMap::new();
+        // One file may be named in many ways.
+        let mut real_indices = HashMap::new();
         for path in paths {
-            if !indices.contains_key(path) {
-                indices.insert(path.to_owned(), facts.len());
+            let index =
+                *real_indices.entry(path.canonicalize().unwrap_or(path.clone())).or_insert(facts.len());
+            if index == facts.len() {
                 facts.push(TileFacts::read(path, inner).map_err(|error| error.in_file(path.display()))?);
             }
+            indices.insert(path.to_owned(), index);
             job.advance(1)?;
         }
         if let more @ 1.. = warnings.get().saturating_sub(MOST_WARNINGS) {
@@ -133,6 +139,7 @@ impl TileFacts {
             nodata: (0..tile.band_count).map(|band| tile.nodata_of(band)).collect(),
             bands: tile.bands.clone(),
             window_shape: tile.window_shape(),
+            stacking: tile.stacking,
             is_sequential: tile.is_sequential(),
             position: tile.georeference,
             palette: tile.palette,

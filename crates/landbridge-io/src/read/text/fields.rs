@@ -96,7 +96,7 @@ pub(super) fn numeric_share(text: &str) -> f64 {
 
 /// A cell's value, which is NaN for nodata.
 #[inline]
-pub(super) fn value(field: &str) -> Option<Number> {
+pub(crate) fn value(field: &str) -> Option<Number> {
     const NODATA: [&str; 8] = ["", "NA", "N/A", "#N/A", "<NA>", "null", "None", "--"];
     Number::parse(field).or_else(|| {
         NODATA.iter().any(|word| field.eq_ignore_ascii_case(word)).then_some(Number::Float(f64::NAN))

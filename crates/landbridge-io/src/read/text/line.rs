@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 use std::io::{self, Read};
 
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use landbridge_support::memory::push;
 
 use crate::error::{Result, bail};
 use crate::message::{Message, quoted};
@@ -12,10 +15,10 @@ use crate::read::text::fields::numeric_share;
 
 /// A line, without its end.
 #[derive(Clone, Copy)]
-pub(in crate::read) struct Line<'a> {
+pub(crate) struct Line<'a> {
     /// Lines count from 1.
-    pub(in crate::read) number: usize,
-    pub(in crate::read) text: &'a str,
+    pub(crate) number: usize,
+    pub(crate) text: &'a str,
 }
 
 impl Line<'_> {
@@ -51,11 +54,34 @@ impl Line<'_> {
 }
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark. Other bytes become U+FFFD.
-pub(in crate::read) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-pub(in crate::read) fn read_all(input: &Input) -> Result<String> {
+/// Decodes text whose every letter matters, as those of names do. A byte order mark overrides `encoding`.
+pub(crate) fn decode_strictly<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>> {
+    let (text, used, is_garbled) = encoding.decode(bytes);
+    if is_garbled {
+        let line = lines(&text).take_while(|line| !line.text.contains('\u{fffd}')).count() + 1;
+        bail!(line line => "this text is not {}: save the file as UTF-8", used.name());
+    }
+    Ok(text)
+}
+
+/// The encoding that some texts from one file seem to be in.
+pub(crate) fn guess_encoding<'a>(texts: impl IntoIterator<Item = &'a [u8]>) -> &'static Encoding {
+    let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
+    // The detector is slow, and plain ASCII tells it nothing.
+    for text in
+        texts.into_iter().flat_map(|text| text.split(|&byte| byte == b'\n')).filter(|text| !text.is_ascii())
+    {
+        detector.feed(text, false);
+        detector.feed(b" ", false);
+    }
+    detector.guess(None, chardetng::Utf8Detection::Allow)
+}
+
+pub(crate) fn read_all(input: &Input) -> Result<String> {
     let check = |text: &str| match text.find('\0') {
         None => Ok(()),
         Some(at) => bail!(line lines(&text[..=at]).count() =>
@@ -73,8 +99,23 @@ pub(in crate::read) fn read_all(input: &Input) -> Result<String> {
     check(&text).map(|()| text)
 }
 
+/// The lines of a text that is held whole. Each takes memory, so a text that is little but blank lines is refused.
+pub(super) fn all_lines(text: &str) -> Result<Vec<Line<'_>>> {
+    const MOST_BLANK_LINES: usize = 1_000_000;
+    let mut all = Vec::new();
+    let mut blank_count = 0;
+    for line in lines(text) {
+        blank_count += usize::from(line.is_blank());
+        push(&mut all, line)?;
+        if 2 * blank_count > all.len() + MOST_BLANK_LINES {
+            bail!(line line.number => "the blank lines outnumber the others by more than a million");
+        }
+    }
+    Ok(all)
+}
+
 /// Lines end in LF, CRLF or CR.
-pub(in crate::read) fn lines(mut text: &str) -> impl Iterator<Item = Line<'_>> {
+pub(crate) fn lines(mut text: &str) -> impl Iterator<Item = Line<'_>> {
     (1..).map_while(move |number| {
         let end = memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
         let (line, rest) = (!text.is_empty()).then(|| text.split_at(end))?;

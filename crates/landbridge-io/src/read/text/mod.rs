@@ -5,9 +5,9 @@
 //! nothing: whatever does not fit is an error that names its line.
 
 pub mod cost_table;
-pub(super) mod fields;
+pub(crate) mod fields;
 mod layout;
-pub(super) mod line;
+pub(crate) mod line;
 mod numbers;
 mod sniff;
 pub(super) mod symbols;

@@ -1,10 +1,10 @@
 //! The table of a shapefile: its `.dbf` part, in dBASE's format, where every value is text of a fixed width.
 
-use encoding_rs::{Encoding, WINDOWS_1252};
-use landbridge_support::memory::push;
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::error::{Result, bail};
-use crate::vector::field::{Field, Value};
+use crate::read::text::line::guess_encoding;
+use crate::vector::field::{Fields, TextFault, Value};
 use crate::vector::formats::bytes::Bytes;
 
 const DESCRIPTOR_LEN: usize = 32;
@@ -28,59 +28,103 @@ const LANGUAGE_DRIVERS: [(&[u8], u16); 14] = [
     (&[0xcc], 1257),
 ];
 
-pub(super) struct DbfTable {
-    /// The fields leave out the values of deleted records.
-    pub(super) fields: Vec<Field>,
-    /// Each record has a flag. The shape of a deleted one is still in the `.shp` file.
-    pub(super) is_deleted: Vec<bool>,
+pub(super) struct DbfTable<'a> {
+    records: Vec<&'a [u8]>,
+    columns: Vec<DbfColumn>,
+    encoding: &'static Encoding,
+    is_encoding_guessed: bool,
 }
 
 struct DbfColumn {
-    field: Field,
+    field: usize,
     type_letter: u8,
-    width: usize,
+    /// These are its bytes in a record.
+    place: std::ops::Range<usize>,
 }
 
-/// `code_page` is the text of the `.cpg` part.
-pub(super) fn read(dbf: &[u8], code_page: Option<&str>) -> Result<DbfTable> {
-    let mut header = Bytes::little_endian(dbf);
-    header.take(4)?;
-    let record_count = header.unsigned(4)?;
-    let header_len = header.unsigned(2)?;
-    let record_len = header.unsigned(2)?;
-    let language_driver = header.take(20)?[17];
-    let declared = code_page.and_then(named_encoding).or_else(|| driver_encoding(language_driver));
-    let encoding = declared.unwrap_or(WINDOWS_1252);
-
-    let (descriptors, _) =
-        header.take(header_len.saturating_sub(DESCRIPTOR_LEN))?.as_chunks::<DESCRIPTOR_LEN>();
-    let descriptors = descriptors.iter().take_while(|descriptor| descriptor[0] != END_OF_DESCRIPTORS);
-    let mut columns: Vec<_> = descriptors
-        .map(|descriptor| DbfColumn {
-            field: Field::named(encoding.decode(unpadded(&descriptor[..11])).0),
-            type_letter: descriptor[11],
-            width: descriptor[16].into(),
-        })
-        .collect();
-    if columns.iter().any(|column| column.width == 0)
-        || record_len <= columns.iter().map(|column| column.width).sum()
-    {
-        bail!("its fields do not fit its records");
-    }
-
-    let mut records = header;
-    let mut is_deleted = Vec::new();
-    for _ in 0..record_count {
-        let mut record = Bytes::little_endian(records.take(record_len)?);
-        let is_live = record.byte()? != b'*';
-        push(&mut is_deleted, !is_live)?;
-        for DbfColumn { field, type_letter, width } in columns.iter_mut().filter(|_| is_live) {
-            let bytes = unpadded(record.take(*width)?);
-            field.has_guessed_text |= declared.is_none() && !bytes.is_ascii();
-            push(&mut field.values, value(*type_letter, &encoding.decode(bytes).0))?;
+impl<'a> DbfTable<'a> {
+    /// Adds its columns to `fields`. `code_page` is the text of the `.cpg` part.
+    pub(super) fn open(dbf: &'a [u8], code_page: Option<&str>, fields: &mut Fields) -> Result<Self> {
+        let mut bytes = Bytes::little_endian(dbf);
+        bytes.take(4)?;
+        let record_count = bytes.unsigned(4)?;
+        let header_len = bytes.unsigned(2)?;
+        let record_len = bytes.unsigned(2)?;
+        let language_driver = bytes.take(20)?[17];
+        let (descriptors, _) =
+            bytes.take(header_len.saturating_sub(DESCRIPTOR_LEN))?.as_chunks::<DESCRIPTOR_LEN>();
+        let descriptors: Vec<_> =
+            descriptors.iter().take_while(|descriptor| descriptor[0] != END_OF_DESCRIPTORS).collect();
+        // A record begins with the mark of whether it is deleted.
+        let mut end = 1;
+        let mut places = Vec::new();
+        for descriptor in &descriptors {
+            places.push(end..end + usize::from(descriptor[16]));
+            end += usize::from(descriptor[16]);
         }
+        if end > record_len || places.iter().any(|place| place.is_empty()) {
+            bail!("its fields do not fit its records");
+        }
+        let records: Vec<_> =
+            bytes.take(record_count.saturating_mul(record_len))?.chunks(record_len).collect();
+
+        let names = descriptors.iter().map(|descriptor| unpadded(&descriptor[..11]));
+        let texts = records
+            .iter()
+            .flat_map(|record| places.iter().map(|place| whole_letters(&record[place.clone()])));
+        let named = code_page.and_then(named_encoding);
+        // Programs leave the language driver at their default, even when they write UTF-8.
+        let (encoding, is_encoding_guessed) = match named
+            .ok_or_else(|| guess_encoding(names.clone().chain(texts)))
+        {
+            Ok(named) => (named, false),
+            Err(guess) if guess == UTF_8 => (guess, false),
+            Err(guess) => driver_encoding(language_driver).map_or((guess, true), |driver| (driver, false)),
+        };
+        let columns = names.zip(&descriptors).zip(places).map(|((name, descriptor), place)| DbfColumn {
+            field: fields.add(&encoding.decode(name).0),
+            type_letter: descriptor[11],
+            place,
+        });
+        Ok(Self { columns: columns.collect(), records, encoding, is_encoding_guessed })
     }
-    Ok(DbfTable { fields: columns.into_iter().map(|column| column.field).collect(), is_deleted })
+
+    pub(super) fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    pub(super) fn is_deleted(&self, index: usize) -> bool {
+        self.records.get(index).is_some_and(|record| record[0] == b'*')
+    }
+
+    /// Gives a feature the values of the record at `index`, if there is one.
+    pub(super) fn copy_record(&self, index: usize, feature: u32, fields: &mut Fields) -> Result<()> {
+        let Some(record) = self.records.get(index) else { return Ok(()) };
+        for &DbfColumn { field, type_letter, ref place } in &self.columns {
+            let stored = &record[place.clone()];
+            let bytes = if self.encoding == UTF_8 { whole_letters(stored) } else { unpadded(stored) };
+            let (text, _, is_garbled) = self.encoding.decode(bytes);
+            if is_garbled {
+                fields.doubt(field, || TextFault::Garbled(self.encoding.name().into()));
+            } else if self.is_encoding_guessed && !bytes.is_ascii() {
+                fields.doubt(field, || TextFault::Guessed(self.encoding.name().into()));
+            }
+            fields.set(field, feature, value(type_letter, &text))?;
+        }
+        Ok(())
+    }
+}
+
+/// A value without its padding. Long UTF-8 that was cut to fit may end within a letter, which is left out too.
+fn whole_letters(stored: &[u8]) -> &[u8] {
+    const LONG: usize = 50;
+    let bytes = unpadded(stored);
+    match str::from_utf8(bytes) {
+        Err(error) if error.error_len().is_none() && bytes.len() >= stored.len().max(LONG) => {
+            &bytes[..error.valid_up_to()]
+        }
+        _ => bytes,
+    }
 }
 
 /// A `.cpg` file may say `UTF-8`, `1252`, `ANSI 1251`, `CP936` or `88591`.

@@ -13,38 +13,51 @@ const BOX_LEN: usize = 32;
 
 /// The content of each record. The index is followed where there is one, since a program that edits a shape may
 /// leave the old one lying in the file.
+///
+/// Some programs write a wrong length in a header, and some pad the file with zeros. So the records that are there
+/// count, and the length only tells of a file that is cut short between two records.
 pub(super) fn records<'a>(shp: &'a [u8], shx: Option<&[u8]>) -> Result<Vec<&'a [u8]>> {
-    let mut body = after_header(shp)?;
+    let (mut body, shp_len) = after_header(shp)?;
+    let is_padding = |rest: &[u8]| rest.iter().all(|&byte| byte == 0 || byte == 0x1a);
     let mut records = Vec::new();
-    if let Some(shx) = shx {
-        let mut index = after_header(shx)?;
-        while !index.rest.is_empty() {
-            let offset = 2 * index.unsigned(4)?;
-            let len = index.unsigned(4)?;
-            let mut file = Bytes::big_endian(shp);
-            file.take(offset)?;
-            // An entry of zeros stands for no shape.
-            push(&mut records, if offset == 0 && len == 0 { &[] } else { next_record(&mut file)? })?;
-        }
-    } else {
-        while !body.rest.is_empty() {
+    let Some(shx) = shx else {
+        while !is_padding(body.rest) {
             push(&mut records, next_record(&mut body)?)?;
         }
+        if shp_len > shp.len() {
+            bail!("the file is cut short, or its header is wrong and it has no .shx file to tell by");
+        }
+        return Ok(records);
+    };
+    let (mut index, shx_len) = after_header(shx)?;
+    while !index.rest.is_empty() && (shx.len() - index.rest.len() < shx_len || !is_padding(index.rest)) {
+        let offset = 2 * index.unsigned(4)?;
+        let len = index.unsigned(4)?;
+        let mut file = Bytes::big_endian(shp);
+        file.take(offset)?;
+        // An entry of zeros stands for no shape.
+        push(&mut records, if offset == 0 && len == 0 { &[] } else { next_record(&mut file)? })?;
+        body.rest = if file.rest.len() < body.rest.len() { file.rest } else { body.rest };
+    }
+    if shx_len > shx.len() && !is_padding(body.rest) {
+        bail!("its .shx file is cut short");
+    }
+    if records.iter().map(|record| record.len()).sum::<usize>() > 2 * shp.len() {
+        bail!("its .shx file is damaged: it names the same shapes over and over");
     }
     Ok(records)
 }
 
-/// As much of a file as its header says that it has. Some writers pad it.
-fn after_header(file: &[u8]) -> Result<Bytes<'_>> {
-    let mut header = Bytes::big_endian(file);
-    if header.unsigned(4)? != 9994 {
+/// What follows the header, and the length that the header gives for the file.
+fn after_header(file: &[u8]) -> Result<(Bytes<'_>, usize)> {
+    let mut bytes = Bytes::big_endian(file);
+    if bytes.unsigned(4)? != 9994 {
         bail!("this is not a shapefile");
     }
-    header.take(20)?;
-    let len = 2 * header.unsigned(4)?;
-    let mut bytes = Bytes::big_endian(Bytes::big_endian(file).take(len)?);
-    bytes.take(HEADER_LEN)?;
-    Ok(bytes)
+    bytes.take(20)?;
+    let len = 2 * bytes.unsigned(4)?;
+    bytes.take(HEADER_LEN - 28)?;
+    Ok((bytes, len))
 }
 
 fn next_record<'a>(file: &mut Bytes<'a>) -> Result<&'a [u8]> {

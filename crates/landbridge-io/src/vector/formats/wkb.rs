@@ -1,6 +1,8 @@
 //! Geometries in well-known binary (OGC 06-103r4 and SQL/MM), as a GeoPackage holds them.
 
 use crate::error::{Result, bail};
+use crate::vector::extent::Point;
+use crate::vector::formats::arcs::add_arc;
 use crate::vector::formats::bytes::Bytes;
 use crate::vector::geometry::{Geometry, Kind};
 
@@ -14,6 +16,9 @@ const COMPOUND_CURVE: usize = 9;
 const CURVE_POLYGON: usize = 10;
 const MULTI_CURVE: usize = 11;
 const MULTI_SURFACE: usize = 12;
+const POLYHEDRAL_SURFACE: usize = 15;
+const TIN: usize = 16;
+const TRIANGLE: usize = 17;
 
 /// How deeply collections may nest, so that the stack cannot overflow.
 const MAX_DEPTH: usize = 32;
@@ -38,7 +43,8 @@ impl WkbReader<'_> {
         let standard = code & 0x3fff_ffff;
         let extra = (standard / 1000).count_ones() + (code >> 30).count_ones();
         match standard % 1000 {
-            CIRCULAR_STRING => bail!("it has arcs, which ogr2ogr -nlt CONVERT_TO_LINEAR makes into lines"),
+            TRIANGLE if standard < 4000 => Ok((POLYGON, 2 + extra as usize)),
+            POLYHEDRAL_SURFACE | TIN if standard < 4000 => Ok((MULTI_SURFACE, 2 + extra as usize)),
             kind @ POINT..=MULTI_SURFACE if standard < 4000 => Ok((kind, 2 + extra as usize)),
             _ => bail!("its geometry is of the unknown type {code}"),
         }
@@ -54,7 +60,7 @@ impl WkbReader<'_> {
                 self.geometry.add_path(point.into_iter())?;
                 Kind::Points
             }
-            LINE_STRING | COMPOUND_CURVE => {
+            LINE_STRING | CIRCULAR_STRING | COMPOUND_CURVE => {
                 self.read_curve(code, dimensions)?;
                 Kind::Lines
             }
@@ -74,23 +80,33 @@ impl WkbReader<'_> {
         self.geometry.end_part(kind, self.feature)
     }
 
-    /// Adds one path. Layers from ArcGIS often wrap plain lines in the types that are meant for curves.
+    /// Adds one path.
     fn read_curve(&mut self, code: usize, dimensions: usize) -> Result<()> {
-        let count = self.bytes.unsigned(4)?;
-        match code {
-            LINE_STRING => self.geometry.add_path(self.bytes.points(count, dimensions)?),
-            COMPOUND_CURVE => {
-                let mut path = Vec::new();
-                for _ in 0..count {
-                    let (LINE_STRING, dimensions) = self.read_header()? else {
-                        bail!("a piece of its curve is not a line")
-                    };
-                    let count = self.bytes.unsigned(4)?;
-                    path.extend(self.bytes.points(count, dimensions)?);
-                }
-                self.geometry.add_path(path.into_iter())
+        let mut path = Vec::new();
+        if code == COMPOUND_CURVE {
+            for _ in 0..self.bytes.unsigned(4)? {
+                let (code, dimensions) = self.read_header()?;
+                self.read_piece(code, dimensions, &mut path)?;
             }
-            _ => bail!("a ring of its polygon is not a line"),
+        } else {
+            self.read_piece(code, dimensions, &mut path)?;
         }
+        self.geometry.add_path(path.into_iter())
+    }
+
+    /// Adds a line, or a string of arcs that each begin where the last one ended.
+    fn read_piece(&mut self, code: usize, dimensions: usize, path: &mut Vec<Point>) -> Result<()> {
+        let count = self.bytes.unsigned(4)?;
+        let points = self.bytes.points(count, dimensions)?;
+        match code {
+            LINE_STRING => path.extend(points),
+            CIRCULAR_STRING if count % 2 == 1 || count == 0 => {
+                let points: Vec<_> = points.collect();
+                path.extend(points.first());
+                points.array_windows().step_by(2).for_each(|&arc| add_arc(arc, path));
+            }
+            _ => bail!("a piece of its curve is neither a line nor whole arcs"),
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,5 @@
 //! The sources of a VRT's band: each a rectangle of a file, and the rectangle that it goes to.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -10,10 +9,11 @@ use crate::error::{Error, Result, bail};
 use crate::message::{Warn, quoted};
 use crate::raster::number::Number;
 use crate::raster::window::Window;
-use crate::read::auxiliary::{children, parse_nodata, text_of};
-use crate::read::mosaic::Piece;
+use crate::read::auxiliary::parse_nodata;
 use crate::read::mosaic::tiles::Tiles;
 use crate::read::mosaic::vrt::CONVERT;
+use crate::read::mosaic::{Piece, PieceContent};
+use crate::read::xml::{children, text_of};
 
 /// How far from whole cells a rectangle may be. GDAL works them out from rounded coordinates.
 const TOLERANCE: f64 = 0.01;
@@ -26,7 +26,9 @@ pub(super) struct BandSource {
     band: usize,
     /// The first shift is of the rows, and the second of the columns.
     shifts: [Shift; 2],
+    content: PieceContent,
     nodata: Option<Number>,
+    uses_mask: bool,
 }
 
 /// Along one axis, `len` cells of the file from `from` on go to those of the VRT from `to` on.
@@ -51,15 +53,10 @@ pub(super) fn of<'a, 'i>(band: Node<'a, 'i>) -> impl Iterator<Item = Node<'a, 'i
     band.children().filter(|node| node.tag_name().name().ends_with("Source"))
 }
 
-/// Whether a mask or an alpha band only says where the files of `band` are, and what they mask themselves. That
-/// is honoured without it.
-pub(super) fn repeats_own_masks(mask: Node<'_, '_>, band: Node<'_, '_>) -> bool {
-    let names: HashSet<_> = of(band).map(|source| text_of(source, "SourceFilename")).collect();
-    of(mask).all(|source| {
-        let is_mask = text_of(source, "SourceBand").is_some_and(|band| band.starts_with("mask"));
-        let is_constant = number_in(source, "ScaleRatio") == Some(0.0);
-        (is_mask || is_constant) && names.contains(&text_of(source, "SourceFilename"))
-    })
+/// Whether an element has a child that says yes, in any of the ways that GDAL takes.
+pub(super) fn is_set(node: Node<'_, '_>, name: &'static str) -> bool {
+    text_of(node, name)
+        .is_some_and(|text| !["0", "no", "false", "off"].contains(&&*text.to_ascii_lowercase()))
 }
 
 impl BandSource {
@@ -75,6 +72,11 @@ impl BandSource {
             bail!("the VRT changes the values of {name}, and does not just place them. {CONVERT}");
         }
         let band = text_of(source, "SourceBand").unwrap_or("1");
+        let (content, band) = match (band.strip_prefix("mask"), constant(source)) {
+            (Some(rest), _) => (PieceContent::Mask, rest.strip_prefix(',').unwrap_or("1")),
+            (None, Some(value)) => (PieceContent::Constant(value), band),
+            (None, None) => (PieceContent::Values, band),
+        };
         let Ok(band @ 1..) = band.parse::<usize>() else {
             bail!("{} is not the number of a band of {name}. {CONVERT}", quoted(band))
         };
@@ -94,17 +96,15 @@ impl BandSource {
             Ok(Shift { from: from.round() as i64, to: to.round() as i64, len: len.round() as i64 })
         };
         let shifts = [shift("yOff", "ySize")?, shift("xOff", "xSize")?];
-        let nodata = text_of(source, "NODATA").and_then(|text| parse_nodata(text, warn));
-        Ok(Self { path, band: band - 1, shifts, nodata })
+        let is_complex = !source.has_tag_name("SimpleSource");
+        let nodata =
+            text_of(source, "NODATA").filter(|_| is_complex).and_then(|text| parse_nodata(text, warn));
+        let uses_mask = is_complex && nodata.is_none() && is_set(source, "UseMaskBand");
+        Ok(Self { path, band: band - 1, shifts, content, nodata, uses_mask })
     }
 
-    /// What it gives to a band of `shape` that declares `band_nodata`, unless it lies outside.
-    pub(super) fn piece(
-        &self,
-        tiles: &Tiles,
-        shape: (usize, usize),
-        band_nodata: Option<Number>,
-    ) -> Result<Option<Piece>> {
+    /// What it gives to a band of `shape` , unless it lies outside.
+    pub(super) fn piece(&self, tiles: &Tiles, shape: (usize, usize)) -> Result<Option<Piece>> {
         let tile = tiles.index(&self.path);
         let facts = tiles.facts(tile);
         let Some(&file_nodata) = facts.nodata.get(self.band) else {
@@ -112,8 +112,13 @@ impl BandSource {
                 format!("the VRT takes its band {}, but it has {}", self.band + 1, facts.nodata.len());
             return Err(Error::data(cause).in_file(self.path.display()));
         };
-        // The nearest declaration holds, so that `gdal_translate -a_nodata` replaces the file's.
-        let nodata = self.nodata.or(band_nodata).or(file_nodata);
+        // A band's mask takes in its nodata value, and an alpha band is its own mask.
+        let nodata = match self.content {
+            _ if !self.uses_mask => self.nodata,
+            PieceContent::Mask => None,
+            _ if !facts.bands.contains(&self.band) => Some(Number::Int(0)),
+            _ => file_nodata,
+        };
         let rows = self.shifts[0].within(facts.shape.0, shape.0);
         let cols = self.shifts[1].within(facts.shape.1, shape.1);
         Ok(rows.zip(cols).map(|((row, rows), (col, cols))| Piece {
@@ -121,7 +126,9 @@ impl BandSource {
             band: self.band,
             corner: (row, col),
             place: Window { rows, cols },
+            content: self.content,
             nodata,
+            is_masked: self.uses_mask,
         }))
     }
 }
@@ -149,11 +156,18 @@ fn number_in(source: Node<'_, '_>, name: &'static str) -> Option<f64> {
     text_of(source, name).map(|text| text.parse().unwrap_or(f64::NAN))
 }
 
+/// `gdalbuildvrt -addalpha` marks where a file lies by multiplying it by 0 and adding 255.
+fn constant(source: Node<'_, '_>) -> Option<Number> {
+    (number_in(source, "ScaleRatio") == Some(0.0))
+        .then(|| Number::Float(number_in(source, "ScaleOffset").unwrap_or(0.0)))
+}
+
 fn changes_values(source: Node<'_, '_>) -> bool {
+    let is_scaled = number_in(source, "ScaleOffset").is_some_and(|offset| offset != 0.0)
+        || number_in(source, "ScaleRatio").is_some_and(|ratio| ratio != 1.0);
     !matches!(source.tag_name().name(), "SimpleSource" | "ComplexSource" | "AveragedSource")
         || ["LUT", "Exponent", "ColorTableComponent"].into_iter().any(|name| text_of(source, name).is_some())
-        || number_in(source, "ScaleOffset").is_some_and(|offset| offset != 0.0)
-        || number_in(source, "ScaleRatio").is_some_and(|ratio| ratio != 1.0)
+        || is_scaled && constant(source).is_none()
 }
 
 /// The offset and size of a rectangle along one axis, if the source has that rectangle.

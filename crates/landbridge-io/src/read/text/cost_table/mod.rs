@@ -20,7 +20,7 @@ use crate::raster::number::parse_decimal;
 use crate::raster::value_set::{Alphabet, ValueSet};
 use crate::read::input::Input;
 use crate::read::text::fields::{self, Separator, could_be_thousands};
-use crate::read::text::line::{Line, lines, read_all};
+use crate::read::text::line::{Line, all_lines, read_all};
 use crate::read::text::table::{Record, records};
 
 /// These words block a value, as those for nodata in a grid do.
@@ -60,7 +60,7 @@ pub fn read_cost_table(path: &Path, alphabet: &Alphabet, warn: Warn<'_>) -> Resu
 
 /// Does what [`read_cost_table`] does, from text.
 pub fn parse_cost_table(text: &str, alphabet: &Alphabet, warn: Warn<'_>) -> Result<Vec<CostEntry>> {
-    let lines = gather(lines(text))?;
+    let lines = all_lines(text)?;
     let parser = CostParser { separator: separator(&lines), alphabet, warn };
     let mut rows = gather(records(text, parser.separator))?;
     let line_of = |row: &Record| lines[row.line - 1];

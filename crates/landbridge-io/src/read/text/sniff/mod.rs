@@ -20,7 +20,7 @@ use crate::message::{Message, Remedy, Warn};
 use crate::raster::format::Format;
 use crate::read::text::fields::{self, numeric_share};
 use crate::read::text::layout::{Layout, Size};
-use crate::read::text::line::{Line, lines};
+use crate::read::text::line::{Line, all_lines};
 
 /// So many rows outvote a few with typos.
 const FEW_ROWS: usize = 20;
@@ -40,7 +40,7 @@ impl Sniffer<'_> {
         format: Format,
         unquoted: &'t mut Vec<(usize, String)>,
     ) -> Result<Layout<'t>> {
-        let lines = gather(lines(text))?;
+        let lines = all_lines(text)?;
         match format {
             Format::Symbols => return self.symbols(&lines, true),
             _ if text.trim().is_empty() => bail!("the file is empty"),

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use landbridge_support::memory::gather;
 
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
+use crate::message::{Message, Remedy};
 use crate::read::text::fields::{self, Separator, numeric_share};
 use crate::read::text::layout::{CellSyntax, Layout, Size};
 use crate::read::text::line::Line;
@@ -30,6 +31,17 @@ impl Sniffer<'_> {
             [only] => (only.number, only.number),
             [first, .., last] => (first.number, last.number),
         };
+
+        // A year is as likely a title as a row with one cell, and either guess could change the answer.
+        let fields = separator.first_fields(filled[preamble.line_count].text);
+        if let ([year], None, 3..) =
+            (&fields[..], self.header, separator.width(filled[filled.len() - 1].text))
+            && matches!(year.parse(), Ok(1900..2200))
+        {
+            let cause =
+                Message::from(format!("{year} may be a title or a row: say whether the grid has a header"));
+            return Err(Error::data(cause.advising(Remedy::Header(true), "skips it")).on_line(first));
+        }
 
         // Between two rows, a line of separators is a row of empty cells.
         let has_marks =
