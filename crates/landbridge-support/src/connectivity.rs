@@ -6,7 +6,7 @@ pub enum Connectivity {
     /// Cells that share a side.
     #[default]
     Four,
-    /// Cells that share a side or a corner. A step may pass between two blocked cells that meet at a corner.
+    /// Cells that share a side or a corner.
     Eight,
 }
 

@@ -63,7 +63,8 @@ impl Bridge {
         Some(line.corners(self.span.start, self.span.end)?.map(At::pair))
     }
 
-    /// The gap cells between the start and the end, in order. They are worked out on each call.
+    /// The gap cells between the start and the end, in order. Making those of a chain land joins its regions.
+    /// They are worked out on each call.
     ///
     /// # Panics
     ///
@@ -74,7 +75,18 @@ impl Bridge {
 
     /// Gives the [cells](Self::cells), or an error where that would panic.
     pub fn try_cells(&self) -> Result<Vec<(usize, usize)>> {
-        let mut cells = memory::collect(self.courses.of(self.index, &self.span)?.into_iter().map(At::pair))?;
+        self.in_own_order(self.courses.cells(self.index, &self.span)?)
+    }
+
+    /// The gap cells that the bridge passes through, in order: its [cells](Self::cells), but for those that lie
+    /// beside [diagonal steps](crate::BridgeOptions::moves).
+    pub fn course(&self) -> Result<Vec<(usize, usize)>> {
+        self.in_own_order(self.courses.course(self.index, &self.span)?)
+    }
+
+    /// Turns cells that run from the first end in scan order to run from the start.
+    fn in_own_order(&self, cells: Vec<At>) -> Result<Vec<(usize, usize)>> {
+        let mut cells = memory::collect(cells.into_iter().map(At::pair))?;
         if self.span.start > self.span.end {
             cells.reverse();
         }
@@ -146,10 +158,6 @@ impl Bridges {
 
     pub(super) fn courses(&self) -> &Courses {
         &self.courses
-    }
-
-    pub(super) fn course_of(&self, index: usize) -> Result<Vec<At>> {
-        self.courses.of(index, &self.spans[index])
     }
 
     /// Another list, whose `spans` have the cells of the bridges at `sources` in this one.

@@ -1,5 +1,7 @@
 //! The cells of a whole list of bridges.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use crate::bridges::bridge::Bridges;
@@ -31,8 +33,8 @@ impl Bridges {
         let tasks = pieces(0..self.len(), BRIDGES.min(self.len() / 16));
         let mut all = Vec::new();
         let mut distinct = 0;
-        let gather = |cells: FxHashSet<At>| {
-            memory::extend(&mut all, cells.into_iter())?;
+        let gather = |cells: Vec<At>| {
+            memory::append(&mut all, &cells)?;
             if all.len() > 4 * distinct {
                 sort_distinct(&mut all);
                 distinct = all.len();
@@ -45,27 +47,19 @@ impl Bridges {
     }
 }
 
-fn cells_of_some(bridges: &Bridges, indices: std::ops::Range<usize>, job: &Job<'_>) -> Result<FxHashSet<At>> {
-    let mut cells = FxHashSet::default();
-    let mut is_new = |at: At| {
-        cells.try_reserve(1).map_err(|_| memory::out_of_memory::<At>(cells.len()))?;
-        Result::<bool>::Ok(cells.insert(at))
-    };
+fn cells_of_some(bridges: &Bridges, indices: Range<usize>, job: &Job<'_>) -> Result<Vec<At>> {
     if let Courses::Flooded(courses) = bridges.courses() {
-        for mut half in indices.clone().flat_map(|index| courses.halves(index)) {
-            // The rest of a way that has been seen has been seen too.
-            while let Some(at) = half.next()
-                && is_new(at)?
-            {}
-        }
         job.advance(indices.len())?;
-    } else {
-        for index in indices {
-            bridges.course_of(index)?.into_iter().try_for_each(|at| is_new(at).map(drop))?;
-            job.advance(1)?;
-        }
+        return courses.cells_of_all(indices);
     }
-    Ok(cells)
+    let mut cells = FxHashSet::default();
+    for index in indices {
+        let own = bridges.courses().cells(index, &bridges.spans()[index])?;
+        cells.try_reserve(own.len()).map_err(|_| memory::out_of_memory::<At>(cells.len()))?;
+        cells.extend(own);
+        job.advance(1)?;
+    }
+    memory::collect(cells.into_iter())
 }
 
 fn sort_distinct(cells: &mut Vec<At>) {

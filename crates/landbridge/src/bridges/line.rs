@@ -55,11 +55,19 @@ impl LineCells {
         Some(nearest_corners(self.corner_geometry?, start, end))
     }
 
+    /// The [course](Self::course), with the side cells of a detour.
+    pub(super) fn cells(&self, ends: [At; 2]) -> Result<Vec<At>> {
+        match self.detours.ranges.get(&ends) {
+            Some([_, cells]) => memory::collect(self.detours.cells[cells.clone()].iter().copied()),
+            None => self.course(ends),
+        }
+    }
+
     /// The gap cells of Bresenham's line from `first` to `last`, which is not in an earlier row; or those of
     /// their detour.
-    pub(super) fn gap_cells(&self, [first, last]: [At; 2]) -> Result<Vec<At>> {
-        if let Some(range) = self.detours.ranges.get(&[first, last]) {
-            return memory::collect(self.detours.cells[range.clone()].iter().copied());
+    pub(super) fn course(&self, [first, last]: [At; 2]) -> Result<Vec<At>> {
+        if let Some([course, _]) = self.detours.ranges.get(&[first, last]) {
+            return memory::collect(self.detours.cells[course.clone()].iter().copied());
         }
         let mut across = i64::from(last.col) - i64::from(first.col);
         let wrap = self
@@ -100,15 +108,20 @@ impl LineCells {
 #[derive(Default)]
 pub(super) struct Detours {
     cells: Vec<At>,
-    /// The place of each bridge's cells, by its two ends in scan order.
-    ranges: FxHashMap<[At; 2], Range<usize>>,
+    /// The places of each bridge's course and of all its cells, by its two ends in scan order.
+    ranges: FxHashMap<[At; 2], [Range<usize>; 2]>,
 }
 
 impl Detours {
-    /// `cells` run from the end that is first in scan order.
-    pub(super) fn insert(&mut self, span: &Span, cells: &[At]) -> Result<()> {
+    /// The `course`, and the `cells` that hold it, run from the end that is first in scan order.
+    pub(super) fn insert(&mut self, span: &Span, course: &[At], cells: &[At]) -> Result<()> {
+        let mut store = |cells: &[At]| {
+            memory::append(&mut self.cells, cells).map(|()| self.cells.len() - cells.len()..self.cells.len())
+        };
+        let of_course = store(course)?;
+        let of_cells = if cells == course { of_course.clone() } else { store(cells)? };
         memory::reserve_entry(&mut self.ranges)?;
-        self.ranges.insert(span.ends(), self.cells.len()..self.cells.len() + cells.len());
-        memory::append(&mut self.cells, cells)
+        self.ranges.insert(span.ends(), [of_course, of_cells]);
+        Ok(())
     }
 }

@@ -49,9 +49,9 @@ fn groups(region_count: u32, spans: &[Span], length: f64) -> Result<Vec<u32>> {
 impl Regions {
     /// The shortest bridge of every pair of regions, up to the [greatest length](BridgeOptions::max_length).
     ///
-    /// A link takes 32 bytes, and its cells are found only when they are asked for. [`Route::Path`] and
-    /// [`Route::Cost`] search from each region in turn, so their time follows the sum of the areas within
-    /// reach of each, and every thread holds 24 bytes a cell of one such area. Asking for a link's cells repeats
+    /// A link takes 32 bytes, and its cells are found only when they are asked for. [`Route::Path`],
+    /// [`Route::Ground`] and [`Route::Cost`] search from each region in turn, so their time follows the sum of the
+    /// areas within reach of each, and every thread holds 24 bytes a cell of one such area. Asking for a link's cells repeats
     /// its region's search once, and keeps a byte for each cell of that region's links.
     /// [`Route::Euclidean`] and
     /// [`Route::Edge`] compare only the coasts that are within reach, and [`Route::Straight`] sweeps the map once.
@@ -84,7 +84,7 @@ impl Regions {
         };
         let max_length = options.greatest_length();
         let bridges = match options.route {
-            Route::Path | Route::Cost => {
+            Route::Path | Route::Ground | Route::Cost => {
                 let tracer = flood::links::links(self, options.terrain(self)?, max_length, &count)?;
                 Bridges::new(tracer.spans.clone(), Courses::Traced(tracer))
             }

@@ -56,11 +56,11 @@ impl Regions {
     /// The bridges of least total length that join all the regions that can be joined: a minimum spanning
     /// forest. Bridges may cross or share cells, and each counts its whole length.
     ///
-    /// A bridge takes 32 bytes, or 48 if it was found by a flood, and its cells are worked out on request.
+    /// A bridge takes 32 bytes, or 48 on the `Ground` and `Cost` routes, and its cells are worked out on request.
     ///
     /// | route | time follows | memory while searching |
     /// | --- | --- | --- |
-    /// | [`Route::Cost`], [`Route::Path`] | the gap cells, as far from land as the flood must go | under a byte for each of those |
+    /// | [`Route::Cost`], [`Route::Ground`], [`Route::Path`] | the gap cells, as far from land as the flood must go | under a byte for each of those |
     /// | [`Route::Straight`], and `Path` with connectivity 4 and nothing blocked | the map's words and its coast | a few candidates for each coast cell, at most |
     /// | [`Route::Euclidean`], [`Route::Edge`] | the coast, times a logarithm | a few bytes for each coast cell |
     ///
@@ -95,10 +95,10 @@ impl Regions {
         let is_open_ground =
             self.connectivity() == Connectivity::Four && !self.grid.may_have_blocked() && !self.is_given();
         let lines = || Courses::Drawn(LineCells::of_route(self, options.route));
-        let flood =
-            |forest: &mut Forest| voronoi::grow(self, &options.terrain(self)?, forest).map(Courses::Flooded);
         let courses = match options.route {
-            Route::Cost => flood(&mut forest)?,
+            Route::Ground | Route::Cost => {
+                Courses::Flooded(voronoi::grow(self, &options.terrain(self)?, &mut forest)?)
+            }
             _ if forest.is_complete() => lines(),
             Route::Euclidean | Route::Edge => {
                 euclidean::forest::grow(self, options.route, &mut forest)?;
@@ -112,7 +112,11 @@ impl Regions {
                 sweep::grow_bent(self, &mut forest)?;
                 lines()
             }
-            Route::Path => flood(&mut forest)?,
+            Route::Path => {
+                let terrain = options.terrain(self)?;
+                voronoi::grow(self, &terrain, &mut forest)?;
+                Courses::Straightest(terrain)
+            }
         };
         Ok(Bridges::new(forest.into_spans(), courses))
     }

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use crate::grid::geometry::Geometry;
 use crate::regions::Regions;
 use crate::terrain::{Movement, Terrain};
+use landbridge_support::connectivity::Connectivity;
 use landbridge_support::error::{Result, invalid};
 
 /// What a bridge is, and how it is measured.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum Route {
-    /// Any chain of gap cells, around blocked cells. Its length is the number of its cells.
+    /// Any chain of gap cells, around blocked cells. Its length is the number of its cells. Of equally short chains
+    /// between the same ends, the one nearest to the straight line is taken.
     #[default]
     Path,
     /// A chain of gap cells in one row or one column, with land at both ends of that line. Its length is
@@ -30,6 +32,9 @@ pub enum Route {
     /// [corners](crate::Bridge::corners) of its start and its end, and is 0 long where they share one. In all
     /// else it is like [`Euclidean`](Self::Euclidean).
     Edge,
+    /// The shortest way around blocked cells, in the unit of the map's [`Geometry`]. It is [`Cost`](Self::Cost)
+    /// with every gap cell at 1.
+    Ground,
 }
 
 impl Route {
@@ -42,10 +47,11 @@ impl Route {
 /// Which bridges exist.
 #[derive(Clone, Default)]
 pub struct BridgeOptions {
-    pub(super) route: Route,
+    pub(crate) route: Route,
+    is_route_named: bool,
     pub(super) min_length: Option<u64>,
     pub(crate) max_length: Option<f64>,
-    movement: Movement,
+    pub(crate) movement: Movement,
 }
 
 impl BridgeOptions {
@@ -57,6 +63,7 @@ impl BridgeOptions {
     /// What a bridge is.
     pub fn route(mut self, route: Route) -> Self {
         self.route = route;
+        self.is_route_named = true;
         self
     }
 
@@ -72,29 +79,64 @@ impl BridgeOptions {
         self
     }
 
-    /// The cost of each gap cell by `(row, col)`, which [`Route::Cost`] needs and the others ignore. It is 0
-    /// or more; infinity blocks the cell.
+    /// The cost of each gap cell by `(row, col)`, for [`Route::Cost`], which is then the route unless another
+    /// is named. A cost is 0 or more; infinity blocks the cell.
     ///
     /// ```
-    /// use landbridge::{BridgeOptions, LabelOptions, Regions, Route};
+    /// use landbridge::{BridgeOptions, LabelOptions, Regions};
     ///
     /// let map = "#.#
     ///            ...";
     /// let regions = Regions::label(map.parse()?, &LabelOptions::new())?;
-    /// let options = BridgeOptions::new().route(Route::Cost).costs(|row, _| [10.0, 1.0][row]);
+    /// let options = BridgeOptions::new().costs(|row, _| [10.0, 1.0][row]);
     /// let detour = regions.bridge(&options)?.unwrap();
     /// assert_eq!((detour.length(), detour.cells()), (3.0, vec![(1, 0), (1, 1), (1, 2)]));
     /// # Ok::<(), landbridge::Error>(())
     /// ```
     pub fn costs(mut self, cost_at: impl Fn(usize, usize) -> f64 + Send + Sync + 'static) -> Self {
         self.movement.costs = Some(Arc::new(cost_at));
+        if !self.is_route_named {
+            self.route = Route::Cost;
+        }
+        self
+    }
+
+    /// The steps of [`Route::Ground`] and [`Route::Cost`]. They are those of the map's connectivity by default,
+    /// and always on [`Route::Path`].
+    ///
+    /// With 8 moves and connectivity 4, regions that meet at a corner have a bridge of length 0, and a bridge's
+    /// [cells](crate::Bridge::cells) include one beside each diagonal step.
+    ///
+    /// ```
+    /// use landbridge::{BridgeOptions, Connectivity, LabelOptions, Regions, Route};
+    ///
+    /// let map = "#..
+    ///            ...
+    ///            ..#";
+    /// let regions = Regions::label(map.parse()?, &LabelOptions::new())?;
+    /// let options = BridgeOptions::new().route(Route::Ground).moves(Connectivity::Eight);
+    /// let bridge = regions.bridge(&options)?.unwrap();
+    /// assert_eq!((bridge.length(), bridge.course()?), (2f64.sqrt(), vec![(1, 1)]));
+    /// assert_eq!(bridge.cells(), [(0, 1), (1, 1), (1, 2)]);
+    /// # Ok::<(), landbridge::Error>(())
+    /// ```
+    pub fn moves(mut self, moves: Connectivity) -> Self {
+        self.movement.moves = Some(moves);
+        self
+    }
+
+    /// Whether a diagonal step may pass between two blocked cells. By default it may not, so that a barrier
+    /// holds even where it is drawn as a diagonal line.
+    pub fn squeeze(mut self, squeeze: bool) -> Self {
+        self.movement.squeeze = squeeze;
         self
     }
 
     /// The map as a route whose bridges are chains of cells measures it.
     pub(crate) fn terrain(&self, regions: &Regions) -> Result<Terrain> {
         match self.route {
-            Route::Path => Ok(Terrain::counting_cells(regions)),
+            Route::Path => Ok(Terrain::counting_cells(regions, self.movement.squeeze)),
+            Route::Ground => Terrain::new(regions, &Movement { costs: None, ..self.movement.clone() }),
             _ => Terrain::new(regions, &self.movement),
         }
     }
@@ -130,6 +172,8 @@ impl fmt::Debug for BridgeOptions {
             .field("route", &self.route)
             .field("min_length", &self.min_length)
             .field("max_length", &self.max_length)
+            .field("moves", &self.movement.moves)
+            .field("squeeze", &self.movement.squeeze)
             .finish_non_exhaustive()
     }
 }

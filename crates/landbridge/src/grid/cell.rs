@@ -1,6 +1,8 @@
 //! What a cell is, and where.
 
 use landbridge_support::connectivity::STEPS;
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 /// What a cell of a map is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,5 +48,13 @@ impl At {
     pub(crate) fn step(self, step: usize) -> Self {
         let (down, across) = STEPS[step];
         Self { row: self.row.wrapping_add_signed(down), col: self.col.wrapping_add_signed(across) }
+    }
+
+    /// The cells that some `steps` lead to in turn.
+    pub(crate) fn walk(mut self, steps: &[u8]) -> Result<Vec<Self>> {
+        memory::collect(steps.iter().map(|&step| {
+            self = self.step(usize::from(step));
+            self
+        }))
     }
 }

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::grid::cell::Cell;
+use crate::grid::cell::{At, Cell};
 use crate::grid::plane::Plane;
 use crate::grid::strip::{Strip, whole_rows};
 use landbridge_support::control::Control;
@@ -38,7 +38,7 @@ pub struct Grid {
     rows: usize,
     cols: usize,
     pub(crate) land: Plane,
-    blocked: Option<Arc<Plane>>,
+    pub(crate) blocked: Option<Arc<Plane>>,
 }
 
 impl Grid {
@@ -174,6 +174,12 @@ impl Grid {
             Cell::Blocked => self.blocked.as_deref().map_or(0, count),
             Cell::Gap => self.cells() - self.count(Cell::Land) - self.count(Cell::Blocked),
         }
+    }
+
+    /// [`get`](Self::get), for a position.
+    #[inline(always)]
+    pub(crate) fn at(&self, at: At) -> Option<Cell> {
+        self.get(at.row as usize, at.col as usize)
     }
 
     pub(crate) fn cells(&self) -> u64 {

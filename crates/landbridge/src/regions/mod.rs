@@ -21,7 +21,7 @@ pub(crate) mod runs;
 pub(crate) mod sizes;
 pub(crate) mod sole;
 pub(crate) mod table;
-mod touching;
+pub(crate) mod touching;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};

@@ -1,4 +1,4 @@
-//! The places where two given regions touch. Found regions never do.
+//! The places where two regions touch. Found regions do so only by corners that their connectivity ignores.
 
 use std::ops::Range;
 
@@ -10,34 +10,43 @@ use landbridge_support::error::Result;
 use landbridge_support::job::{Job, pieces};
 use landbridge_support::memory;
 
+/// Two regions, the lesser first, and a cell of each where they touch.
+pub(crate) type Contact = ([u32; 2], [At; 2]);
+
 impl Regions {
-    /// For each pair of regions that touch, in order and with the lesser first, a cell of each where they do.
-    pub(crate) fn contacts(&self) -> Result<Vec<([u32; 2], [At; 2])>> {
+    /// One contact for each pair of regions, in order, that have cells which touch by `connectivity` and which
+    /// `counts` accepts. A shared side is preferred to a corner.
+    pub(crate) fn contacts(
+        &self,
+        connectivity: Connectivity,
+        counts: impl Fn([At; 2]) -> bool + Sync,
+    ) -> Result<Vec<Contact>> {
+        if !self.is_given() && connectivity.neighbours() <= self.connectivity().neighbours() {
+            return Ok(Vec::new());
+        }
         let job = Job::new(self.control(), "finding regions that touch", self.grid.rows());
         let strips = job.map(pieces(0..self.grid.rows(), self.strip_rows()), |rows| {
             job.advance(rows.len())?;
             let mut contacts = Vec::new();
-            self.visit_touching(rows, |[a, b], [from, to]| {
+            self.visit_touching(rows, connectivity, |[a, b], [from, to]| {
                 let contact = if from < to { ([from, to], [a, b]) } else { ([to, from], [b, a]) };
-                memory::push(&mut contacts, contact)
+                if counts([a, b]) { memory::push(&mut contacts, contact) } else { Ok(()) }
             })?;
             Ok(least_of_each_pair(contacts))
         })?;
         Ok(least_of_each_pair(memory::concat(strips)?))
     }
 
-    /// Calls `visit(cells, regions)` once for each pair of cells that touch, by the map's connectivity, and are
+    /// Calls `visit(cells, regions)` once for each pair of cells that touch by `connectivity`, and are
     /// of different regions. The cell that comes first in scan order is given first, and the other lies in
     /// `rows`, so strips of rows share no pair. The time follows the runs and the pairs.
     pub(crate) fn visit_touching(
         &self,
         rows: Range<usize>,
+        connectivity: Connectivity,
         mut visit: impl FnMut([At; 2], [u32; 2]) -> Result<()>,
     ) -> Result<()> {
-        if !self.is_given() {
-            return Ok(());
-        }
-        let reach = u32::from(self.connectivity() == Connectivity::Eight);
+        let reach = u32::from(connectivity == Connectivity::Eight);
         let mut above = Vec::new();
         let mut runs: Vec<Run> = Vec::new();
         if rows.start > 0 {
@@ -53,7 +62,7 @@ impl Regions {
                     )?;
                 }
             }
-            for (upper, lower) in touching_runs(&above, &runs, self.connectivity()) {
+            for (upper, lower) in touching_runs(&above, &runs, connectivity) {
                 let (upper, lower) = (above[upper], runs[lower]);
                 if upper.region == lower.region {
                     continue;
@@ -74,8 +83,8 @@ impl Regions {
     }
 }
 
-fn least_of_each_pair(mut contacts: Vec<([u32; 2], [At; 2])>) -> Vec<([u32; 2], [At; 2])> {
-    contacts.sort_unstable();
+fn least_of_each_pair(mut contacts: Vec<Contact>) -> Vec<Contact> {
+    contacts.sort_unstable_by_key(|&(regions, [a, b])| (regions, a.row != b.row && a.col != b.col, [a, b]));
     contacts.dedup_by_key(|(regions, _)| *regions);
     contacts.shrink_to_fit();
     contacts

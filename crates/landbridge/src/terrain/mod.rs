@@ -2,26 +2,38 @@
 //!
 //! A step adds its ground length times the mean cost of its two cells, and land costs 0. On a terrain that
 //! counts cells, a step adds 1 if it enters a gap cell.
+//!
+//! Barriers hold: a diagonal step may not pass between two blocked cells, unless it may *squeeze*.
+//!
+//! ```text
+//! a x      No step joins a and b.
+//! x b
+//! ```
+
+mod costs;
+mod side_cells;
 
 use std::sync::Arc;
 
 use landbridge_support::connectivity::{Connectivity, STEPS};
-use landbridge_support::error::{Error, Result};
-use landbridge_support::job::{Job, pieces};
-use landbridge_support::{bits, memory};
+use landbridge_support::error::Result;
+use landbridge_support::memory;
 
 use crate::grid::Grid;
 use crate::grid::cell::At;
+use crate::grid::plane::Plane;
 use crate::regions::Regions;
-
-/// The cost of a gap cell, by its row and column. It is 0 or more, and infinity blocks the cell.
-pub(crate) type CostAt = dyn Fn(usize, usize) -> f64 + Send + Sync;
+use crate::regions::touching::Contact;
+pub(crate) use crate::terrain::costs::CostAt;
+use crate::terrain::costs::{CostSurvey, NO_RANGE, widen};
 
 /// The rules of moving, whatever the map.
 #[derive(Clone, Default)]
 pub(crate) struct Movement {
     /// The steps that may be taken. They are those of the map's connectivity unless this is set.
     pub(crate) moves: Option<Connectivity>,
+    /// Whether a diagonal step may pass between two blocked cells.
+    pub(crate) squeeze: bool,
     /// Every gap cell costs 1 unless this is set.
     pub(crate) costs: Option<Arc<CostAt>>,
 }
@@ -31,6 +43,10 @@ pub(crate) struct Movement {
 pub(crate) struct Terrain {
     pub(crate) grid: Arc<Grid>,
     pub(crate) moves: Connectivity,
+    /// Whether a chain may step between cells that do not touch, by the map's connectivity.
+    cuts_corners: bool,
+    /// The cells that no diagonal step passes between, unless there is no need to look.
+    pub(crate) barriers: Option<Arc<Plane>>,
     counts_cells: bool,
     costs: Option<Arc<CostAt>>,
     /// Half the ground length of each step from each row. On a plane one row stands for all.
@@ -48,13 +64,13 @@ impl Terrain {
         let half_steps = half_steps(regions)?;
         let halves = half_steps.iter().flat_map(|row| &row[..moves.neighbours()]);
         let [least_half, greatest_half] = halves.fold(NO_RANGE, |range, &half| widen(range, [half; 2]));
-        let [least_cost, greatest_cost] = match &movement.costs {
-            Some(costs) => cost_range(regions, &**costs)?,
-            None => [1.0; 2],
-        };
+        let CostSurvey { range: [least_cost, greatest_cost], blocked } =
+            CostSurvey::new(regions, movement.costs.as_deref())?;
         Ok(Self {
             grid: regions.grid.clone(),
             moves,
+            cuts_corners: moves.neighbours() > regions.connectivity().neighbours(),
+            barriers: blocked.filter(|_| moves == Connectivity::Eight && !movement.squeeze),
             counts_cells: false,
             costs: movement.costs.clone(),
             half_steps: half_steps.into(),
@@ -64,10 +80,13 @@ impl Terrain {
     }
 
     /// The terrain on which a chain's length is the number of its cells. Its steps are the connectivity's.
-    pub(crate) fn counting_cells(regions: &Regions) -> Self {
+    pub(crate) fn counting_cells(regions: &Regions, squeeze: bool) -> Self {
+        let moves = regions.connectivity();
         Self {
             grid: regions.grid.clone(),
-            moves: regions.connectivity(),
+            moves,
+            cuts_corners: false,
+            barriers: regions.grid.blocked.clone().filter(|_| moves == Connectivity::Eight && !squeeze),
             counts_cells: true,
             costs: None,
             half_steps: Arc::new([[0.5; 8]]),
@@ -80,6 +99,26 @@ impl Terrain {
     #[inline(always)]
     pub(crate) fn steps(&self) -> usize {
         self.moves.neighbours()
+    }
+
+    /// Whether no barrier stops the step `STEPS[step]` from a cell. It says nothing of the step's own two cells.
+    #[inline(always)]
+    pub(crate) fn allows(&self, from: At, step: usize) -> bool {
+        step < 4 || self.allows_between([from, from.step(step)])
+    }
+
+    /// Whether no barrier stops the step between two neighbours. Each of the cells that are looked at lies beside
+    /// a diagonal step, or is an end of any other.
+    #[inline(always)]
+    pub(crate) fn allows_between(&self, [a, b]: [At; 2]) -> bool {
+        self.barriers.as_ref().is_none_or(|blocked| {
+            !(blocked.get(a.row as usize, b.col as usize) && blocked.get(b.row as usize, a.col as usize))
+        })
+    }
+
+    /// The pairs of regions that are one step apart. Their bridges have a length of 0.
+    pub(crate) fn contacts(&self, regions: &Regions) -> Result<Vec<Contact>> {
+        regions.contacts(self.moves, |cells| self.allows_between(cells))
     }
 
     /// Whether a chain's length is the number of its cells.
@@ -101,44 +140,14 @@ impl Terrain {
     }
 }
 
-/// The least and the greatest of no values.
-const NO_RANGE: [f64; 2] = [f64::INFINITY, 0.0];
-
-fn widen(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
-    [a[0].min(b[0]), a[1].max(b[1])]
-}
-
-/// The least and the greatest finite cost of a gap cell.
-fn cost_range(regions: &Regions, cost_at: &CostAt) -> Result<[f64; 2]> {
-    let job = Job::new(regions.control(), "checking costs", regions.grid.rows());
-    let ranges = job.map(pieces(0..regions.grid.rows(), regions.strip_rows()), |rows| {
-        let mut range = NO_RANGE;
-        for row in rows.clone() {
-            for (index, gap) in regions.grid.gap_row(row).enumerate() {
-                for col in bits::ones(gap).map(|bit| 64 * index + bit) {
-                    let cost = cost_at(row, col);
-                    if cost.is_nan() || cost < 0.0 {
-                        return Err(Error::BadCost { row, col, cost });
-                    }
-                    if cost.is_finite() && !(range[0]..=range[1]).contains(&cost) {
-                        range = widen(range, [cost; 2]);
-                    }
-                }
-            }
-        }
-        job.advance(rows.len())?;
-        Ok(range)
-    })?;
-    Ok(ranges.into_iter().fold(NO_RANGE, widen))
-}
-
 fn half_steps(regions: &Regions) -> Result<Vec<[f64; 8]>> {
     let geometry = &regions.options.geometry;
     let ruler = geometry.ruler();
     let rows = if geometry.uniform_size().is_some() { 1..2 } else { 0..regions.grid.rows().max(1) };
     memory::collect(rows.map(|row| {
         STEPS.map(|(down, across)| {
-            let to = At::new(row.saturating_add_signed(down as isize), (1 + across) as usize);
+            // A step off the top is never taken, but as 0 it would spoil the least step.
+            let to = At::new(row.checked_add_signed(down as isize).unwrap_or(1), (1 + across) as usize);
             ruler(At::new(row, 1), to) / 2.0
         })
     }))

@@ -173,7 +173,7 @@ fn cells_at_middle_latitudes_have_their_known_measures() {
 fn the_diagonals_of_sheared_cells_differ() {
     let geometry = Geometry::affine([3.0, 0.0], [3.0, 8.0]).unwrap();
     let options = LabelOptions::new().connectivity(Connectivity::Eight).geometry(geometry);
-    let cost = BridgeOptions::new().route(Route::Cost).costs(|_, _| 1.0);
+    let cost = BridgeOptions::new().route(Route::Cost).costs(|_, _| 1.0).squeeze(true);
     let length = |map| label(map, options.clone()).bridge(&cost).unwrap().unwrap().length();
     assert_eq!(["#xx x.x xx#", "xx# x.x #xx"].map(length), [10.0, 8.0]);
 }

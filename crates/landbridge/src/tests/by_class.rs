@@ -8,7 +8,8 @@ use crate::tests::compare::{Case, close};
 use crate::tests::{controls, random_case};
 use crate::{BridgeOptions, Cell, ClassRegions, Control, LabelOptions, Route};
 
-const ROUTES: [Route; 5] = [Route::Path, Route::Straight, Route::Euclidean, Route::Edge, Route::Cost];
+const ROUTES: [Route; 6] =
+    [Route::Path, Route::Straight, Route::Euclidean, Route::Edge, Route::Ground, Route::Cost];
 
 fn label(case: &Case, classes: &[u64], control: &Control) -> ClassRegions {
     let class_of = |row, col| classes[case.map.index((row, col))];

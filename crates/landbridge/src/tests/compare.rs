@@ -7,13 +7,15 @@ use crate::grid::cell::At;
 use crate::grid::geometry::Surface;
 use crate::*;
 
-const ROUTES: [Route; 4] = [Route::Path, Route::Straight, Route::Euclidean, Route::Cost];
+const ROUTES: [Route; 5] = [Route::Path, Route::Straight, Route::Euclidean, Route::Ground, Route::Cost];
 
 #[derive(Clone, Debug)]
 pub(super) struct Case {
     pub(super) map: Map,
     pub(super) geometry: Geometry,
     pub(super) costs: Vec<f64>,
+    pub(super) moves: Connectivity,
+    pub(super) squeeze: bool,
     pub(super) min_cells: u64,
     pub(super) min_length: u64,
     /// The greatest length, in cell widths.
@@ -28,7 +30,17 @@ impl Case {
     pub(super) fn plain(map: Map) -> Self {
         let costs = (0..map.cells.len()).map(|cell| (cell * 7 % 4) as f64).collect();
         let min_length = map.cells.iter().filter(|&&cell| cell == Cell::Land).count() as u64 % 2 + 1;
-        Self { map, geometry: Geometry::default(), costs, min_cells: 0, min_length, max_cells: None }
+        let (moves, squeeze) = (Connectivity::Eight, false);
+        Self {
+            map,
+            geometry: Geometry::default(),
+            costs,
+            moves,
+            squeeze,
+            min_cells: 0,
+            min_length,
+            max_cells: None,
+        }
     }
 
     pub(super) fn check_images(&self, controls: &[Control]) {
@@ -172,6 +184,7 @@ impl Case {
     pub(super) fn options(&self, route: Route) -> BridgeOptions {
         let (costs, cols) = (self.costs.clone(), self.map.cols);
         let options = BridgeOptions::new().route(route).costs(move |row, col| costs[row * cols + col]);
+        let options = options.moves(self.moves).squeeze(self.squeeze);
         let options = if route == Route::Straight { options.min_length(self.min_length) } else { options };
         self.max_length(route).into_iter().fold(options, BridgeOptions::max_length)
     }
@@ -226,15 +239,44 @@ impl Case {
         At::new(cell / self.map.cols, cell % self.map.cols)
     }
 
-    /// What one step adds to a chain's length.
+    /// The two cells beside a diagonal step, in scan order.
+    fn sides(&self, from: usize, to: usize) -> Option<[usize; 2]> {
+        let (upper, lower) = (self.map.position(from.min(to)), self.map.position(from.max(to)));
+        (upper.0 != lower.0 && upper.1 != lower.1)
+            .then(|| [(upper.0, lower.1), (lower.0, upper.1)].map(|side| self.map.index(side)))
+    }
+
+    fn is_blocked(&self, route: Route, cell: usize) -> bool {
+        let is_dear = route == Route::Cost && self.costs[cell].is_infinite();
+        self.map.cells[cell] == Cell::Blocked || self.map.cells[cell] == Cell::Gap && is_dear
+    }
+
+    /// The cells that a route may step to from one.
+    pub(super) fn steps(&self, route: Route, cell: usize) -> impl Iterator<Item = usize> {
+        let moves =
+            if matches!(route, Route::Ground | Route::Cost) { self.moves } else { self.map.connectivity };
+        self.map.around(cell, moves).filter(move |&next| {
+            let is_barred = self
+                .sides(cell, next)
+                .is_some_and(|sides| sides.iter().all(|&side| self.is_blocked(route, side)));
+            self.squeeze || !is_barred
+        })
+    }
+
+    /// What one step adds to a chain's length. It is infinite if the route may not take that step.
     pub(super) fn step_length(&self, route: Route) -> impl Fn(usize, usize) -> f64 {
         let (ruler, known) = (self.geometry.ruler(), std::cell::RefCell::new(BTreeMap::new()));
         move |from, to| {
+            if !self.steps(route, from).any(|next| next == to) {
+                return f64::INFINITY;
+            }
             let is_gap = |cell: usize| self.map.cells[cell] == Cell::Gap;
-            if route != Route::Cost {
+            if !matches!(route, Route::Ground | Route::Cost) {
                 return f64::from(u8::from(is_gap(to)));
             }
-            let cost = |cell: usize| if is_gap(cell) { self.costs[cell] } else { 0.0 };
+            let cost = |cell: usize| {
+                if is_gap(cell) && route == Route::Cost { self.costs[cell] } else { f64::from(is_gap(cell)) }
+            };
             let (a, b) = (self.at(from), self.at(to));
             let ground =
                 *known.borrow_mut().entry((a.row, b.row, a.col.cmp(&b.col))).or_insert_with(|| ruler(a, b));
@@ -299,7 +341,8 @@ impl Case {
             self.check_bridge(&labels, route, &bridge);
             bridge.cells().into_iter().for_each(|cell| built.cells[self.map.index(cell)] = Cell::Land);
         }
-        if route != Route::Euclidean {
+        // Land that is squeezed between two blocked cells is joined only with connectivity 8.
+        if route != Route::Euclidean && !(self.squeeze && self.map.connectivity == Connectivity::Four) {
             let joined = built.labels();
             assert!(
                 bridges
@@ -335,7 +378,7 @@ impl Case {
 
     /// A bridge is what it says: a chain of gap cells of its length between its two regions.
     pub(super) fn check_bridge(&self, labels: &[u32], route: Route, bridge: &Bridge) {
-        let chain = [vec![bridge.start()], bridge.cells(), vec![bridge.end()]].concat();
+        let chain = [vec![bridge.start()], bridge.course().unwrap(), vec![bridge.end()]].concat();
         let cells: Vec<_> = chain.iter().map(|&position| self.map.index(position)).collect();
         let (start, end) = (cells[0], cells[cells.len() - 1]);
         assert_eq!((labels[start], labels[end]), (bridge.from_id(), bridge.to_id()));
@@ -343,14 +386,49 @@ impl Case {
         if route == Route::Euclidean {
             return assert!(close(bridge.length(), self.geometry.ruler()(self.at(start), self.at(end))));
         }
-        assert!(
-            cells.windows(2).all(|step| self.map.neighbours(step[0]).any(|next| next == step[1])),
-            "{route:?} {self:?}"
-        );
         let step_length = self.step_length(route);
-        assert!(close(bridge.length(), cells.windows(2).map(|step| step_length(step[0], step[1])).sum()));
+        let length: f64 = cells.windows(2).map(|step| step_length(step[0], step[1])).sum();
+        assert!(length.is_finite() && close(bridge.length(), length), "{route:?} {bridge:?} {self:?}");
+        self.check_side_cells(route, &cells, bridge);
+        if route == Route::Path {
+            self.check_straightest(&cells);
+        }
         let is_straight =
             chain.iter().all(|cell| cell.0 == chain[0].0) || chain.iter().all(|cell| cell.1 == chain[0].1);
         assert!(route != Route::Straight || is_straight);
+    }
+
+    fn check_side_cells(&self, route: Route, chain: &[usize], bridge: &Bridge) {
+        let mut expected = BTreeSet::from_iter(chain[1..chain.len() - 1].iter().copied());
+        if self.map.connectivity == Connectivity::Four {
+            let is_open = |&side: &usize| self.map.cells[side] == Cell::Gap && !self.is_blocked(route, side);
+            expected.extend(
+                chain.windows(2).filter_map(|step| self.sides(step[0], step[1])?.into_iter().find(is_open)),
+            );
+        }
+        let mut cells: Vec<_> = bridge.cells().into_iter().map(|cell| self.map.index(cell)).collect();
+        cells.sort_unstable();
+        assert!(cells.into_iter().eq(expected), "{route:?} {bridge:?} {self:?}");
+    }
+
+    /// No chain of as many cells between the same ends is nearer to their line, summed over its cells.
+    fn check_straightest(&self, chain: &[usize]) {
+        let point = |cell| [self.at(cell).row, self.at(cell).col].map(i64::from);
+        let (end, [a, b]) = (chain[chain.len() - 1], [chain[0], chain[chain.len() - 1]].map(point));
+        let drift =
+            |cell| ((point(cell)[0] - a[0]) * (b[1] - a[1]) - (point(cell)[1] - a[1]) * (b[0] - a[0])).abs();
+        let mut least = BTreeMap::from([(chain[0], 0)]);
+        for _ in 1..chain.len() {
+            for (cell, sum) in std::mem::take(&mut least) {
+                for next in self
+                    .steps(Route::Path, cell)
+                    .filter(|&next| next == end || self.map.cells[next] == Cell::Gap)
+                {
+                    let known = least.entry(next).or_insert(i64::MAX);
+                    *known = (sum + drift(next)).min(*known);
+                }
+            }
+        }
+        assert_eq!(chain.iter().map(|&cell| drift(cell)).sum::<i64>(), least[&end], "{chain:?} {self:?}");
     }
 }

@@ -18,7 +18,7 @@ impl Sample {
             self.labels.iter().map(|&id| if id == region { 0.0 } else { f64::INFINITY }).collect();
         let mut changed: BTreeSet<_> = (0..lengths.len()).filter(|&cell| lengths[cell] == 0.0).collect();
         while let Some(cell) = changed.pop_first() {
-            for next in map.neighbours(cell).filter(|&next| map.cells[next] == Cell::Gap) {
+            for next in self.case.steps(route, cell).filter(|&next| map.cells[next] == Cell::Gap) {
                 if lengths[cell] + step_length(cell, next) < lengths[next] {
                     lengths[next] = lengths[cell] + step_length(cell, next);
                     changed.insert(next);
@@ -28,21 +28,21 @@ impl Sample {
         lengths
     }
 
-    fn touches(&self, cell: usize, region: u32) -> bool {
-        self.case.map.neighbours(cell).any(|next| self.labels[next] == region)
+    fn touches(&self, route: Route, cell: usize, region: u32) -> bool {
+        self.case.steps(route, cell).any(|next| self.labels[next] == region)
     }
 
     /// The most chains of `cells` between two regions that share no cell, by Ford and Fulkerson's method. Cell
     /// `c` is an arc from `2c` to `2c + 1`, and an arc that is used is turned round.
-    fn disjoint_chains(&self, cells: &BTreeSet<usize>, [from, to]: [u32; 2]) -> usize {
+    fn disjoint_chains(&self, route: Route, cells: &BTreeSet<usize>, [from, to]: [u32; 2]) -> usize {
         let [source, sink] = [0, 1].map(|end| 2 * self.labels.len() + end);
         let mut arcs = vec![Vec::new(); sink + 1];
         for &cell in cells {
             arcs[2 * cell].push(2 * cell + 1);
-            let neighbours = self.case.map.neighbours(cell).filter(|next| cells.contains(next));
+            let neighbours = self.case.steps(route, cell).filter(|next| cells.contains(next));
             arcs[2 * cell + 1].extend(neighbours.map(|next| 2 * next));
-            arcs[source].extend(self.touches(cell, from).then_some(2 * cell));
-            arcs[2 * cell + 1].extend(self.touches(cell, to).then_some(sink));
+            arcs[source].extend(self.touches(route, cell, from).then_some(2 * cell));
+            arcs[2 * cell + 1].extend(self.touches(route, cell, to).then_some(sink));
         }
         fn augment(arcs: &mut [Vec<usize>], seen: &mut BTreeSet<usize>, node: usize) -> bool {
             node == arcs.len() - 1
@@ -62,7 +62,7 @@ impl Sample {
 
     /// The detour of each cell of a pair's corridor.
     fn detours(&self, [from, to]: [u32; 2], route: Route, slack: Slack) -> BTreeMap<usize, f64> {
-        if (0..self.labels.len()).any(|cell| self.labels[cell] == from && self.touches(cell, to)) {
+        if (0..self.labels.len()).any(|cell| self.labels[cell] == from && self.touches(route, cell, to)) {
             return BTreeMap::new();
         }
         let both = self.lengths_from(from, route).into_iter().zip(self.lengths_from(to, route));
@@ -99,8 +99,8 @@ impl Sample {
             assert!(close(corridor.area(), area));
 
             let neck: BTreeSet<_> = corridor.neck().map(|cell| map.index(cell)).collect();
-            assert_eq!(neck.len(), self.disjoint_chains(&cells, pair), "{self:?}");
-            assert_eq!(self.disjoint_chains(&(&cells - &neck), pair), 0, "{self:?}");
+            assert_eq!(neck.len(), self.disjoint_chains(route, &cells, pair), "{self:?}");
+            assert_eq!(self.disjoint_chains(route, &(&cells - &neck), pair), 0, "{self:?}");
         }
         assert!(found.least_detours().eq(least));
     }

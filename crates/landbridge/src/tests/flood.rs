@@ -40,7 +40,7 @@ fn slow_forest(sample: &Sample, route: Route) -> Vec<(f64, usize)> {
             if !seen.insert(cell) {
                 continue;
             }
-            for next in case.map.neighbours(cell) {
+            for next in case.steps(route, cell) {
                 let length = f64::from_bits(bits) + step_length(cell, next);
                 match case.map.cells[next] {
                     _ if !length.is_finite() => {}
@@ -70,7 +70,7 @@ fn check(sample: &Sample, route: Route, rng: &mut Rng, exact: bool) {
     let expected = slow_forest(sample, route);
     let agrees = |bridge: &Bridge, &(length, cells): &(f64, usize)| {
         case.check_bridge(labels, route, bridge);
-        close(bridge.length(), length) && (!exact || bridge.cells().len() == cells)
+        close(bridge.length(), length) && (!exact || bridge.course().unwrap().len() == cells)
     };
     let side = 1 << rng.u32(..5);
     let regions = sample.regions(&in_tiles(&Control::new().threads(1), side));

@@ -75,14 +75,14 @@ fn check(regions: &Regions, numbers: &[u32]) {
             visited.push((cells, pair));
             Ok(())
         };
-        regions.visit_touching(rows, note).unwrap();
+        regions.visit_touching(rows, regions.connectivity(), note).unwrap();
     }
     visited.sort();
     touching.sort();
     assert_eq!(visited, touching);
 
     let pairs: BTreeSet<_> = touching.iter().map(|&(_, [a, b])| [a.min(b), a.max(b)]).collect();
-    let contacts = regions.contacts().unwrap();
+    let contacts = regions.contacts(regions.connectivity(), |_| true).unwrap();
     assert!(contacts.iter().map(|(pair, _)| pair).eq(&pairs));
     for ([from, to], [a, b]) in contacts {
         assert!(touching.contains(&([a, b], [from, to])) || touching.contains(&([b, a], [to, from])));

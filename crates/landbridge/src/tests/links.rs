@@ -9,7 +9,7 @@ use crate::tests::slow::{self, Map};
 use crate::tests::{controls, random_case};
 use crate::{BridgeOptions, Cell, Control, Error, Grid, LabelOptions, Regions, Route};
 
-pub(super) const CHAINS: [Route; 2] = [Route::Path, Route::Cost];
+pub(super) const CHAINS: [Route; 3] = [Route::Path, Route::Ground, Route::Cost];
 
 /// A random map with its regions, which are found or given.
 #[derive(Debug)]
@@ -100,6 +100,7 @@ fn of_equally_cheap_chains_the_one_with_fewest_cells_is_taken() {
     for _ in 0..100 {
         let cells = (0..144).map(|_| Cell::land_if(rng.u8(..20) == 0)).collect();
         let mut case = Case::plain(Map { rows: 12, cols: 12, cells, connectivity: Default::default() });
+        case.moves = case.map.connectivity;
         case.costs.fill_with(|| f64::from(rng.u8(..3) / 2));
         let step_length = case.step_length(Route::Cost);
         let expected = case.map.chain_distances(&case.map.labels(), |a, b| step_length(a, b) + 0.001);

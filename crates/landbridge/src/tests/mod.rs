@@ -10,6 +10,7 @@ mod flood;
 mod given;
 mod lines;
 mod links;
+mod moves;
 mod outlines;
 mod rank;
 mod slow;
@@ -101,6 +102,8 @@ fn random_case(rng: &mut Rng, rows: usize, cols: usize) -> Case {
         costs: (0..rows * cols)
             .map(|_| rng.choice([0.0, 0.0, 1.0, 1.0, 2.5, 7.0, 7.0, f64::INFINITY]).unwrap())
             .collect(),
+        moves: rng.choice(CONNECTIVITIES).unwrap(),
+        squeeze: rng.u8(..4) == 0,
         min_cells: rng.choice([0, 0, 2, 5]).unwrap(),
         min_length: rng.u64(0..5),
         max_cells: rng.choice([None, None, Some(0), Some(1), Some(2), Some(3), Some(6)]).unwrap(),

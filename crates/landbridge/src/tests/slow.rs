@@ -34,9 +34,14 @@ impl Map {
         (row < self.rows && col < self.cols).then(|| self.index((row, col)))
     }
 
+    /// The cells that touch one, by the map's connectivity.
     pub(super) fn neighbours(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.around(index, self.connectivity)
+    }
+
+    pub(super) fn around(&self, index: usize, connectivity: Connectivity) -> impl Iterator<Item = usize> {
         let steps = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)];
-        let count = if self.connectivity == Connectivity::Four { 4 } else { 8 };
+        let count = if connectivity == Connectivity::Four { 4 } else { 8 };
         steps.into_iter().take(count).filter_map(move |(down, across)| self.shifted(index, down, across))
     }
 
@@ -137,7 +142,7 @@ impl Map {
         distances
     }
 
-    /// One search from each region, over gap cells only.
+    /// One search from each region, over gap cells only. A `step` that cannot be taken is infinite.
     pub(super) fn chain_distances(&self, labels: &[u32], step: impl Fn(usize, usize) -> f64) -> Distances {
         let mut distances = Distances::new();
         for region in 1..=sizes(labels).len() as u32 {
@@ -148,7 +153,7 @@ impl Map {
                 if std::mem::replace(&mut seen[cell], true) {
                     continue;
                 }
-                for next in self.neighbours(cell) {
+                for next in self.around(cell, Connectivity::Eight) {
                     let length = f64::from_bits(bits) + step(cell, next);
                     match self.cells[next] {
                         _ if length.is_infinite() => {}

@@ -1,4 +1,4 @@
-//! Chains of cells within classes: the `Path` and `Cost` routes.
+//! Chains of cells within classes: the `Path`, `Ground` and `Cost` routes.
 //!
 //! Each region is settled by the first of three steps that can:
 //!
@@ -10,18 +10,19 @@
 
 use crate::bridges::by_class::{ClassMap, TASK_REGIONS};
 use crate::bridges::flood::search::{Arrival, Search};
+use crate::bridges::flood::straightest;
 use crate::bridges::line::Detours;
 use crate::bridges::span::Span;
-use crate::grid::Grid;
-use crate::grid::cell::At;
+use crate::grid::cell::{At, Cell};
 use crate::regions::Regions;
 use crate::regions::runs::Run;
+use crate::terrain::Terrain;
 use landbridge_support::error::Result;
 use landbridge_support::job::Job;
 use landbridge_support::memory;
 
 /// Each region's nearest on the `Path` route, in the order of the regions.
-pub(super) fn shortest(map: &ClassMap<'_>, detours: &mut Detours) -> Result<Vec<Span>> {
+pub(super) fn shortest(map: &ClassMap<'_>, terrain: &Terrain) -> Result<Vec<Span>> {
     let mut spans = map.nearest_over_anything()?;
     if !map.regions.grid.may_have_blocked() {
         return Ok(spans);
@@ -30,7 +31,7 @@ pub(super) fn shortest(map: &ClassMap<'_>, detours: &mut Detours) -> Result<Vec<
     let obstructed_among = |spans: &[Span]| {
         let mut regions = Vec::new();
         for span in spans {
-            if map.line_of(span)?.len() < span.length as usize {
+            if straightest::clear_line(terrain, span)?.is_none() {
                 regions.push(span.from);
             }
         }
@@ -43,15 +44,15 @@ pub(super) fn shortest(map: &ClassMap<'_>, detours: &mut Detours) -> Result<Vec<
         Result::<()>::Ok(())
     })?;
     spans.retain(|span| !is_pending[span.from as usize]);
-    Chains { map, is_pending, spans, detours }.finish()
+    Chains { map, is_pending, spans, detours: None }.finish()
 }
 
-/// Each region's nearest on the `Cost` route, in the order of the regions.
+/// Each region's nearest on the `Ground` or the `Cost` route, in the order of the regions.
 pub(super) fn cheapest(map: &ClassMap<'_>, detours: &mut Detours) -> Result<Vec<Span>> {
     let mut region_counts = memory::zeroed::<u32>(map.class_count + 1)?;
     map.classes.iter().for_each(|&class| region_counts[class as usize] += 1);
     let is_pending = memory::collect(map.classes.iter().map(|&class| region_counts[class as usize] > 1))?;
-    Chains { map, is_pending, spans: Vec::new(), detours }.finish()
+    Chains { map, is_pending, spans: Vec::new(), detours: Some(detours) }.finish()
 }
 
 struct Chains<'a> {
@@ -59,12 +60,13 @@ struct Chains<'a> {
     /// For each region, from 1, whether its nearest is still to be found.
     is_pending: Vec<bool>,
     spans: Vec<Span>,
-    detours: &'a mut Detours,
+    /// The cells of the bridges, unless they will be found again from their ends.
+    detours: Option<&'a mut Detours>,
 }
 
 /// How the search from one region ends.
 enum SearchEnd {
-    /// The region's bridge, and its cells from the end that is first in scan order.
+    /// The region's bridge, and its course from the end that is first in scan order.
     Bridge(Span, Vec<At>),
     NoBridge,
     GaveUp,
@@ -104,18 +106,18 @@ impl Chains<'_> {
         runs.sort_unstable_by_key(|&(row, run)| (run.region, row, run.start));
         let of_regions = memory::gather(runs.chunk_by(|a, b| a.1.region == b.1.region))?;
 
-        let terrain = map.options.terrain(&label(map, map.regions.grid.without_land()?)?)?;
+        let terrain = map.terrain()?;
         let job = Job::new(map.regions.control(), "finding bridges", of_regions.len());
         let search_some = |of_regions: &[&[(u32, Run)]]| {
             let mut search = Search::new(&terrain);
             let outcome = |runs: &&[(u32, Run)]| {
                 job.advance(1)?;
-                Ok((runs[0].1.region, search_around(map, runs, &mut search, &job)?))
+                Ok((runs[0].1.region, search_around(map, &terrain, runs, &mut search, &job)?))
             };
             of_regions.iter().map(outcome).collect::<Result<Vec<_>>>()
         };
         job.map_in_order(of_regions.chunks(TASK_REGIONS), search_some, |outcomes| {
-            outcomes.into_iter().try_for_each(|(region, outcome)| self.settle(region, outcome))
+            outcomes.into_iter().try_for_each(|(region, outcome)| self.settle(&terrain, region, outcome))
         })
     }
 
@@ -128,20 +130,32 @@ impl Chains<'_> {
             }
             Ok(())
         })?;
-        let nearest = label(map, grid)?.nearest(map.options)?;
+        let nearest = map.label(grid)?.nearest(map.options)?;
         for (index, &span) in nearest.spans().iter().enumerate() {
             let [from, to] = [span.start, span.end].map(|end| map.locator.region_at(end));
-            if self.is_pending[from as usize] {
-                self.settle(from, SearchEnd::Bridge(Span { from, to, ..span }, nearest.course_of(index)?))?;
+            if !std::mem::take(&mut self.is_pending[from as usize]) {
+                continue;
+            }
+            memory::push(&mut self.spans, Span { from, to, ..span })?;
+            if let Some(detours) = &mut self.detours {
+                let courses = nearest.courses();
+                detours.insert(&span, &courses.course(index, &span)?, &courses.cells(index, &span)?)?;
             }
         }
         Ok(())
     }
 
-    fn settle(&mut self, region: u32, outcome: SearchEnd) -> Result<()> {
+    fn settle(&mut self, terrain: &Terrain, region: u32, outcome: SearchEnd) -> Result<()> {
         self.is_pending[region as usize] = matches!(outcome, SearchEnd::GaveUp);
-        let SearchEnd::Bridge(span, cells) = outcome else { return Ok(()) };
-        self.detours.insert(&span, &cells)?;
+        let SearchEnd::Bridge(span, course) = outcome else { return Ok(()) };
+        if let Some(detours) = &mut self.detours {
+            let cell_at = |at| self.map.cell_for(self.map.class_of(region), at);
+            detours.insert(
+                &span,
+                &course,
+                &terrain.with_side_cells(span.ends(), course.clone(), cell_at)?,
+            )?;
+        }
         memory::push(&mut self.spans, span)
     }
 }
@@ -149,6 +163,7 @@ impl Chains<'_> {
 /// Searches from the region that has these runs, each with its row.
 fn search_around(
     map: &ClassMap<'_>,
+    terrain: &Terrain,
     runs: &[(u32, Run)],
     search: &mut Search<'_>,
     job: &Job<'_>,
@@ -165,6 +180,10 @@ fn search_around(
 
     let from = runs[0].1.region;
     let class = map.class_of(from);
+    if let Some([start, end]) = corner_contact(map, terrain, &sources) {
+        let to = map.locator.region_at(end);
+        return Ok(SearchEnd::Bridge(Span { from, to, start, end, length: 0.0 }, Vec::new()));
+    }
     // With no limit, a length that overflows must be found, to be refused.
     let limit =
         Some(map.options.greatest_length()).filter(|&limit| limit < f64::MAX).unwrap_or(f64::INFINITY);
@@ -185,12 +204,7 @@ fn search_around(
         return Ok(SearchEnd::GaveUp);
     }
     let Some(Arrival { at: end, length, .. }) = best else { return Ok(SearchEnd::NoBridge) };
-    let mut cells = Vec::new();
-    let mut at = end;
-    for step in search.steps_back(end) {
-        at = at.step(step.into());
-        memory::push(&mut cells, at)?;
-    }
+    let mut cells = end.walk(&memory::gather(search.steps_back(end))?)?;
     let start = cells.pop().expect("a chain starts from a source");
     if start < end {
         cells.reverse();
@@ -198,8 +212,16 @@ fn search_around(
     Ok(SearchEnd::Bridge(Span { from, to: map.locator.region_at(end), start, end, length }, cells))
 }
 
-fn label(map: &ClassMap<'_>, grid: Grid) -> Result<Regions> {
-    Regions::label(grid, &map.regions.options.clone().min_cells(0).min_area(0.0))
+/// A step from the `cells` of one region straight to another of its class, which only a corner can part from it.
+fn corner_contact(map: &ClassMap<'_>, terrain: &Terrain, cells: &[At]) -> Option<[At; 2]> {
+    let own = map.locator.region_at(cells[0]);
+    let mut diagonals =
+        cells.iter().flat_map(|&at| (4..terrain.steps()).map(move |step| [at, at.step(step)]));
+    diagonals.find(|&step @ [_, to]| {
+        map.cell_for(map.class_of(own), to) == Some(Cell::Land)
+            && map.locator.region_at(to) != own
+            && terrain.allows_between(step)
+    })
 }
 
 fn visit_runs(regions: &Regions, mut visit: impl FnMut(usize, Run) -> Result<()>) -> Result<()> {

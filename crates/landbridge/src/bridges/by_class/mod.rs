@@ -19,10 +19,12 @@ use crate::bridges::line::{Detours, LineCells};
 use crate::bridges::options::{BridgeOptions, Route};
 use crate::bridges::span::Span;
 use crate::bridges::{euclidean, first_of_each};
+use crate::grid::Grid;
 use crate::grid::cell::{At, Cell};
 use crate::regions::Regions;
 use crate::regions::classes::ClassRegions;
 use crate::regions::locator::Locator;
+use crate::terrain::Terrain;
 use landbridge_support::error::Result;
 use landbridge_support::job::Job;
 use landbridge_support::memory;
@@ -31,8 +33,8 @@ impl ClassRegions {
     /// For each region, its shortest bridge to a region of the same class, in the order of the regions. Land
     /// of other classes counts as gap on the way.
     ///
-    /// The time follows the cells, however many classes there are. But on [`Route::Cost`], and where blocked
-    /// cells turn a [`Route::Path`] aside, it follows the area that is nearer to each region than its
+    /// The time follows the cells, however many classes there are. But on [`Route::Ground`] and [`Route::Cost`],
+    /// and where blocked cells turn a [`Route::Path`] aside, it follows the area that is nearer to each region than its
     /// neighbour is, up to that of one whole search for each class.
     pub fn nearest(&self, options: &BridgeOptions) -> Result<Bridges> {
         options.check(&self.regions.options.geometry)?;
@@ -45,8 +47,11 @@ impl ClassRegions {
                 map.leave_out_own_land(&spans, &mut detours)?;
                 spans
             }
-            Route::Path => chains::shortest(&map, &mut detours)?,
-            Route::Cost => chains::cheapest(&map, &mut detours)?,
+            Route::Path => {
+                let terrain = map.terrain()?;
+                return Ok(Bridges::new(chains::shortest(&map, &terrain)?, Courses::Straightest(terrain)));
+            }
+            Route::Ground | Route::Cost => chains::cheapest(&map, &mut detours)?,
         };
         Bridges::new(spans, Courses::Drawn(map.lines.with_detours(detours))).if_finite()
     }
@@ -93,10 +98,20 @@ impl<'a> ClassMap<'a> {
     /// A cell of the map on which only one class is land.
     #[inline(always)]
     fn cell_for(&self, class: u32, at: At) -> Option<Cell> {
-        match self.regions.grid.get(at.row as usize, at.col as usize)? {
+        match self.regions.grid.at(at)? {
             Cell::Land => Some(Cell::land_if(self.class_of(self.locator.region_at(at)) == class)),
             cell => Some(cell),
         }
+    }
+
+    /// Labels another grid as this map was, but keeps its small regions.
+    fn label(&self, grid: Grid) -> Result<Regions> {
+        Regions::label(grid, &self.regions.options.clone().min_cells(0).min_area(0.0))
+    }
+
+    /// The terrain on which all the land is gap.
+    fn terrain(&self) -> Result<Terrain> {
+        self.options.terrain(&self.label(self.regions.grid.without_land()?)?)
     }
 
     /// Each region's nearest, whatever lies between.
@@ -118,7 +133,7 @@ impl<'a> ClassMap<'a> {
         let strays = |spans: &[Span]| {
             let mut strays = Vec::new();
             for span in spans {
-                let mut cells = self.line_of(span)?;
+                let mut cells = self.lines.course(span.ends())?;
                 let drawn = cells.len();
                 cells.retain(|&at| self.cell_for(self.class_of(span.from), at) == Some(Cell::Gap));
                 if cells.len() < drawn {
@@ -129,13 +144,8 @@ impl<'a> ClassMap<'a> {
             Ok(strays)
         };
         job.map_in_order(spans.chunks(TASK_REGIONS), strays, |strays| {
-            strays.iter().try_for_each(|(span, cells)| detours.insert(span, cells))
+            strays.iter().try_for_each(|(span, cells)| detours.insert(span, cells, cells))
         })
-    }
-
-    /// The cells under a bridge that are not blocked, from its first end in scan order.
-    fn line_of(&self, span: &Span) -> Result<Vec<At>> {
-        self.lines.gap_cells(span.ends())
     }
 }
 

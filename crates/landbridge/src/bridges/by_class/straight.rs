@@ -70,7 +70,7 @@ impl Walker {
         for at in cells {
             let region = map.locator.region_at(at);
             if region == 0 {
-                let cell = map.regions.grid.get(at.row as usize, at.col as usize);
+                let cell = map.regions.grid.at(at);
                 self.stretch += u64::from(cell == Some(Cell::Blocked));
                 continue;
             }

@@ -43,12 +43,12 @@ pub(super) fn corridors(
 ) -> Result<Vec<Corridor>> {
     let finder = Finder {
         terrain,
-        coasts: Coasts::new(regions)?,
+        coasts: Coasts::new(regions, terrain.moves)?,
         locator: Locator::new(regions)?,
         geometry: &regions.options.geometry,
         job: Job::new(regions.control(), "finding corridors", spans.len()),
     };
-    let contacts = regions.contacts()?;
+    let contacts = terrain.contacts(regions)?;
     let mut pairs = Vec::new();
     for (index, &Span { from, to, length, .. }) in spans.iter().enumerate() {
         let longest_way = options.longest_way(length) * (1.0 + ROUNDING);
@@ -126,13 +126,13 @@ impl Finder<'_> {
         let cells = memory::collect(found.iter().map(|&(at, _)| at))?;
         let detours = memory::collect(found.into_iter().map(|(_, detour)| detour))?;
 
-        let steps = self.terrain.steps();
         let touches = |at: At| {
+            let steps = (0..self.terrain.steps()).filter(|&step| self.terrain.allows(at, step));
             [pair.near, pair.far]
-                .map(|region| (0..steps).any(|step| self.locator.region_at(at.step(step)) == region))
+                .map(|region| steps.clone().any(|step| self.locator.region_at(at.step(step)) == region))
         };
         Ok(Corridor {
-            neck: neck(&cells, steps, touches, &self.job)?,
+            neck: neck(&cells, self.terrain, touches, &self.job)?,
             area: area(self.geometry, &cells, |at| at.row),
             cells,
             detours,

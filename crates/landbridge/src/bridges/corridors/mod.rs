@@ -13,7 +13,7 @@ use crate::regions::Regions;
 use landbridge_support::error::{Result, invalid};
 use landbridge_support::memory;
 
-/// The gap cells on the nearly shortest ways between two regions. Regions that touch have none.
+/// The gap cells on the nearly shortest ways between two regions. Regions that are one step apart have none.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Corridor {
     cells: Vec<At>,
@@ -55,6 +55,7 @@ pub struct Corridors {
     corridors: Vec<Corridor>,
     /// Each cell of any corridor is here once, in scan order.
     least_detours: Vec<(At, f64)>,
+    group_count: u32,
     area: f64,
 }
 
@@ -62,6 +63,11 @@ impl Corridors {
     /// The bridges of the network, or the links, in their own order.
     pub fn bridges(&self) -> &Bridges {
         &self.bridges
+    }
+
+    /// The sets of regions that the bridges join; a region with no bridge is one.
+    pub fn group_count(&self) -> u32 {
+        self.group_count
     }
 
     /// The corridor of each bridge.
@@ -81,7 +87,7 @@ impl Corridors {
 }
 
 impl Regions {
-    /// The corridor around each bridge, for [`Route::Path`] and [`Route::Cost`].
+    /// The corridor around each bridge, for [`Route::Path`], [`Route::Ground`] and [`Route::Cost`].
     ///
     /// Each search stops at the bridge's length plus the slack, so time and working memory follow the area
     /// within that reach. The answer holds up to 32 bytes for each cell of each corridor.
@@ -100,17 +106,21 @@ impl Regions {
     /// ```
     pub fn corridors(&self, bridges: &BridgeOptions, options: &CorridorOptions) -> Result<Corridors> {
         options.check()?;
-        if !matches!(bridges.route, Route::Path | Route::Cost) {
-            return invalid("corridors need the path route or the cost route");
+        if !matches!(bridges.route, Route::Path | Route::Ground | Route::Cost) {
+            return invalid("corridors need the path, the ground or the cost route");
         }
-        let chosen = match options.between {
-            Between::Network => self.network(bridges)?.bridges().clone(),
-            Between::Links => self.links(bridges)?.bridges().clone(),
+        let (chosen, group_count) = match options.between {
+            Between::Network => {
+                self.network(bridges).map(|found| (found.bridges().clone(), found.group_count()))?
+            }
+            Between::Links => {
+                self.links(bridges).map(|found| (found.bridges().clone(), found.group_count()))?
+            }
         };
         let corridors = detours::corridors(self, &bridges.terrain(self)?, chosen.spans(), options)?;
         let least_detours = least_detours(&corridors)?;
         let area = area(&self.options.geometry, &least_detours, |(at, _)| at.row);
-        Ok(Corridors { bridges: chosen, corridors, least_detours, area })
+        Ok(Corridors { bridges: chosen, corridors, least_detours, group_count, area })
     }
 }
 

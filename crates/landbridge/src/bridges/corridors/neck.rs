@@ -18,6 +18,7 @@
 //! ```
 
 use crate::grid::cell::At;
+use crate::terrain::Terrain;
 use landbridge_support::connectivity::STEPS;
 use landbridge_support::error::{Result, invalid};
 use landbridge_support::job::Job;
@@ -31,11 +32,11 @@ const CLOSED: u32 = u32::MAX;
 /// The neck of `cells`, both in scan order. `touches` says whether a cell touches each of the two regions.
 pub(super) fn neck(
     cells: &[At],
-    steps: usize,
+    terrain: &Terrain,
     touches: impl Fn(At) -> [bool; 2],
     job: &Job<'_>,
 ) -> Result<Vec<At>> {
-    let mut flow = Flow::new(cells, steps, touches)?;
+    let mut flow = Flow::new(cells, terrain, touches)?;
     while flow.measure_distances() {
         job.advance(0)?;
         flow.add_chains()?;
@@ -49,7 +50,7 @@ pub(super) fn neck(
 /// Cells are named by their indices.
 struct Flow {
     /// For each exit, `width` entries that it could feed: its neighbours', and its own, which also stands in for
-    /// the neighbours outside the corridor.
+    /// the neighbours outside the corridor or behind a barrier.
     entries: Vec<u32>,
     width: usize,
     /// The cells that touch the first region.
@@ -64,10 +65,11 @@ struct Flow {
 }
 
 impl Flow {
-    fn new(cells: &[At], steps: usize, touches: impl Fn(At) -> [bool; 2]) -> Result<Self> {
+    fn new(cells: &[At], terrain: &Terrain, touches: impl Fn(At) -> [bool; 2]) -> Result<Self> {
         let Ok(count) = u32::try_from(cells.len()) else {
             return invalid(format!("a corridor may have at most {} cells", u32::MAX));
         };
+        let steps = terrain.steps();
         let mut flow = Self {
             entries: memory::with_capacity(cells.len() * (steps + 1))?,
             width: steps + 1,
@@ -83,11 +85,12 @@ impl Flow {
         let mut cursors = [0; 8];
         for (cell, &at) in (0..).zip(cells) {
             let mut is_surrounded = true;
-            for (cursor, &step) in cursors.iter_mut().zip(&STEPS[..steps]) {
-                let wanted = place(at, step);
+            for (step, cursor) in cursors[..steps].iter_mut().enumerate() {
+                let wanted = place(at, STEPS[step]);
                 *cursor +=
                     cells[*cursor..].iter().take_while(|&&other| place(other, (0, 0)) < wanted).count();
-                let is_found = cells.get(*cursor).is_some_and(|&other| place(other, (0, 0)) == wanted);
+                let is_found = cells.get(*cursor).is_some_and(|&other| place(other, (0, 0)) == wanted)
+                    && terrain.allows(at, step);
                 flow.entries.push(if is_found { *cursor as u32 } else { cell });
                 is_surrounded &= is_found;
             }

@@ -146,11 +146,15 @@ fn coast(regions: &Regions, rows: Range<usize>) -> Result<Plane> {
         }
     }
     // Given regions may touch, and the bits do not show where.
-    regions.visit_touching(rows.start..regions.grid.rows().min(rows.end + 1), |cells, _| {
-        for (row, col) in cells.map(At::pair).into_iter().filter(|(row, _)| rows.contains(row)) {
-            coast.set(row - rows.start, col..col + 1);
-        }
-        Ok(())
-    })?;
+    regions.visit_touching(
+        rows.start..regions.grid.rows().min(rows.end + 1),
+        regions.connectivity(),
+        |cells, _| {
+            for (row, col) in cells.map(At::pair).into_iter().filter(|(row, _)| rows.contains(row)) {
+                coast.set(row - rows.start, col..col + 1);
+            }
+            Ok(())
+        },
+    )?;
     Ok(coast)
 }

@@ -10,7 +10,7 @@ use landbridge_support::error::Result;
 use landbridge_support::job::{Job, pieces};
 use landbridge_support::memory;
 
-/// For each region, its cells that touch a gap cell, in scan order.
+/// For each region, its cells that are one step from a gap cell, in scan order.
 pub(crate) struct Coasts {
     cells: Vec<At>,
     /// Region `n` has `cells[ends[n - 1]..ends[n]]`.
@@ -18,11 +18,11 @@ pub(crate) struct Coasts {
 }
 
 impl Coasts {
-    pub(crate) fn new(regions: &Regions) -> Result<Self> {
+    pub(crate) fn new(regions: &Regions, moves: Connectivity) -> Result<Self> {
         let job = Job::new(regions.control(), "finding coasts", regions.grid.rows());
         let strips = job.map(pieces(0..regions.grid.rows(), regions.strip_rows()), |rows| {
             job.advance(rows.len())?;
-            coast_of_rows(regions, rows)
+            coast_of_rows(regions, moves, rows)
         })?;
 
         // A counting sort: each region's cursor moves from the start of its cells to their end.
@@ -47,7 +47,7 @@ impl Coasts {
     }
 }
 
-fn coast_of_rows(regions: &Regions, rows: Range<usize>) -> Result<Vec<(u32, At)>> {
+fn coast_of_rows(regions: &Regions, moves: Connectivity, rows: Range<usize>) -> Result<Vec<(u32, At)>> {
     let grid = &regions.grid;
     let gap_row = |row: usize| -> Vec<u64> {
         if row < grid.rows() { grid.gap_row(row).collect() } else { grid.land.empty_row().to_vec() }
@@ -61,7 +61,7 @@ fn coast_of_rows(regions: &Regions, rows: Range<usize>) -> Result<Vec<(u32, At)>
         for (index, (land, runs)) in regions.land_words(row).enumerate() {
             let beside = |row: &[u64]| left_of(row, index) | right_of(row, index);
             let mut near_gap = above[index] | beside(level) | below[index];
-            if regions.connectivity() == Connectivity::Eight {
+            if moves == Connectivity::Eight {
                 near_gap |= beside(above) | beside(below);
             }
             for bit in bits::ones(land & near_gap) {

@@ -1,4 +1,4 @@
-//! The links of the `Path` and `Cost` routes: one bounded search from each region, in parallel.
+//! The links of the `Path`, `Ground` and `Cost` routes: one bounded search from each region, in parallel.
 //!
 //! Both regions of a pair would find their link, so only the earlier one keeps it. The region with the
 //! longest coast counts as the last of all, which spares the largest search.
@@ -28,7 +28,7 @@ pub(in crate::bridges) fn links(
 ) -> Result<Tracer> {
     let region_count = regions.count();
     let finder = LinkFinder {
-        coasts: Coasts::new(regions)?,
+        coasts: Coasts::new(regions, terrain.moves)?,
         locator: Locator::new(regions)?,
         // With no limit, a length that overflows must be found, to be refused.
         max_length: if max_length == f64::MAX { f64::INFINITY } else { max_length },
@@ -39,7 +39,7 @@ pub(in crate::bridges) fn links(
     })?;
 
     // Nothing is shorter than the bridge of two regions that touch.
-    let contacts = regions.contacts()?;
+    let contacts = terrain.contacts(regions)?;
     let touch =
         |a: u32, b: u32| contacts.binary_search_by_key(&[a.min(b), a.max(b)], |&(pair, _)| pair).is_ok();
     count.add(contacts.len())?;

@@ -82,7 +82,7 @@ impl<'a> Search<'a> {
         admit: impl FnMut(Arrival) -> bool,
     ) -> Result<()> {
         let grid = &*self.terrain.grid;
-        self.run_over(|at| grid.get(at.row as usize, at.col as usize), sources, job, admit)
+        self.run_over(|at| grid.at(at), sources, job, admit)
     }
 
     /// [`run`](Self::run), where `cell_at` says what each cell is, in place of the terrain's grid.
@@ -185,7 +185,7 @@ impl<'a> Search<'a> {
                 if terrain.counts_cells() { node.cost } else { half_steps[step] * (from.cost + node.cost) };
             let arrival = Arrival { at, is_land, length: from.length + added, steps: from.steps + 1 };
             let step_back = step as u8 ^ 1;
-            if arrival.length > node.length {
+            if arrival.length > node.length || !terrain.allows(from_cell, step) {
                 continue;
             }
             if (arrival.length, arrival.steps) == (node.length, node.steps) {

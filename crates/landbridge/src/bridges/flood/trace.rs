@@ -3,11 +3,13 @@
 //! A search for each link would repeat most of the work of the region's other links. So the search that found
 //! them all is run again, and each is followed back from its far end. It arrives at the same start, because a
 //! search's choice among equal chains does not depend on how far it goes. The steps are kept, a byte each.
+//! On the `Path` route the way back is the [`straightest`], and a link whose line is clear needs no search.
 
 use std::sync::{Arc, OnceLock};
 
 use crate::bridges::flood::coasts::Coasts;
 use crate::bridges::flood::search::Search;
+use crate::bridges::flood::straightest;
 use crate::bridges::span::Span;
 use crate::grid::cell::At;
 use crate::terrain::Terrain;
@@ -17,7 +19,7 @@ use landbridge_support::job::Job;
 use landbridge_support::memory;
 
 pub(in crate::bridges) struct Tracer {
-    terrain: Terrain,
+    pub(in crate::bridges) terrain: Terrain,
     coasts: Coasts,
     /// The links, in the order of their pairs.
     pub(in crate::bridges) spans: Arc<Vec<Span>>,
@@ -43,19 +45,18 @@ impl Tracer {
     }
 
     /// The gap cells of a link, from the end that is first in scan order.
-    pub(in crate::bridges) fn cells(&self, index: usize) -> Result<Vec<At>> {
+    pub(in crate::bridges) fn course(&self, index: usize) -> Result<Vec<At>> {
         let span = self.as_found(index);
+        if let Some(cells) = self.direct_course(&span)? {
+            return Ok(cells);
+        }
         let unwatched = Control::new();
         let job = Job::new(&unwatched, "tracing bridges", 0);
         let TracedLinks { ends, steps } =
             self.courses_from(span.from, &mut Search::new(&self.terrain), &job)?;
         let place = ends.partition_point(|&(other, _)| other < index);
         let steps = &steps[place.checked_sub(1).map_or(0, |before| ends[before].1)..ends[place].1];
-        let mut at = span.end;
-        let mut cells = memory::collect(steps.iter().map(|&step| {
-            at = at.step(usize::from(step));
-            at
-        }))?;
+        let mut cells = span.end.walk(steps)?;
         if span.start < span.end {
             cells.reverse();
         }
@@ -80,7 +81,7 @@ impl Tracer {
     }
 
     /// The indices of the links that were found from `region`, in rising order.
-    fn found_from(&self, region: u32) -> impl Iterator<Item = usize> + Clone {
+    fn found_from(&self, region: u32) -> impl Iterator<Item = usize> {
         let first_from = |region: u32| self.spans.partition_point(|span| span.from < region);
         let own = if region == self.last { 0..0 } else { first_from(region)..first_from(region + 1) };
         let turned = self.spans.binary_search_by_key(&(self.last, region), |span| (span.from, span.to));
@@ -92,27 +93,43 @@ impl Tracer {
         if let Some(courses) = slot.get() {
             return Ok(courses);
         }
-        let mut courses = TracedLinks::default();
-        let indices = self.found_from(region);
-        if let Some(limit) = indices.clone().map(|index| self.spans[index].length).reduce(f64::max) {
+        let mut searched = Vec::new();
+        for index in self.found_from(region) {
+            if self.direct_course(&self.spans[index])?.is_none() {
+                searched.push(index);
+            }
+        }
+        if let Some(limit) = searched.iter().map(|&index| self.spans[index].length).reduce(f64::max) {
             search.run(self.coasts.of(region), job, |arrival| arrival.length <= limit)?;
         }
-        for index in indices {
-            let Span { start, end, .. } = self.as_found(index);
-            if !(0..self.terrain.steps()).any(|step| start.step(step) == end) {
-                let mut at = end;
-                for step in search.steps_back(end) {
-                    at = at.step(usize::from(step));
-                    memory::push(&mut courses.steps, step)?;
-                }
-                if at != start {
-                    return invalid("the costs have changed since the link was found");
-                }
-                // The last step is onto land.
-                courses.steps.pop();
-            }
-            memory::push(&mut courses.ends, (index, courses.steps.len()))?;
+        let mut links = TracedLinks::default();
+        for index in searched {
+            memory::append(&mut links.steps, &self.steps_back(search, &self.as_found(index))?)?;
+            memory::push(&mut links.ends, (index, links.steps.len()))?;
         }
-        Ok(slot.get_or_init(|| courses))
+        Ok(slot.get_or_init(|| links))
+    }
+
+    /// The gap cells of a link, if they are known without a search.
+    fn direct_course(&self, span: &Span) -> Result<Option<Vec<At>>> {
+        if self.terrain.counts_cells() {
+            return straightest::clear_line(&self.terrain, span);
+        }
+        let is_neighbour = (0..self.terrain.steps()).any(|step| span.start.step(step) == span.end);
+        Ok((is_neighbour && self.terrain.allows_between(span.ends())).then(Vec::new))
+    }
+
+    /// The steps from a link's end to each of its gap cells in turn, after the search from its start.
+    fn steps_back(&self, search: &Search<'_>, span: &Span) -> Result<Vec<u8>> {
+        if self.terrain.counts_cells() {
+            return straightest::steps_back(&self.terrain, search, span);
+        }
+        let mut steps = memory::gather(search.steps_back(span.end))?;
+        if steps.iter().fold(span.end, |at, &step| at.step(usize::from(step))) != span.start {
+            return invalid("the costs have changed since the link was found");
+        }
+        // The last step is onto land.
+        steps.pop();
+        Ok(steps)
     }
 }

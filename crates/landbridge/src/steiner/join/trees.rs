@@ -59,7 +59,9 @@ fn delayed<'a>(
 /// of that network's bridges, but those may happen to share cells.
 pub(super) fn of_network<'a>(model: &Model, graph: &'a Graph, roots: &[Node]) -> Result<Option<Tree<'a>>> {
     let regions = model.land.regions;
-    let positions = regions.network(&BridgeOptions::new())?.bridges().cells(regions.control())?;
+    // Opened cells become land, which joins across any corner.
+    let network = regions.network(&BridgeOptions::new().squeeze(true))?;
+    let positions = network.bridges().cells(regions.control())?;
     let cells = memory::gather(positions.iter().map_while(|&(row, col)| model.cell_node(At::new(row, col))))?;
     (cells.len() == positions.len()).then(|| Tree::spanning(graph, roots, &cells)).transpose()
 }

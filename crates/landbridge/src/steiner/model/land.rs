@@ -27,7 +27,8 @@ impl<'a> Land<'a> {
         if regions.count() > Node::MAX / 2 {
             return Err(Error::TooManyRegions);
         }
-        let touching = regions.contacts()?.into_iter().map(|([from, to], _)| (from - 1, to - 1));
+        let contacts = regions.contacts(regions.connectivity(), |_| true)?;
+        let touching = contacts.into_iter().map(|([from, to], _)| (from - 1, to - 1));
         let mut nodes = union_find::number_sets(regions.count() as usize, touching)?;
         let mut areas = memory::zeroed::<u64>(nodes.iter().copied().max().unwrap_or(0) as usize)?;
         nodes.iter_mut().for_each(|node| *node -= 1);

@@ -3,16 +3,17 @@
 //! A bridge is kept as the two cells of its meeting, and the back steps lead from those to its ends. So bridges
 //! that share a way share its memory.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bridges::flood::voronoi::back_steps::BackSteps;
 use crate::bridges::flood::voronoi::tiling::Tiling;
 use crate::bridges::span::Span;
-use crate::grid::Grid;
 use crate::grid::cell::At;
+use crate::terrain::Terrain;
 use landbridge_support::control::Control;
 use landbridge_support::error::Result;
 use landbridge_support::job::Job;
@@ -30,7 +31,7 @@ pub(in crate::bridges) struct FloodCourses {
 
 /// The way from a gap cell back to its nearest land.
 struct WaysBack {
-    grid: Arc<Grid>,
+    terrain: Terrain,
     tiling: Tiling,
     /// The back steps of each tile.
     steps: Vec<BackSteps>,
@@ -40,13 +41,13 @@ impl FloodCourses {
     /// `spans` come with the cells of their meetings, and leave with their ends. Only the tiles that they
     /// cross are kept.
     pub(super) fn new(
-        grid: Arc<Grid>,
+        terrain: Terrain,
         tiling: Tiling,
         steps: Vec<BackSteps>,
         spans: &mut [Span],
         control: &Control,
     ) -> Result<Self> {
-        let mut ways = WaysBack { grid, tiling, steps };
+        let mut ways = WaysBack { terrain, tiling, steps };
         let mut meetings = memory::collect(spans.iter().map(|span| [span.start, span.end]))?;
         let is_crossed = memory::collect((0..tiling.count()).map(|_| AtomicBool::new(false)))?;
         let job = Job::new(control, "tracing bridges", spans.len());
@@ -75,33 +76,56 @@ impl FloodCourses {
         Ok(Self { ways: self.ways.clone(), meetings })
     }
 
-    /// The cells of a bridge, from the end that is first in scan order.
-    pub(in crate::bridges) fn cells(&self, index: usize) -> Result<Vec<At>> {
+    pub(in crate::bridges) fn terrain(&self) -> &Terrain {
+        &self.ways.terrain
+    }
+
+    /// The course of a bridge, from the end that is first in scan order.
+    pub(in crate::bridges) fn course(&self, index: usize) -> Result<Vec<At>> {
         let mut cells = Vec::new();
-        for half in self.halves(index) {
+        for at in self.meetings[index] {
             cells.reverse();
-            half.into_iter().try_for_each(|at| memory::push(&mut cells, at))?;
+            self.ways.steps_from(at).try_for_each(|[at, _]| memory::push(&mut cells, at))?;
         }
         Ok(cells)
     }
 
-    /// The cells from a bridge's meeting back to each of its ends. Ways that have met never part again.
-    pub(in crate::bridges) fn halves(&self, index: usize) -> [impl Iterator<Item = At>; 2] {
-        self.meetings[index].map(|at| {
-            let way = std::iter::successors(Some(at), |&at| self.ways.cell_behind(at));
-            way.take_while(|at| !self.ways.grid.land.get(at.row as usize, at.col as usize))
-        })
+    /// The cells of some bridges, with their side cells, in no order. A way that they share is followed once.
+    pub(in crate::bridges) fn cells_of_all(&self, indices: Range<usize>) -> Result<Vec<At>> {
+        let terrain = self.terrain();
+        let mut cells = Vec::new();
+        let mut add = |cell: Option<At>| cell.map_or(Ok(()), |at| memory::push(&mut cells, at));
+        let side_cell = |step| terrain.side_cell(step, |at| terrain.grid.at(at));
+        let mut followed = FxHashSet::default();
+        for &meeting in &self.meetings[indices] {
+            add(side_cell(meeting))?;
+            for at in meeting {
+                // Ways that have met never part again.
+                for step in self.ways.steps_from(at).take_while(|&[at, _]| followed.insert(at)) {
+                    add(Some(step[0]))?;
+                    add(side_cell(step))?;
+                }
+            }
+        }
+        Ok(cells)
     }
 }
 
 impl WaysBack {
+    /// The two cells of each step on the way from a cell to land.
+    fn steps_from(&self, at: At) -> impl Iterator<Item = [At; 2]> {
+        let step_from = |at| Some([at, self.cell_behind(at)?]);
+        std::iter::successors(step_from(at), move |&[_, at]| step_from(at))
+    }
+
     /// The next cell on the way to land, unless this one is land.
     #[inline(always)]
     fn cell_behind(&self, at: At) -> Option<At> {
-        if self.grid.land.get(at.row as usize, at.col as usize) {
+        if self.terrain.grid.land.get(at.row as usize, at.col as usize) {
             return None;
         }
-        let step = self.steps[self.tiling.tile_at(at)].get(&self.grid, &self.tiling.bounds_around(at), at);
+        let step =
+            self.steps[self.tiling.tile_at(at)].get(&self.terrain.grid, &self.tiling.bounds_around(at), at);
         Some(at.step(usize::from(step)))
     }
 

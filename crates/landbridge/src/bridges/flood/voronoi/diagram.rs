@@ -10,6 +10,7 @@ use crate::bridges::flood::voronoi::window::{Label, Window};
 use crate::bridges::forest::Goal;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
+use crate::regions::neighbourhood::LandSides;
 use crate::terrain::Terrain;
 use landbridge_support::error::Result;
 use landbridge_support::job::{Job, pieces};
@@ -131,11 +132,11 @@ impl<'a, D: Distance, const N: usize> Diagram<'a, D, N> {
         Ok(())
     }
 
-    /// Whether a tile has a gap cell, and whether it has one that touches land.
+    /// Whether a tile has a gap cell, and whether it has one that is a step from land.
     fn survey(&self, tile: &TileBounds) -> (bool, bool) {
         let mut is_open = false;
         for row in tile.rows.clone() {
-            let sides = self.regions.land_sides(row);
+            let sides = LandSides::new(&self.terrain.grid, row, self.terrain.moves);
             for (index, gap) in tile.gap_words(&self.terrain.grid, row) {
                 is_open |= gap != 0;
                 if gap != 0 && sides.of_word(index).iter().any(|land| land & gap != 0) {

@@ -1,4 +1,4 @@
-//! How far a cell is from land, as the `Path` and the `Cost` route measure it.
+//! How far a cell is from land, in cells or in cost.
 
 use std::cmp::Ordering;
 
@@ -93,7 +93,7 @@ impl Distance for u32 {
     }
 }
 
-/// On the `Cost` route, the cheaper chain is the better, and of equally cheap ones that with fewer cells.
+/// On the other routes, the cheaper chain is the better, and of equally cheap ones that with fewer cells.
 #[derive(Clone, Copy, PartialEq, Eq, Zeroable)]
 #[repr(C, packed(4))]
 pub(super) struct CostDistance {

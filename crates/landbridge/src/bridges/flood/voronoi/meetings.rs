@@ -1,6 +1,6 @@
 //! The bridges that a tile offers to the forest.
 //!
-//! Two neighbouring cells with different regions *meet*, and their chains back to land make a bridge. A bridge
+//! Two cells a step apart with different regions *meet*, and their chains back to land make a bridge. A bridge
 //! that is the longest on a loop of bridges is in no minimum spanning forest. So a tile keeps only the forest of
 //! its own meetings, which has about one for each of its regions.
 //!
@@ -136,7 +136,8 @@ impl<D: Distance> Meetings<D> {
             let is_known = slot.pair == pair;
             // Regions that touch are in the forest already.
             let is_wanted = (meeting.distance <= limit) & (meeting.distance.cells() > 0);
-            if is_wanted & (!is_known | (meeting.distance < slot.distance)) {
+            let is_better = !is_known | (meeting.distance < slot.distance);
+            if is_wanted & is_better && window.allows(place as usize / 8, place as usize % 8) {
                 let index = select_unpredictable(is_known, slot.index as usize, len);
                 len += usize::from(!is_known);
                 found[index] = meeting;

@@ -1,4 +1,4 @@
-//! The minimum spanning forest of the `Path` and `Cost` routes.
+//! The minimum spanning forest of the `Path`, `Ground` and `Cost` routes.
 //!
 //! # The plain algorithm
 //!
@@ -69,7 +69,7 @@ pub(in crate::bridges) fn grow(
     terrain: &Terrain,
     forest: &mut Forest,
 ) -> Result<FloodCourses> {
-    for ([from, to], [start, end]) in regions.contacts()? {
+    for ([from, to], [start, end]) in terrain.contacts(regions)? {
         forest.join(Span { from, to, start, end, length: 0.0 });
     }
     let tiling = Tiling::new(&regions.grid, regions.control().forced_tile_side.unwrap_or(TILE_SIDE));
@@ -80,7 +80,7 @@ pub(in crate::bridges) fn grow(
         (false, Connectivity::Four) => flood::<CostDistance, 4>(regions, terrain, tiling, forest)?,
         (false, Connectivity::Eight) => flood::<CostDistance, 8>(regions, terrain, tiling, forest)?,
     };
-    FloodCourses::new(regions.grid.clone(), tiling, steps, forest.spans_mut(), regions.control())
+    FloodCourses::new(terrain.clone(), tiling, steps, forest.spans_mut(), regions.control())
 }
 
 /// Gives the back steps of each tile.
@@ -118,7 +118,7 @@ mod tests {
     #[test]
     fn the_drawing_holds() {
         let regions = Regions::label("..#.....#".parse().unwrap(), &LabelOptions::new()).unwrap();
-        let terrain = Terrain::counting_cells(&regions);
+        let terrain = Terrain::counting_cells(&regions, false);
         let land = Locator::new(&regions).unwrap();
         let mut diagram = Diagram::<u32, 4>::new(&land, &terrain, Tiling::new(&regions.grid, 4), 99).unwrap();
         let middle_border = |diagram: &Diagram<u32, 4>| {

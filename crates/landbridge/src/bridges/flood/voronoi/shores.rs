@@ -36,6 +36,8 @@ pub(super) struct Rings {
     /// The last ring; at first, the land.
     last: Vec<u64>,
     next: Vec<u64>,
+    /// The cells that no diagonal step passes between.
+    barriers: Vec<u64>,
     /// The three bits of the back step of each cell of the next ring.
     step_bits: [Vec<u64>; 3],
 }
@@ -94,14 +96,20 @@ impl Rings {
         let first_word = tile.cols.start / 64;
         self.row_words = tile.cols.end.div_ceil(64) - first_word + 2;
         let len = (tile.rows.len() + 2) * self.row_words;
-        for words in [&mut self.free, &mut self.last, &mut self.next].into_iter().chain(&mut self.step_bits) {
+        for words in [&mut self.free, &mut self.last, &mut self.next, &mut self.barriers]
+            .into_iter()
+            .chain(&mut self.step_bits)
+        {
             words.clear();
             words.resize(len, 0);
         }
-        for (line, words) in self.last.chunks_mut(self.row_words).enumerate() {
-            let land = grid.land.row((tile.rows.start + line).wrapping_sub(1));
-            for (place, word) in words.iter_mut().enumerate() {
-                *word = land.get((first_word + place).wrapping_sub(1)).copied().unwrap_or(0);
+        let barriers = window.terrain.barriers.as_deref().map(|plane| (plane, &mut self.barriers));
+        for (plane, words) in barriers.into_iter().chain([(&grid.land, &mut self.last)]) {
+            for (line, words) in words.chunks_mut(self.row_words).enumerate() {
+                let row = plane.row((tile.rows.start + line).wrapping_sub(1));
+                for (place, word) in words.iter_mut().enumerate() {
+                    *word = row.get((first_word + place).wrapping_sub(1)).copied().unwrap_or(0);
+                }
             }
         }
         for (row, words) in tile.rows.clone().zip(self.free.chunks_mut(self.row_words).skip(1)) {
@@ -116,23 +124,18 @@ impl Rings {
     #[inline(always)]
     fn find_next<const N: usize>(&mut self, words: Range<usize>, order: [usize; N]) {
         let len = words.len();
-        let around: [[&[u64]; 3]; 3] = std::array::from_fn(|down| {
-            std::array::from_fn(|across| {
-                &self.last[words.start + down * self.row_words + across - self.row_words - 1..][..len]
-            })
-        });
+        let last = Shifted::new(&self.last, words.clone(), self.row_words);
+        let barriers = Shifted::new(&self.barriers, words.clone(), self.row_words);
         let free = &mut self.free[words.clone()];
         let next = &mut self.next[words.clone()];
         let [low, middle, high] = self.step_bits.each_mut().map(|bits| &mut bits[words.clone()]);
         for index in 0..len {
             let mut touches = [0; N];
             for (touch, (down, across)) in touches.iter_mut().zip(STEPS) {
-                let [before, word, after] = &around[(1 + down) as usize];
-                *touch = match across {
-                    -1 => word[index] << 1 | before[index] >> 63,
-                    1 => word[index] >> 1 | after[index] << 63,
-                    _ => word[index],
-                };
+                *touch = last.word(index, down, across);
+                if down != 0 && across != 0 {
+                    *touch &= !(barriers.word(index, down, 0) & barriers.word(index, 0, across));
+                }
             }
             let mut left = free[index];
             let mut step_bits = [0; 3];
@@ -203,6 +206,30 @@ impl Rings {
             }
         }
         Ok(count)
+    }
+}
+
+/// Some words of bits, and the words around each of them.
+struct Shifted<'a>([[&'a [u64]; 3]; 3]);
+
+impl<'a> Shifted<'a> {
+    #[inline(always)]
+    fn new(all: &'a [u64], words: Range<usize>, row_words: usize) -> Self {
+        let top_left = words.start - row_words - 1;
+        Self(std::array::from_fn(|down| {
+            std::array::from_fn(|across| &all[top_left + down * row_words + across..][..words.len()])
+        }))
+    }
+
+    /// For each cell of a word, the bit of the cell that is one step from it.
+    #[inline(always)]
+    fn word(&self, index: usize, down: i32, across: i32) -> u64 {
+        let [before, word, after] = &self.0[(1 + down) as usize];
+        match across {
+            -1 => word[index] << 1 | before[index] >> 63,
+            1 => word[index] >> 1 | after[index] << 63,
+            _ => word[index],
+        }
     }
 }
 

@@ -42,7 +42,7 @@ impl<'a, D: Distance, const N: usize> Spread<'a, D, N> {
             let cost = self.window.cost_at(from.at);
             for (step, &half_step) in half_steps.iter().enumerate().take(N) {
                 let to = from.at.step(step);
-                if self.window.tile.contains(to) {
+                if self.window.tile.contains(to) && self.window.terrain.allows(from.at, step) {
                     let cell = self.window.cell(to);
                     if CORRECTS {
                         self.window.recall(cell, steps);
@@ -85,6 +85,9 @@ impl<'a, D: Distance, const N: usize> Spread<'a, D, N> {
             affected |= u64::from(gains | follows) << step;
         }
         for step in bits::ones(affected).map(|step| step % N) {
+            if step >= 4 && !self.window.allows(cell, step) {
+                continue;
+            }
             let next = self.window.neighbour(cell, step);
             let distance = from.step(half_steps[step], [cost, self.window.costs[next]]);
             self.offer::<CORRECTS>(next, step ^ 1, distance, region, steps)?;

@@ -122,6 +122,12 @@ impl<'a, D: Distance> Window<'a, D> {
         cell.wrapping_add_signed(self.offsets[step])
     }
 
+    /// Whether no barrier stops a step from a cell.
+    #[inline(always)]
+    pub(super) fn allows(&self, cell: usize, step: usize) -> bool {
+        self.terrain.barriers.is_none() || self.terrain.allows(self.position(cell), step)
+    }
+
     /// Half the ground length of each step from a cell.
     #[inline(always)]
     pub(super) fn half_steps(&self, cell: usize) -> &'a [f64; 8] {
@@ -226,7 +232,7 @@ impl<'a, D: Distance> Window<'a, D> {
     fn look_up(&mut self, cell: usize, steps: &BackSteps) -> Option<usize> {
         let grid = &*self.terrain.grid;
         let at = self.position(cell);
-        let is_gap = self.tile.contains(at) && grid.get(at.row as usize, at.col as usize) == Some(Cell::Gap);
+        let is_gap = self.tile.contains(at) && grid.at(at) == Some(Cell::Gap);
         let cost = if is_gap { D::cost_at(self.terrain, at) } else { None };
         let step = if is_gap { steps.get(grid, &self.tile, at) } else { NO_STEP };
         let kept = self.states[cell] & KEPT;
