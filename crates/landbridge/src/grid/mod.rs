@@ -3,6 +3,7 @@
 pub(crate) mod cell;
 pub(crate) mod geometry;
 pub(crate) mod plane;
+mod standing_room;
 pub(crate) mod strip;
 
 use std::fmt;
@@ -144,6 +145,21 @@ impl Grid {
         }
     }
 
+    /// Changes a cell. A position outside the map is refused.
+    pub fn set(&mut self, row: usize, col: usize, cell: Cell) -> Result<()> {
+        let Some(old) = self.get(row, col) else {
+            return invalid(format!(
+                "row {row}, column {col} is outside a map of {} x {} cells",
+                self.rows, self.cols
+            ));
+        };
+        if (old == Cell::Blocked) != (cell == Cell::Blocked) {
+            self.blocked_mut()?.put(row, col, cell == Cell::Blocked);
+        }
+        self.land.put(row, col, cell == Cell::Land);
+        Ok(())
+    }
+
     /// Copies whole rows, from `first_row` on, into `out`.
     pub fn read_rows(&self, first_row: usize, out: &mut [Cell]) -> Result<()> {
         for (row, out) in self.rows_of(first_row, out.len())?.zip(out.chunks_mut(self.cols.max(1))) {
@@ -203,6 +219,25 @@ impl Grid {
         for (blocked, land) in blocked.iter_mut().zip(self.land.rows_mut(0..self.rows)) {
             *blocked &= !*land;
         }
+    }
+
+    fn blocked_mut(&mut self) -> Result<&mut Plane> {
+        let plane = self.blocked.take().map_or_else(|| Plane::new(self.rows, self.cols).map(Arc::new), Ok)?;
+        Ok(Arc::make_mut(self.blocked.insert(plane)))
+    }
+
+    /// Blocks the outermost cells that are gap.
+    pub(crate) fn block_border(&mut self) -> Result<()> {
+        for row in 0..self.rows {
+            let is_outermost = row == 0 || row + 1 == self.rows;
+            let stride = if is_outermost { 1 } else { self.cols.saturating_sub(1).max(1) };
+            for col in (0..self.cols).step_by(stride) {
+                if self.get(row, col) == Some(Cell::Gap) {
+                    self.set(row, col, Cell::Blocked)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn may_have_blocked(&self) -> bool {

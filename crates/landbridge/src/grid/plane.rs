@@ -51,6 +51,25 @@ impl Plane {
         self.row(row).get(col / 64).is_some_and(|word| word >> (col % 64) & 1 == 1)
     }
 
+    /// Sets or clears the bit of a cell.
+    pub(crate) fn put(&mut self, row: usize, col: usize, bit: bool) {
+        let word = &mut self.rows_mut(row..row + 1)[col / 64];
+        *word = *word & !(1 << (col % 64)) | u64::from(bit) << (col % 64);
+    }
+
+    /// Keeps only the bits whose cell so many rows `down` and columns `across` has its bit too.
+    pub(crate) fn keep_with(&mut self, down: usize, across: usize) {
+        // Each word is written after all the words that read it.
+        for row in 0..self.rows {
+            for index in 0..self.row_words {
+                let word = |index: usize| u128::from(self.row(row + down).get(index).copied().unwrap_or(0));
+                let first = index + across / 64;
+                let others = (word(first + 1) << 64 | word(first)) >> (across % 64);
+                self.words[row * self.row_words + index] &= others as u64;
+            }
+        }
+    }
+
     /// Sets the bits of some columns, at least one, of a row.
     pub(crate) fn set(&mut self, row: usize, cols: Range<usize>) {
         let words = self.rows_mut(row..row + 1);

@@ -119,6 +119,11 @@ impl ClassRegions {
         self.regions.sizes()
     }
 
+    /// As [`Regions::keep_border`].
+    pub fn keep_border(&mut self) -> Result<()> {
+        self.regions.keep_border()
+    }
+
     /// As [`Regions::table`].
     pub fn table(&self) -> Result<Vec<Region>> {
         self.regions.table()

@@ -102,6 +102,37 @@ impl Regions {
         &self.grid
     }
 
+    /// Gives the map back, to be [changed](Grid::set) and labelled again. It is copied only if bridges still use it.
+    ///
+    /// ```
+    /// use landbridge::{Cell, LabelOptions, Regions};
+    ///
+    /// let regions = Regions::label("#.#".parse()?, &LabelOptions::new())?;
+    /// assert_eq!([0, 1, 2].map(|col| regions.region_at(0, col)), [Some(1), None, Some(2)]);
+    /// let mut grid = regions.into_grid();
+    /// grid.set(0, 1, Cell::Land)?;
+    /// assert_eq!(Regions::label(grid, &LabelOptions::new())?.count(), 1);
+    /// # Ok::<(), landbridge::Error>(())
+    /// ```
+    pub fn into_grid(self) -> Grid {
+        Arc::unwrap_or_clone(self.grid)
+    }
+
+    /// The region of a cell, or `None` if it is not land or not on the map. It counts the runs of the cell's row up
+    /// to it, 64 cells at a time, so for most of a map's cells [`fill_labels`](Self::fill_labels) is quicker.
+    pub fn region_at(&self, row: usize, col: usize) -> Option<u32> {
+        if !self.grid.land.get(row, col) {
+            return None;
+        }
+        let (_, runs) = self.land_words(row).nth(col / 64)?;
+        Some(self.region_in(runs, col % 64))
+    }
+
+    /// Blocks the outermost cells that are not land, so that no later answer digs through the map's border.
+    pub fn keep_border(&mut self) -> Result<()> {
+        Arc::make_mut(&mut self.grid).block_border()
+    }
+
     /// The connectivity that the map was labelled with.
     pub fn connectivity(&self) -> Connectivity {
         self.options.connectivity

@@ -6,6 +6,7 @@ mod classes;
 mod compare;
 mod control;
 mod corridors;
+mod editing;
 mod flood;
 mod given;
 mod lines;
