@@ -30,7 +30,7 @@ def test_links_beside_nodata_are_the_least_cost_ones():
     )
     distances = csgraph.dijkstra(graph)[np.ix_(price == 0, price == 0)]
     tree = csgraph.minimum_spanning_tree(np.where(np.isfinite(distances), distances + 1, 0))
-    network = landbridge.label(values, connectivity=8, cost=costs).network(route="cost")
+    network = landbridge.label(values, connectivity=8, cost=costs, squeeze=True).network()
     assert network.total_length == pytest.approx((tree.data - 1).sum())
 
 

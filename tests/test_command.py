@@ -52,7 +52,7 @@ def test_choosing_cells(options, cells):
         ("network --route cost --cost 0=1 --max-length 5km", "give a plain number"),
         ("network --route euclidean --max-length 5km", "--cell-size"),
         ("network --route cost", "needs costs"),
-        ("network --cost 0=1", "only to --route cost"),
+        ("network --route path --cost 0=1", "only to --route cost"),
         ("network --route cost --cost 0=-1", "value 0 costs -1"),
         ("network --route cost --cost 0..3=1,2=5", "value 2 has two costs"),
     ],
@@ -90,7 +90,7 @@ def test_symbols_need_land():
 def test_costs():
     write_raster("map.tif", np.uint8([[1, 5, 1], [6, 6, 7]]), nodata=7)
     write_text("costs.csv", "\ufeffClass;Cost\r\n5;10,5\r\n6;1\r\n")
-    options = "bridge", "map.tif", "--land", 1, "--route", "cost"
+    options = "bridge", "map.tif", "--land", 1, "--moves", 4
     assert ask(*options, "--cost", "costs.csv")["bridge"]["length"] == 315
     for table in "5=10,6..7=1", "5=10,6=1,nodata=1":
         assert ask(*options, "--cost", table, "--nodata-as", "gap")["bridge"]["length"] == 90

@@ -192,7 +192,9 @@ def test_the_figure_of_a_scenario_says_so():
 
 def test_given_regions_that_touch_are_parted():
     np.save("ids.npy", np.array([[1, 1, 2, 0, 3]], np.uint8))
-    pixels = picture("corridors", write_text("map.txt", "0 0 0 0 0"), "--regions", "ids.npy", "--bare")
+    pixels = picture(
+        "corridors", write_text("map.txt", "0 0 0 0 0"), "--regions", "ids.npy", "--route", "path", "--bare"
+    )
     side = pixels.shape[1] // 5
     assert [tuple(pixels[10, col * side]) == (255, 255, 255) for col in (1, 2)] == [False, True]
 

@@ -62,7 +62,7 @@ def test_costs_keep_their_place_and_nodata():
     values, cost = (rioxarray.open_rasterio(name).load() for name in ("map.tif", "costs.tif"))
     with pytest.warns(UserWarning, match="sampled"):
         regions = landbridge.xarray.label(values, cost=cost)
-    assert regions.bridge(route="cost").length == 180
+    assert regions.bridge(route="cost").length == pytest.approx(60 * 2**0.5)
 
 
 def test_label_warns_that_it_loses_the_place(data_array, recwarn):

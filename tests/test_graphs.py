@@ -29,8 +29,9 @@ def strait():
 
 
 @pytest.mark.slow
-def test_the_answers_for_real_graphs(reference):
-    rows = json.loads((reference / "graphs.json").read_text())
+@pytest.mark.parametrize("answers", ["graphs.json", "corrected/graphs.json"])
+def test_the_answers_for_real_graphs(reference, answers):
+    rows = json.loads((reference / answers).read_text())
     assert {row["command"].split()[0] for row in rows} >= {"links", "rank", "corridors"}
     for row in rows:
         command, folder = row["command"].split(), reference / "rasters"
@@ -147,7 +148,7 @@ def test_the_summary_names_the_length_that_made_the_groups():
 def test_the_index_is_a_share_of_the_map_without_its_nodata():
     path = write_raster("map.tif", np.array([[1, 1, 0, 0, 9, 9]], np.uint8), nodata=9)
     for options in [], ["--nodata-as", "gap"], ["--block", 0]:
-        assert ask("rank", path, "--land", 1, "--dispersal", 30, *options)["value"] == 0.25
+        assert ask("rank", path, "--land", 1, "--dispersal", "30m", *options)["value"] == 0.25
 
 
 @pytest.mark.parametrize(("row", "totals"), [("000", []), ("111", [100]), ("1011", [20, 80])])
@@ -180,7 +181,8 @@ def test_given_regions_with_names_and_weights():
         in run("rank", *given, "--dispersal", 30, "--weight", "pairs").stdout
     )
     assert "every weight is 0" in refusal("rank", *given, "--dispersal", 30, "--weight", "none")
-    corridors = table_of("corridors", *given)[["from_name", "to_name", "length", "cells", "neck_cells"]]
+    corridors = table_of("corridors", *given, "--route", "path")
+    corridors = corridors[["from_name", "to_name", "length", "cells", "neck_cells"]]
     assert corridors.values.tolist() == [["Ash", "Elm", 0, 0, 0], ["Elm", "Oak", 1, 1, 1]]
 
 
@@ -198,9 +200,9 @@ def test_a_long_ranking_says_so_before_it_starts_and_can_be_interrupted():
 
 
 def test_a_corridor_through_a_strait():
-    corridors = "corridors", *strait(), "--slack", "30m"
+    corridors = "corridors", *strait(), "--route", "path", "--slack", "30m"
     facts = ask(*corridors, "-o", "corridors.csv", "-o", "detours.tif", "-o", "outline.geojson")
-    assert list(facts.items())[-2:] == [("bridge_count", 1), ("corridor_cells", 13)]
+    assert list(facts.items())[-3:] == [("bridge_count", 1), ("corridor_cells", 13), ("group_count", 1)]
     assert pd.read_csv("corridors.csv").to_dict("records") == [
         {"from_id": 1, "to_id": 2, "length": 5, "cells": 13, "area": 13 * 900, "neck_cells": 1}
     ]
@@ -218,7 +220,8 @@ def test_a_corridor_through_a_strait():
 
 def test_slack_as_a_share_of_the_bridge():
     slacks = [], ["--slack", "19%"], ["--slack", "20%"], ["--slack", 0]
-    assert [ask("corridors", *strait(), *slack)["corridor_cells"] for slack in slacks] == [5, 5, 13, 5]
+    corridors = "corridors", *strait(), "--route", "path"
+    assert [ask(*corridors, *slack)["corridor_cells"] for slack in slacks] == [5, 5, 13, 5]
 
 
 @pytest.mark.parametrize(
@@ -227,7 +230,7 @@ def test_slack_as_a_share_of_the_bridge():
         ("rank", "--dispersal"),
         ("rank --dispersal 0", "--dispersal"),
         ("rank --dispersal inf", "--dispersal"),
-        ("rank --dispersal 1km --route cost --cost 0=1", "--dispersal"),
+        ("rank --dispersal 9 --route ground", "--dispersal"),
         ("rank --dispersal 9 --probability 1", "--probability"),
         ("rank --dispersal 9 --probability nan", "--probability"),
         ("rank --dispersal 9 --cutoff -1", "--cutoff"),
@@ -238,7 +241,7 @@ def test_slack_as_a_share_of_the_bridge():
         ("corridors --route edge", "--route path"),
         ("corridors --slack=-5%", "--slack"),
         ("corridors --slack inf", "--slack"),
-        ("corridors --slack 1km --route cost --cost 0=1", "--slack"),
+        ("corridors --slack 9", "--slack"),
     ],
 )
 def test_wrong_usage_names_the_option(options, named):

@@ -350,8 +350,8 @@ def test_bridges_are_a_sequence(cover):
         ("rank --dispersal 100 --cutoff 0.1", lambda regions: regions.rank(100, cutoff=0.1)),
         ("rank --dispersal 100 --index iic", lambda regions: regions.rank(100, index="iic")),
         (
-            "corridors --slack 2 --between links --max-length 2",
-            lambda regions: regions.corridors(slack=2, between="links", max_length=2),
+            "corridors --slack 60m --between links --max-length 60m",
+            lambda regions: regions.corridors(slack="60m", between="links", max_length="60m"),
         ),
         ("breach", lambda regions: regions.openings()),
         ("plan", lambda regions: regions.plan()),

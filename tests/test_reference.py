@@ -31,8 +31,9 @@ def test_the_judges_cases(reference):
         assert answer.split() == case.with_suffix(".out").read_text().split(), case
 
 
-def test_the_answers_for_real_rasters(reference, tmp_path):
-    rows = json.loads((reference / "answers.json").read_text())
+@pytest.mark.parametrize("answers", ["answers.json", "corrected/answers.json"])
+def test_the_answers_for_real_rasters(reference, tmp_path, answers):
+    rows = json.loads((reference / answers).read_text())
     assert rows
     for row in rows:
         found = ask(
@@ -64,7 +65,7 @@ def test_new_guineas_networks(reference):
     forest = reference / "rasters" / "newguinea_landcover2015.tif", "--land", 2, "-c", 8
     lines = ask("network", *forest, "--min-cells", 12, "--route", "euclidean")
     assert (lines["bridge_count"], round(lines["total_length"], 3)) == (1380, 3_805_452.488)
-    corridors = ask("network", *forest, "--route", "cost", "--cost", "1=4,3=2,5=20,6=3,7=3,9=10")
+    corridors = ask("network", *forest, "--squeeze", "--cost", "1=4,3=2,5=20,6=3,7=3,9=10")
     assert round(corridors["total_length"], 2) == 18_401_965.47
 
 

@@ -40,7 +40,9 @@ def test_lengths_on_the_ground_count_square_cells():
     row = "1 0 1 0 0 0 1 0 0 0 0 1"
     assert ask(*args, 0.1, "--max-length", "0.3m", stdin=row)["total_length"] == 4
     assert ask(*args, 30, "--route", "straight", "--min-length", "31m", stdin=row)["total_length"] == 7
-    assert "not square" in refusal(*args, "10,40", "--max-length", "1km", stdin=row, status=2)
+    assert "not square" in refusal(
+        *args, "10,40", "--route", "path", "--max-length", "1km", stdin=row, status=2
+    )
     assert "whole number" in refusal(
         *args, 30, "--route", "straight", "--min-length", 1.5, stdin=row, status=2
     )

@@ -132,7 +132,7 @@ def test_lines_follow_their_courses_on_request():
     "place", [UTM, {**UTM, "transform": rasterio.Affine(10, 0, 0, 0, -40, 0)}, LON_LAT], ids=str
 )
 @pytest.mark.parametrize("connectivity", [4, 8])
-@pytest.mark.parametrize("route", ["path", "straight", "euclidean", "edge", "cost"])
+@pytest.mark.parametrize("route", ["path", "straight", "euclidean", "edge", "ground", "cost"])
 def test_ground_length_is_that_of_the_line(cover, place, connectivity, route):
     cost = {0: 1, 2: 5, 3: 2} if route == "cost" else None
     regions = landbridge.label(cover, land=1, connectivity=connectivity, cost=cost, **place)

@@ -235,6 +235,7 @@ class Corridors(_WithBridges):
     __slots__ = ()
 
     corridor_cells = Fact(int, "The cells of all the corridors, each counted once.")
+    group_count = Fact(int, "The sets of regions that the corridors join.")
 
     def __repr__(self) -> str:
         return self._describe("bridge_count", "corridor_cells")

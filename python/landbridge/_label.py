@@ -31,6 +31,8 @@ def label(
     transform: Sequence[float] | None = None,
     crs: Any = None,
     cost: Cost | None = None,
+    moves: int | None = None,
+    squeeze: bool = False,
     threads: int | None = None,
     clip: Shapes | Sequence[float] | None = None,
     burn: Iterable[tuple[Shapes, float | str]] | None = None,
@@ -61,6 +63,9 @@ def label(
         crs: Its CRS, as rasterio or pyproj gives it, or as an EPSG code or WKT.
         cost: What cells cost to cross or to open: an array or a raster file; or a table, as a dict from value
             to cost, as text such as "21=5,22..24=50", or in a file.
+        moves: 4 or 8, the steps of the "ground" and "cost" routes. The default is 8, but on a map with no
+            cell size it is the connectivity.
+        squeeze: Lets a diagonal step pass between two blocked cells.
         threads: The most threads for this and every later question. By default, one for each core.
         clip: The study area: shapes, or (xmin, ymin, xmax, ymax) in the map's coordinates. Shapes are a path,
             a GeoDataFrame, anything with `__geo_interface__`, or a list of geometries.
@@ -74,7 +79,7 @@ def label(
     array([ 900., 1800.])
     """
     # On a small map, preparing arguments that were not given would take longer than the labelling.
-    chooses_nothing = land is gap is block is nodata is min_area is cost is None
+    chooses_nothing = land is gap is block is nodata is min_area is cost is moves is None and not squeeze
     edits_nothing = regions is None and id is None and clip is None and burn is None
     says_nothing = band is cell_size is transform is crs is format is header is None
     is_plain = chooses_nothing and edits_nothing and says_nothing and nodata_as == "blocked"
@@ -111,5 +116,6 @@ def label(
         regions=_sources.regions(regions),
         id=id,
         cost=_sources.cost(cost),
+        moves=moves,
     )
-    return Regions(_native.label(reading, keywords | {"by_class": bool(by_class)}))
+    return Regions(_native.label(reading, keywords | {"by_class": bool(by_class), "squeeze": bool(squeeze)}))

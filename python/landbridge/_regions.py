@@ -24,7 +24,7 @@ from ._answers import (
 from ._arguments import Length, Numbers
 from ._views import Views
 
-Route: TypeAlias = Literal["path", "straight", "euclidean", "edge", "cost"]
+Route: TypeAlias = Literal["path", "straight", "euclidean", "edge", "ground", "cost"]
 A = TypeVar("A", bound=_Answer)
 
 _HUGE_PAGE = 2 << 20
@@ -37,8 +37,9 @@ class Regions(Views):
     ids. The questions about bridges take the same arguments:
 
     - `route`: "path" (any chain of gap cells), "straight" (one row or column), "euclidean" (a line over
-      anything, between cell centres), "edge" (the same between outlines) or "cost" (the cheapest chain, by
-      the `cost` given to `label`).
+      anything, between cell centres), "edge" (the same between outlines), "ground" (the shortest way around
+      blocked cells) or "cost" (the cheapest chain, by the `cost` given to `label`). The default is "cost" if
+      there are costs, "ground" if cells are not square, and else "path".
     - `min_length`: for "straight"; shorter bridges do not exist.
     - `max_length`: longer bridges do not exist. It is a number in the route's unit, or such as "500m" or
       "2km".
@@ -190,7 +191,8 @@ class Regions(Views):
 
         Args:
             dispersal: How far the species moves: a number in the route's unit, or such as "500m".
-            route: How links are measured.
+            route: How links are measured. The default is "cost" if there are costs, "ground" if `block` or
+                `gap` was given, and else "edge".
             index: "pc", the probability of connectivity, or "iic", the integral index of connectivity.
             probability: For "pc": the chance of crossing a link of the dispersal length.
             min_length: For "straight": shorter links do not exist.
@@ -218,7 +220,7 @@ class Regions(Views):
     def corridors(
         self,
         *,
-        route: Literal["path", "cost"] | None = None,
+        route: Literal["path", "ground", "cost"] | None = None,
         slack: Length = "10%",
         between: Literal["network", "links"] = "network",
         max_length: Length | None = None,
@@ -226,7 +228,8 @@ class Regions(Views):
         """The band of nearly shortest ways around each bridge, and its narrowest place.
 
         Args:
-            route: How ways are measured.
+            route: How ways are measured. The default is "cost" if there are costs, "ground" if cells have a
+                size, and else "path". With given regions and no costs, it must be named.
             slack: How much longer than its bridge a way may be: a length, or a share such as "10%".
             between: Which bridges get a corridor.
             max_length: Longer bridges do not exist.

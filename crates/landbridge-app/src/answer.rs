@@ -16,10 +16,10 @@ use landbridge_io::write::Context;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::landscape::costs::Costs;
-use crate::route::{LengthKind, RouteOptions};
+use crate::route::{LengthKind, MapRoute, RouteOptions};
 use crate::views::bridges::BridgeList;
 use crate::views::depiction::Depiction;
-use crate::views::{cells, regions};
+use crate::views::{cells, costs, regions};
 
 /// A question with its options, as a front end has read them.
 pub trait Question: Sync {
@@ -56,7 +56,9 @@ pub struct Profile {
     pub uses_costs: bool,
     /// Whether it can be asked of regions that are given, not found.
     pub takes_given_regions: bool,
-    /// The route that its bridges take.
+    /// Whether, with given regions and no costs, the user must say if the map's values are the costs.
+    pub given_regions_need_route: bool,
+    /// The route that its bridges take. Until the work is done, it is known only if the user has named it.
     pub route: Option<Route>,
 }
 
@@ -72,18 +74,24 @@ impl Profile {
             opens_cells: true,
             uses_costs: false,
             takes_given_regions: true,
+            given_regions_need_route: false,
             route: None,
         }
     }
 
     /// The profile of a question about the bridges of a route.
     pub fn of_route(name: &'static str, tables: &'static [&'static str], settings: &RouteOptions) -> Self {
-        let lengths = settings.route.lengths;
+        // Costs choose their own route.
+        let profile = Self { uses_costs: true, ..Self::new(name, tables, "bridge") };
+        settings.route.map_or(profile, |named| profile.on_route(named.route, named.lengths))
+    }
+
+    fn on_route(self, route: Route, lengths: LengthKind) -> Self {
         Self {
-            needs_gap: lengths != LengthKind::Ground,
+            needs_gap: lengths != LengthKind::Line,
             uses_costs: lengths == LengthKind::Cost,
-            route: Some(settings.route.route),
-            ..Self::new(name, tables, "bridge")
+            route: Some(route),
+            ..self
         }
     }
 
@@ -100,6 +108,16 @@ impl Profile {
             ]
         } else if has_given_regions && self.route == Some(Route::Straight) {
             message![option!(route).set_to("straight"), " does not work with ", option!(regions)]
+        } else if has_given_regions && self.given_regions_need_route && self.route.is_none() && !has_costs {
+            message![
+                "say what the ground between the regions costs: ",
+                option!(route).set_to("cost"),
+                " if the map's values are resistances, ",
+                option!(cost),
+                " to give each of its values one, or ",
+                option!(route).set_to("ground"),
+                " if all that is not blocked is alike"
+            ]
         } else if self.route == Some(Route::Cost) && !has_costs && !has_given_regions {
             message![
                 option!(route).set_to("cost"),
@@ -158,6 +176,11 @@ pub trait Findings: Send + Sync {
     fn bridges(&self) -> Option<&BridgeList> {
         None
     }
+
+    /// The route that it was found by, if any.
+    fn route(&self) -> Option<&MapRoute> {
+        self.bridges().map(|bridges| &bridges.route)
+    }
 }
 
 /// A question's findings, with the map that they are about.
@@ -169,9 +192,12 @@ pub struct Answer {
 
 impl Answer {
     pub fn to(question: &dyn Question, landscape: Arc<Landscape>, warn: Warn<'_>) -> Result<Self> {
-        let profile = question.profile();
+        let mut profile = question.profile();
         check(question, landscape.costs().is_some(), landscape.given_ids().is_some())?;
         let findings = question.ask(&landscape, warn).map_err(|error| error.in_file(&landscape.name))?;
+        if let Some(route) = findings.route() {
+            profile = profile.on_route(route.route, route.lengths);
+        }
         if profile.needs_gap {
             landscape.advise_on_gap(warn);
         }
@@ -186,7 +212,9 @@ impl Answer {
     pub fn summary(&self) -> Result<Vec<Message>> {
         Ok([
             regions::summary(&self.landscape, self.blocking_costs())?,
+            costs::own_values_line(&self.landscape, self.costs())?.into_iter().collect(),
             self.findings.summary(&self.landscape)?,
+            self.findings.route().map_or(Vec::new(), |route| route.notes.clone()),
         ]
         .concat())
     }

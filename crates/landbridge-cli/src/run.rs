@@ -37,7 +37,8 @@ pub(crate) fn answer(question: &dyn Question, mut flags: MapFlags, out: &mut imp
         ]));
     }
     let (map, outputs) = open(&mut flags, question, &console)?;
-    let keep = Keep { raster: profile.uses_costs || outputs.need_values(), nodata: outputs.marks_nodata() };
+    let reads_costs = profile.uses_costs && (has_costs || flags.request.regions.regions.is_some());
+    let keep = Keep { raster: reads_costs || outputs.need_values(), nodata: outputs.marks_nodata() };
     let landscape = map.label(keep, &warn)?;
     let answer = Answer::to(question, Arc::new(landscape), &warn)?;
 

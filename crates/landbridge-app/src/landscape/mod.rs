@@ -48,6 +48,12 @@ pub struct Landscape {
     pub scale: GroundScale,
     pub given_cell_size: Option<[f64; 2]>,
     pub connectivity: Connectivity,
+    /// The steps of ways over the ground, if the user has chosen them.
+    pub moves: Option<Connectivity>,
+    /// Whether a diagonal step may pass between two blocked cells.
+    pub squeeze: bool,
+    /// Whether the user has said which cells are blocked.
+    pub has_barriers: bool,
     pub control: Control,
     pub regions: RegionSet,
     /// How many of its cells lie outside the clip. They are blocked, and count towards no share.
@@ -153,7 +159,17 @@ impl Landscape {
         if let Some(costs) = self.costs.as_ref().or(self.resistance.get()) {
             return Ok(costs);
         }
-        let costs = self.with_values(|map| Costs::of_values(map, self.nodata_value, &self.control))?;
+        let costs = self.with_values(|map| {
+            if !map.palette.is_empty() {
+                return Err(Error::usage(message![
+                    "it has a palette, so its values are classes and not costs: give each a cost with ",
+                    option!(cost),
+                    ", or give a raster of costs with ",
+                    option!(cost_map)
+                ]));
+            }
+            Costs::of_values(map, self.nodata_value, &self.control)
+        })?;
         Ok(self.resistance.get_or_init(|| costs))
     }
 

@@ -19,6 +19,8 @@ use crate::options::{neighbours, whole};
 #[derive(Args, Clone)]
 pub struct MapRequest {
     #[command(flatten)]
+    pub movement: MoveOptions,
+    #[command(flatten)]
     pub costs: CostOptions,
     #[command(flatten)]
     pub regions: RegionOptions,
@@ -62,6 +64,18 @@ pub struct RegionOptions {
     /// Each land value forms its own regions
     #[arg(long)]
     pub by_class: bool,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Moves")]
+pub struct MoveOptions {
+    /// Whether a way over the ground steps to 4 neighbours or to 8 [default: 8, but for ground and cost on a map
+    /// with no cell size, the connectivity]
+    #[arg(long, value_name = "N", value_parser = neighbours())]
+    pub moves: Option<Connectivity>,
+    /// Let a diagonal step pass between two blocked cells
+    #[arg(long)]
+    pub squeeze: bool,
 }
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]

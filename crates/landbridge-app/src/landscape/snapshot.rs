@@ -32,6 +32,9 @@ struct Snapshot<'a> {
     position: Cow<'a, Georeference>,
     given_cell_size: Option<[f64; 2]>,
     touches_corners: bool,
+    moves_to_corners: Option<bool>,
+    squeeze: bool,
+    has_barriers: bool,
     shape: (usize, usize),
     cells: Runs,
     labels: Labels<'a>,
@@ -117,6 +120,9 @@ impl Landscape {
             position: Cow::Borrowed(&self.position),
             given_cell_size: self.given_cell_size,
             touches_corners: self.connectivity == Connectivity::Eight,
+            moves_to_corners: self.moves.map(|moves| moves == Connectivity::Eight),
+            squeeze: self.squeeze,
+            has_barriers: self.has_barriers,
             shape: self.shape(),
             cells: Runs::of_grid(self, self.grid())?,
             labels,
@@ -151,7 +157,8 @@ impl Landscape {
         ) = postcard::from_bytes(rest).map_err(|_| unreadable())?;
 
         let shape = snapshot.shape;
-        let connectivity = if snapshot.touches_corners { Connectivity::Eight } else { Connectivity::Four };
+        let neighbours = |has_corners| if has_corners { Connectivity::Eight } else { Connectivity::Four };
+        let connectivity = neighbours(snapshot.touches_corners);
         let scale = GroundScale::new(&snapshot.position, shape, snapshot.given_cell_size, &drop)?;
         let options =
             LabelOptions::new().connectivity(connectivity).geometry(scale.geometry).control(control.clone());
@@ -183,6 +190,9 @@ impl Landscape {
             position: snapshot.position.into_owned(),
             scale,
             given_cell_size: snapshot.given_cell_size,
+            moves: snapshot.moves_to_corners.map(neighbours),
+            squeeze: snapshot.squeeze,
+            has_barriers: snapshot.has_barriers,
             connectivity,
             control,
             regions,

@@ -22,32 +22,32 @@ pub const QUESTIONS: &[Declaration] = &[
     declare::<label::Label>("label", &[GIVEN, BY_CLASS], "Find the regions: the connected pieces of land"),
     declare::<BridgeQuestion<bridges::Shortest>>(
         "bridge",
-        &[GIVEN, COSTS, FILL],
+        &[GIVEN, COSTS, MOVES, FILL],
         "Find the shortest bridge between any two regions",
     ),
     declare::<BridgeQuestion<bridges::Nearest>>(
         "nearest",
-        &[GIVEN, COSTS, FILL, BY_CLASS],
+        &[GIVEN, COSTS, MOVES, FILL, BY_CLASS],
         "Find each region's shortest bridge to another",
     ),
     declare::<BridgeQuestion<bridges::Network>>(
         "network",
-        &[GIVEN, COSTS, FILL],
+        &[GIVEN, COSTS, MOVES, FILL],
         "Find the bridges of least total length that join all regions",
     ),
     declare::<BridgeQuestion<bridges::Links>>(
         "links",
-        &[GIVEN, COSTS, FILL],
+        &[GIVEN, COSTS, MOVES, FILL],
         "Find the shortest bridge of every pair of regions",
     ),
     declare::<rank::Rank>(
         "rank",
-        &[GIVEN, COSTS],
+        &[GIVEN, COSTS, MOVES],
         "Find how much each region and each link matters to connectivity, by PC or IIC",
     ),
     declare::<corridors::Corridors>(
         "corridors",
-        &[GIVEN, COSTS],
+        &[GIVEN, COSTS, MOVES],
         "Find the band of nearly shortest ways around each bridge, and its narrowest place",
     ),
     declare::<breach::Breach>(
@@ -78,8 +78,9 @@ pub type OptionGroup = &'static [Setting];
 pub const GIVEN: OptionGroup = &[option!(regions), option!(id)];
 const BY_CLASS: OptionGroup = &[option!(by_class)];
 const COSTS: OptionGroup = &[option!(cost), option!(cost_map)];
+const MOVES: OptionGroup = &[option!(moves), option!(squeeze)];
 const FILL: OptionGroup = &[option!(fill)];
-const GROUPS: &[OptionGroup] = &[GIVEN, BY_CLASS, COSTS, FILL];
+const GROUPS: &[OptionGroup] = &[GIVEN, BY_CLASS, COSTS, MOVES, FILL];
 
 /// The options that are of no use to a command which takes only these groups.
 pub fn left_out(takes: &[OptionGroup]) -> impl Iterator<Item = Setting> {

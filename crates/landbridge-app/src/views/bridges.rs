@@ -225,7 +225,7 @@ impl BridgeList {
 
     /// Only straight lines on the globe may cross it.
     fn date_line(&self, landscape: &Landscape) -> Option<DateLine> {
-        let may_cross = self.route.lengths == LengthKind::Ground && landscape.scale.is_lon_lat;
+        let may_cross = self.route.lengths == LengthKind::Line && landscape.scale.is_lon_lat;
         DateLine::of(&landscape.position, landscape.grid().cols()).filter(|_| may_cross)
     }
 }

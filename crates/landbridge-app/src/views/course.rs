@@ -21,7 +21,7 @@ pub fn ends(bridge: &Bridge) -> [GridPoint; 2] {
 
 /// The points at which a bridge's course begins, turns and ends.
 pub fn turning_points(bridge: &Bridge, route: &MapRoute) -> Result<Vec<GridPoint>> {
-    if route.lengths == LengthKind::Ground {
+    if route.lengths == LengthKind::Line {
         return Ok(ends(bridge).into());
     }
     let step = |from: Position, to: Position| (to.0.wrapping_sub(from.0), to.1.wrapping_sub(from.1));
@@ -53,18 +53,18 @@ pub fn ruler<'a>(route: &'a MapRoute, landscape: &'a Landscape) -> impl Fn(&Brid
     let step = distance((0, 0), (0, 1));
     let steps_are_alike = only_sides && !landscape.scale.is_lon_lat && step == distance((0, 0), (1, 0));
     move |bridge| match route.lengths {
-        LengthKind::Ground => Ok(bridge.length()),
+        LengthKind::Line => Ok(bridge.length()),
         // There is one step more than there are cells, so the course need not be traced.
         LengthKind::Cells if steps_are_alike => Ok((bridge.length() + 1.0) * step),
-        LengthKind::Cells | LengthKind::Cost => {
+        LengthKind::Cells | LengthKind::Way | LengthKind::Cost => {
             Ok(chain(bridge)?.array_windows().map(|&[from, to]| distance(from, to)).sum())
         }
     }
 }
 
-/// A bridge's start, its cells and its end.
+/// A bridge's start, the cells that it passes through, and its end.
 fn chain(bridge: &Bridge) -> Result<Vec<Position>> {
-    let mut cells = bridge.try_cells()?;
+    let mut cells = bridge.course()?;
     push(&mut cells, bridge.end())?;
     push(&mut cells, bridge.start())?;
     cells.rotate_right(1);

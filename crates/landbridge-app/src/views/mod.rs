@@ -2,6 +2,7 @@
 
 pub mod bridges;
 pub mod cells;
+pub mod costs;
 pub mod course;
 pub mod depiction;
 pub mod groups;

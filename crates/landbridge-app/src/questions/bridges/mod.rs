@@ -12,7 +12,7 @@ use landbridge_io::message::Warn;
 use crate::answer::{Answer, Findings, Profile, Question};
 use crate::landscape::{Landscape, RegionSet};
 use crate::questions::bridges::findings::{FoundBridges, Kind};
-use crate::route::{MapRoute, RouteOptions};
+use crate::route::{MapRoute, Purpose, RouteOptions};
 use crate::views::bridges::BridgeList;
 
 const TABLES: &[&str] = &["bridges", "regions"];
@@ -42,7 +42,7 @@ impl<W: Wanted> Question for BridgeQuestion<W> {
     }
 
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
-        Ok(Box::new(W::find(landscape, self.route.on(landscape, warn)?)?))
+        Ok(Box::new(W::find(landscape, self.route.on(landscape, Purpose::Bridges, warn)?)?))
     }
 }
 

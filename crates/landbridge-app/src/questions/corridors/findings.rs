@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use landbridge::Outlines;
 use landbridge_io::error::Result;
-use landbridge_io::message::Message;
+use landbridge_io::message::{Message, message};
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
@@ -14,6 +14,7 @@ use landbridge_support::memory::{collect, push};
 use crate::answer::Findings;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::questions::corridors::unreached::unreached_line;
 use crate::views::bridges::BridgeList;
 use crate::views::cells::with_centres;
 use crate::views::depiction::{Depiction, Marks};
@@ -132,17 +133,25 @@ const NAMES: EndColumns = (["from_name", "to_name"], ColumnKind::Text, name_fiel
 impl Findings for Found {
     fn facts(&self, _: &Landscape) -> Result<Facts> {
         let facts = self.bridges.route.facts().with("bridge_count", self.bridges.len());
-        Ok(facts.with("corridor_cells", self.found.least_detours().len()))
+        Ok(facts
+            .with("corridor_cells", self.found.least_detours().len())
+            .with("group_count", self.found.group_count()))
     }
 
     fn summary(&self, landscape: &Landscape) -> Result<Vec<Message>> {
+        let unreached = unreached_line(&self.bridges, landscape)?.map(Message::from);
         let route = &self.bridges.route;
         let cells = self.found.least_detours();
         if self.bridges.is_empty() {
-            return Ok(vec![route.no_bridge(landscape).into()]);
+            return Ok([route.no_bridge(landscape).into()].into_iter().chain(unreached).collect());
         }
         if cells.len() == 0 {
-            return Ok(vec!["No corridor has any cells: the two regions of every bridge touch.".into()]);
+            let line = message![
+                "No corridor has any cells: the two regions of every ",
+                route.name,
+                " bridge touch."
+            ];
+            return Ok([line].into_iter().chain(unreached).collect());
         }
         let line = format!(
             "With a slack of {}, {} {} {}.",
@@ -151,7 +160,7 @@ impl Findings for Found {
             if self.bridges.len() == 1 { "covers" } else { "cover" },
             words::cells_and_area(cells.len() as u64, self.found.area(), landscape.unit()),
         );
-        Ok([vec![line.into()], self.list_narrowest(landscape)].concat())
+        Ok([line.into()].into_iter().chain(unreached).chain(self.list_narrowest(landscape)).collect())
     }
 
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {

@@ -1,6 +1,7 @@
 //! `corridors`: the band of nearly shortest ways around each bridge, and its narrowest place.
 
 mod findings;
+mod unreached;
 
 use std::str::FromStr;
 
@@ -13,13 +14,15 @@ use crate::amount::Length;
 use crate::answer::{Findings, Profile, Question};
 use crate::landscape::Landscape;
 use crate::questions::corridors::findings::Found;
-use crate::route::RouteOptions;
+use crate::route::{self, Purpose, RouteOptions};
 use crate::views::bridges::BridgeList;
 use crate::words::rounded;
 
 #[derive(Args)]
 #[command(next_help_heading = "Corridors", mut_arg("min_length", |arg| arg.hide(true)))]
-#[command(mut_arg("route", |arg| arg.hide_possible_values(true).help("What a bridge is: path, or cost")))]
+#[command(mut_arg("route", |arg| arg.value_parser(route::chain_parser()).help(
+    "What a bridge is [default: cost if costs are given; ground if cells have a size; else path]"
+)))]
 pub struct Corridors {
     /// How much longer than its bridge a way may be: a share, a number in the route's unit, or such as 300m
     #[arg(long, value_name = "AMOUNT", default_value = "10%")]
@@ -71,30 +74,29 @@ impl Question for Corridors {
     fn profile(&self) -> Profile {
         let profile =
             Profile::of_route("corridors", &["corridors", "necks", "bridges", "regions"], &self.route);
-        Profile { opens_cells: false, marks: "neck", ..profile }
+        Profile { opens_cells: false, marks: "neck", given_regions_need_route: true, ..profile }
     }
 
     fn check(&self, _: bool) -> Result<()> {
-        if !matches!(self.route.route.route, Route::Path | Route::Cost) {
-            let [path, cost] = ["path", "cost"].map(|name| option!(route).set_to(name));
+        if !matches!(self.route.named(), None | Some(Route::Path | Route::Ground | Route::Cost)) {
+            let [path, ground, cost] = ["path", "ground", "cost"].map(|name| option!(route).set_to(name));
             let reason = ": a straight line has no other way to go";
             return Err(Error::usage(message![
                 Mention::Question("corridors"),
                 " needs ",
                 path,
+                ", ",
+                ground,
                 " or ",
                 cost,
                 reason
             ]));
         }
-        if let Slack::Length(length) = self.slack {
-            self.route.check_length(length, option!(slack))?;
-        }
         self.route.check()
     }
 
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
-        let route = self.route.on(landscape, warn)?;
+        let mut route = self.route.on(landscape, Purpose::Corridors, warn)?;
         let (slack, slack_in_words) = match self.slack {
             Slack::Length(length) => {
                 let length = route.measure(length, option!(slack), landscape)?;

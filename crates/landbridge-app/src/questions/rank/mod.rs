@@ -14,7 +14,7 @@ use crate::answer::{Findings, Profile, Question};
 use crate::landscape::Landscape;
 use crate::options::input::Input;
 use crate::questions::rank::findings::Ranked;
-use crate::route::RouteOptions;
+use crate::route::{HABITAT_ROUTE_HELP, Purpose, RouteOptions};
 use crate::views::bridges::BridgeList;
 use crate::words::{counted, grouped};
 
@@ -25,7 +25,7 @@ const STEPS_PER_MINUTE: f64 = 1.5e9;
 
 #[derive(Args)]
 #[command(next_help_heading = "Ranking")]
-#[command(mut_arg("route", |arg| arg.default_value("edge").help("What a link is")))]
+#[command(mut_arg("route", |arg| arg.help(HABITAT_ROUTE_HELP)))]
 #[command(mut_arg("max_length", |arg| arg.help(
     "Longer links do not exist (pc only) [default: the length whose probability is 0.01]"
 )))]
@@ -95,7 +95,6 @@ impl Question for Rank {
 
     fn check(&self, _: bool) -> Result<()> {
         self.route.check()?;
-        self.route.check_length(self.dispersal, option!(dispersal))?;
         let only_for_pc = [
             (option!(probability), self.probability.is_some()),
             (option!(max_length), self.route.max_length.is_some()),
@@ -118,7 +117,7 @@ impl Question for Rank {
     }
 
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
-        let mut route = self.route.on(landscape, warn)?;
+        let mut route = self.route.on(landscape, Purpose::Habitat, warn)?;
         let dispersal = route.measure(self.dispersal, option!(dispersal), landscape)?;
         let probability = self.probability.unwrap_or(DEFAULT_PROBABILITY);
         let cutoff = self.cutoff.unwrap_or(0.0);
