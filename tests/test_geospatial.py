@@ -4,6 +4,7 @@ import os
 
 import geopandas
 import landbridge
+import landbridge.dask
 import landbridge.xarray
 import numpy as np
 import pandas as pd
@@ -65,11 +66,31 @@ def test_costs_keep_their_place_and_nodata():
     assert regions.bridge(route="cost").length == pytest.approx(60 * 2**0.5)
 
 
-def test_label_warns_that_it_loses_the_place(data_array, recwarn):
-    landbridge.label(xarray.DataArray([[1, 0]]))
-    assert not recwarn
-    with pytest.warns(UserWarning, match="landbridge.xarray.label"):
-        assert landbridge.label(data_array.squeeze()).unit == "cell"
+def test_label_and_dask_use_what_a_data_array_carries(data_array, cover):
+    expected = landbridge.label("map.tif")
+    np.testing.assert_equal(landbridge.label(data_array).table(), expected.table())
+    np.testing.assert_array_equal(landbridge.dask.labels(data_array.chunk(20)), expected.labels())
+    assert landbridge.label(data_array, nodata=2).sizes.sum() == np.isin(cover, [1, 3]).sum()
+    assert (
+        landbridge.label(xarray.DataArray([[1, 0, 1]] * 3, coords={"a": [1, 2, 9], "b": [1, 2, 3]})).unit
+        == "cell"
+    )
+
+
+@pytest.mark.parametrize("kept", ["axis", "standard_name"])
+def test_axes_that_are_known_only_by_their_attributes(data_array, kept):
+    array = data_array.rio.write_coordinate_system().rename(x="i", y="j").transpose("i", "j", "band")
+    for dim in "ij":
+        array[dim].attrs = {kept: array[dim].attrs[kept]}
+    np.testing.assert_equal(landbridge.label(array).table(), landbridge.label("map.tif").table())
+
+
+@pytest.mark.parametrize("dims", [("y", "x"), ("a", "b")])
+def test_a_mask_goes_by_the_names_of_its_dimensions(cover, dims):
+    array = xarray.DataArray(cover[:60, :60], dims=dims)
+    expected = landbridge.label(array.values, land=1).labels()
+    np.testing.assert_array_equal(landbridge.label(array, land=(array == 1).T).labels(), expected)
+    np.testing.assert_array_equal(landbridge.dask.labels(array.chunk(25), land=(array == 1).T), expected)
 
 
 @pytest.mark.parametrize("transform", [UTM["transform"], UTM["transform"] * rasterio.Affine.rotation(20)])
@@ -155,9 +176,13 @@ def test_a_mask_goes_by_its_coordinates(data_array, cover):
 
 
 @pytest.mark.parametrize("name", ["cost", "regions"])
-def test_label_warns_that_costs_and_ids_lose_their_place(data_array, name):
-    with pytest.warns(UserWarning, match="xarray.label"):
-        landbridge.label("map.tif", **{name: data_array[0]})
+def test_costs_and_ids_keep_their_place_beside_a_file(data_array, name):
+    def network(given):
+        options = {"land": 1} if name == "cost" else {}
+        return landbridge.label("map.tif", **options, **{name: given}).network(route="cost").total_length
+
+    with pytest.warns(UserWarning, match="centre"):
+        assert network(data_array.sortby("y")) == network(data_array)
 
 
 @pytest.fixture
@@ -172,6 +197,9 @@ def test_frames_as_they_come(cores):
 
     assert ids(cores.assign(odd=[np.inf, np.nan, 1]), id="key") == [30, 7, 12]
     assert ids(cores.dissolve("key"), id="key") == [30, 7, 12]
+    assert ids(cores.rename(columns={"key": "ID"}), id="id") == [30, 7, 12]
+    assert ids(cores.dissolve("key", aggfunc=["sum", "max"]), id="worth_sum") == [1, 5, 2]
+    assert ids(cores.set_geometry(cores.centroid.buffer(25).exterior)) == [1, 2, 3]
     with pytest.warns(UserWarning, match="no CRS"):
         assert ids(list(cores.geometry)) == [1, 2, 3]
     with pytest.raises(ValueError, match="holds no shape"):
@@ -184,7 +212,7 @@ def test_a_series_of_weights_goes_by_its_index(cores):
     np.testing.assert_array_equal(
         regions.rank(100, weights=cores.set_index("key").worth).table()["dPC"], expected
     )
-    with pytest.warns(UserWarning, match="order of ids"):
+    with pytest.raises(ValueError, match="not the regions' ids"):
         regions.rank(100, weights=cores.worth)
     with pytest.raises(ValueError, match="weight"):
         regions.rank(100, weights=np.ma.masked_equal([1, 2, 3], 2))

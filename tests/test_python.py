@@ -80,6 +80,10 @@ def test_unusual_arrays():
     )
     assert landbridge.label([[1j, 0, 2]]).labels().tolist() == expected
     assert landbridge.label([list("#.#")], land="#").labels().tolist() == expected
+    assert landbridge.label(["#.#"], land="#").labels().tolist() == expected
+    assert landbridge.label(["..", "#."], land="#").count == 1
+    with pytest.raises(FileNotFoundError):
+        landbridge.label(["a.tif", "b.tif"])
     for nodata in np.nan, None:
         assert landbridge.label([[1, nodata, 1]]).bridge() is None
         assert landbridge.label([[1, nodata, 1]], nodata_as="gap").bridge().length == 1

@@ -45,8 +45,9 @@ def label(
 
     Args:
         source: A file in any format that the command reads, a list of files that are tiles of one map, or
-            anything two-dimensional that NumPy can read. NaN and masked cells are nodata. The few later calls
-            that need its values read a file again, or refer to an array. Neither may have changed.
+            anything two-dimensional that NumPy can read. NaN and masked cells are nodata. A DataArray
+            brings its CRS, transform and nodata, and a list of strings is rows of symbols. The few later
+            calls that need its values read a file again, or refer to an array. Neither may have changed.
         connectivity: 4 if cells touch by their sides, 8 if by their corners too.
         land: A value, a list of values, a string such as "41..43,90", or a boolean array of the map's
             shape. By default, every value but 0 that no other argument names.
@@ -78,6 +79,12 @@ def label(
     >>> label([[41, 0, 43], [11, 0, 43]], land="41..43", cell_size=30).table()["area"]
     array([ 900., 1800.])
     """
+    if type(source) is not np.ndarray or not (land is gap is block is cost is regions is None):
+        arguments = dict(locals())
+        if _sources.has_data_array(source, land, gap, block, cost, regions):
+            from . import xarray
+
+            return xarray.label(arguments.pop("source"), **arguments)
     # On a small map, preparing arguments that were not given would take longer than the labelling.
     chooses_nothing = land is gap is block is nodata is min_area is cost is moves is None and not squeeze
     edits_nothing = regions is None and id is None and clip is None and burn is None
@@ -90,8 +97,6 @@ def label(
             return Regions(small)
     if not isinstance(id, str | None):
         raise TypeError(f"id must be the name of a field, not {id!r}")
-    for placed in source if transform is None else None, cost, regions:
-        _sources.warn_of_lost_place(placed)
     opening = _arguments.keywords(
         band=band,
         format=format,

@@ -1,6 +1,5 @@
 """The regions of a map, and the questions to them."""
 
-import warnings
 from functools import partial
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -287,11 +286,11 @@ class Regions(Views):
         if type(given).__name__ == "Series" and hasattr(given, "loc"):
             if len(given) == self.count and set(given.index) == set(self.ids):
                 given = given.loc[self.ids]
-            elif self._native.given_ids() is not None:
-                warnings.warn(
-                    "the index of weights is not the regions' ids, so they are taken in the order of ids, "
-                    "which may not be that of the shapes: give the name of their field, or index them by id",
-                    stacklevel=3,
+            elif self._native.given_ids() is not None or list(given.index) != list(range(len(given))):
+                # Only a plain count, for regions that were found, can be that of their own table.
+                raise ValueError(
+                    "the index of weights is not the regions' ids: give the name of their field, "
+                    "index them by id, or give an array in the order of ids"
                 )
         weights: NDArray[np.float64] = np.ma.asarray(given, float).filled(np.nan)
         if weights.ndim != 1:

@@ -4,7 +4,8 @@ import json
 import math
 import numbers
 import os
-import warnings
+import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -79,7 +80,13 @@ def source(given: Map) -> list[Path] | Array:
         and given
         and all(_is_path(item) and len(str(item)) > 1 for item in given)
     ):
-        return [Path(item) for item in given]
+        if any(map(_names_file, given)):
+            return [Path(item) for item in given]
+        if len({len(str(row)) for row in given}) > 1:
+            raise ValueError(
+                "the strings of source are not files, and as rows of symbols they differ in length"
+            )
+        given = [list(str(row)) for row in given]
     return replace(array(given, "source"), name="the array")
 
 
@@ -112,22 +119,10 @@ def cells(given: Any, name: str) -> str | Values | Array | None:
     return array(mask, name)
 
 
-def warn_of_lost_place(given: object) -> None:
-    """Released programs measure a `DataArray` in cells, so `label` must go on reading it as a plain array."""
-    if not type(given).__module__.startswith("xarray."):
-        return
-    coords, attrs = getattr(given, "coords", {}), getattr(given, "attrs", {})
-    has_crs = "crs" in attrs or any(
-        {"crs_wkt", "spatial_ref"} & set(coord.attrs) for coord in coords.values()
-    )
-    if has_crs or any(
-        {x, y} <= set(coords) for x, y in [("x", "y"), ("lon", "lat"), ("longitude", "latitude")]
-    ):
-        warnings.warn(
-            "landbridge.label reads a DataArray as a plain array, without its CRS, transform and nodata: "
-            "landbridge.xarray.label uses them",
-            stacklevel=3,
-        )
+def has_data_array(*given: object) -> bool:
+    """Whoever has a `DataArray` has imported xarray, so it need not be imported to look for one."""
+    data_array = getattr(sys.modules.get("xarray"), "DataArray", ())
+    return any(isinstance(item, data_array) for item in given)
 
 
 def shapes(given: Any, name: str) -> Path | GeoJson:
@@ -138,10 +133,7 @@ def shapes(given: Any, name: str) -> Path | GeoJson:
             f"{name} must be a path, a GeoDataFrame or have __geo_interface__, not {type(given).__name__}"
         )
     text = json.dumps(_features(given), default=_plain_value)
-    if "NaN" in text or "Infinity" in text:
-        # JSON has no such numbers. They may be in any field, and are the box of an empty frame.
-        features = json.loads(text, parse_constant=lambda _: None)
-        text = json.dumps({key: member for key, member in features.items() if key != "bbox"})
+
     return GeoJson(f"the shapes of {name}=", text, _arguments.crs(getattr(given, "crs", None)))
 
 
@@ -153,7 +145,21 @@ def _features(given: Any) -> Any:
     is_frame = hasattr(given, "reset_index") and hasattr(given, "columns")
     if is_frame and all(name is not None and name not in given.columns for name in given.index.names):
         given = given.reset_index()
+    if is_frame and not all(isinstance(column, str) for column in given.columns):
+        given = _with_text_columns(given)
     return getattr(given, "__geo_interface__", given)
+
+
+def _with_text_columns(frame: Any) -> Any:
+    """After `dissolve`, a column may be named by a tuple. `("area", "sum")` becomes `area_sum`."""
+
+    def text(column: Any) -> str:
+        return (
+            "_".join(str(part) for part in column if part != "") if isinstance(column, tuple) else str(column)
+        )
+
+    geometry = text(frame.geometry.name)
+    return frame.set_axis([text(column) for column in frame.columns], axis=1).set_geometry(geometry)
 
 
 def clip(given: Any) -> Path | GeoJson | str | None:
@@ -206,6 +212,14 @@ def _price(given: Any) -> float:
 
 def _is_path(given: object) -> bool:
     return isinstance(given, str | os.PathLike)
+
+
+def _names_file(given: Any) -> bool:
+    """Whether an item of a list is a tile, even a missing one, as against a row of symbols."""
+    has_extension = re.search(
+        r"[\w*?]\.(tiff?|asc|vrt|png|p[bgpn]m|npy|txt|csv|gz)$", str(given), re.IGNORECASE
+    )
+    return not isinstance(given, str) or bool(has_extension) or os.path.isfile(given)
 
 
 def _are_shapes(given: object) -> bool:

@@ -37,7 +37,8 @@ def labels(
     """`landbridge.label(array, ...).labels()`, as a lazy array with the same chunks.
 
     `array` is a Dask array, or something that holds or can become one. A boolean array for `land`, `gap`
-    or `block` may be lazy too.
+    or `block` may be lazy too. A `DataArray` brings its nodata, and its rows and columns are found as `label`
+    finds them.
     """
     return Chunked(
         array, connectivity=connectivity, land=land, gap=gap, block=block, nodata=nodata, nodata_as=nodata_as

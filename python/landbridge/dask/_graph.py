@@ -19,6 +19,7 @@ from dask.task_spec import List, Task, TaskRef
 
 from .. import _arguments, _native
 from .._label import label
+from .._sources import has_data_array
 from . import _chunks, _seams
 
 
@@ -26,6 +27,10 @@ class Chunked:
     """A map in chunks, with the arguments of `label`."""
 
     def __init__(self, array: Any, **options: Any) -> None:
+        if has_data_array(array, *options.values()):
+            from ..xarray import _lazy_arguments
+
+            array, options = _lazy_arguments(array, options)
         array = _lazy(array)
         if array.ndim != 2:
             raise ValueError(f"the map must have two dimensions, not the shape {array.shape}: choose a band")
