@@ -184,10 +184,36 @@ def test_a_crowd_of_links_that_do_not_matter_is_left_out():
 
 def test_the_figure_of_a_scenario_says_so():
     road = write_geojson("road.geojson", [on_map(LineString([(0.5, 0.5), (9.5, 0.5)]))], UTM["crs"])
-    plain = picture("label", blank_map(), "--bare"), picture("label", "map.tif")
-    assert np.array_equal(picture("label", "map.tif", "--burn", f"{road}=0", "--bare"), plain[0])
-    rows = np.flatnonzero((picture("label", "map.tif", "--burn", f"{road}=0") != plain[1]).any(axis=(1, 2)))
+    plain = picture("label", blank_map())
+    rows = np.flatnonzero((picture("label", "map.tif", "--burn", f"{road}=0") != plain).any(axis=(1, 2)))
     assert 70 < rows.min() < rows.max() < 132
+
+
+def test_a_figure_crops_to_an_answer_that_fills_little_of_the_map():
+    values = np.zeros((400, 600), np.uint8)
+    values[50:60, 500:510] = values[50:60, 515:520] = values[390:, :10] = 1
+    np.save("map.npy", values)
+
+    def bridge_pixels(pixels):
+        return max(
+            cols.stop - cols.start
+            for _, cols in ndimage.find_objects(ndimage.label(where(pixels, ANSWER))[0])
+        )
+
+    bare, figure = picture("bridge", "map.npy", "--bare"), picture("bridge", "map.npy")
+    assert bare.shape[1] / bare.shape[0] == 1.5
+    assert bridge_pixels(figure) > 5 * bridge_pixels(bare)
+    # The small picture of the whole map frames the part at its top right.
+    locator = figure[-240:-20, -320:-40]
+    assert np.argwhere(where(locator, INK)).mean(axis=0) == pytest.approx([25, 239], abs=5)
+
+
+def test_the_title_is_the_users():
+    np.save("map.npy", np.ones((2, 2), np.uint8))
+    for command in "info", "label":
+        plain, titled = picture(command, "map.npy"), picture(command, "map.npy", "--title", "Land in 2026")
+        assert Image.open("figure.png").text == {"Title": "Land in 2026"}
+        assert 20 < np.flatnonzero((plain != titled).any(axis=(1, 2))).max() < 75
 
 
 def test_given_regions_that_touch_are_parted():
@@ -332,4 +358,4 @@ def test_a_map_with_nothing_in_it_has_a_figure(shape):
     network.save("bare.png", bare=True)
     network.save("whole.png")
     assert Image.open("whole.png").height > Image.open("bare.png").height >= 16
-    assert Image.open("whole.png").text == {"Title": "The shortest network: 0 bridges, by the path route"}
+    assert Image.open("whole.png").text == {"Title": "The shortest network: 0 bridges"}

@@ -1,238 +1,137 @@
-"""The report, in a real browser. These tests are skipped unless chromium and chromedriver are on PATH."""
+"""What a report says: its question, its answer, its words and its numbers."""
 
-import base64
-import csv
-import io
 import json
-import os
+import re
 import shutil
 from pathlib import Path
 
+import browsing
 import landbridge
 import numpy as np
 import pytest
-import rasterio
-from conftest import ROOT, run, write_raster, write_text
-from PIL import Image
-from selenium import webdriver
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
-from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
+from browsing import CAVE, RANK, VALLEY
+from conftest import ROOT, UTM, ask, refusal, run, write_raster, write_text
+from pyproj import Transformer
 
 pytestmark = pytest.mark.slow
+browser, page = browsing.browser, browsing.page
 
-CAVE = ["network", ROOT / "examples" / "cave.txt", "--land", "."]
-CAVE_SHAPE = (10, 26)
-FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --disable-dev-shm-usage"
-)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("chromium and chromedriver are not on PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    for flag in FLAGS.split():
-        options.add_argument(flag)
-    # Chromium refuses to run as root with its sandbox.
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        yield browser
+# Each question, with the first three headings of its main table.
+QUESTIONS = [
+    (["label"], ["Patch", "Area ha", "Perimeter m"]),
+    (["bridge", "--route", "edge"], ["Link", "Length m", "Location"]),
+    (["nearest", "--route", "path"], ["Link", "Length cells", "Along the ground m"]),
+    (
+        ["network", "--cost", "0..99=2", "--route", "cost"],
+        ["Link", "Cost of crossing cost units", "Along the ground m"],
+    ),
+    (["links", "--route", "edge", "--max-length", "500m"], ["Link", "Length m", "Location"]),
+    (["rank", "--dispersal", "500m"], ["Patch", "Importance (dPC) %", "Area ha"]),
+    (["corridors", "--route", "path"], ["Corridor", "Width of neck cells", "Length cells"]),
+    (["breach"], ["Cell", "Habitat joined ha", "Patch that it makes cells"]),
+    (["plan", "--steps", 2], ["Step", "Habitat joined ha", "Patch that it makes cells"]),
+    (["join"], ["Site", "Area ha", "Patches touched"]),
+    (["restore", "--budget", "1ha"], ["Site", "Habitat that depends on it ha", "Area ha"]),
+]
 
 
-class Page:
-    def __init__(self, browser):
-        self.browser = browser
-
-    def open(self, *args, phone=False):
-        """The report of a command, or without one, the report that is there."""
-        if args:
-            run(*args, "-o", "report.html", "--overwrite")
-        screen = {"width": 360 if phone else 1280, "height": 1400, "deviceScaleFactor": 1, "mobile": phone}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-        self.browser.get(Path("report.html").resolve().as_uri())
-        WebDriverWait(self.browser, 60, 0.05).until(lambda _: not self.all("[aria-busy]"))
-        return self
-
-    def one(self, selector):
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def all(self, selector):
-        """The text of each."""
-        script = "return [...document.querySelectorAll(arguments[0])].map((found) => found.textContent)"
-        return self.browser.execute_script(script, selector)
-
-    def press(self, text):
-        self.browser.find_element(By.XPATH, f"//button[starts-with(., '{text}')]").click()
-
-    def column(self, name, rows="tr"):
-        return self.all(f"tbody {rows} td:nth-child({self.all('th').index(name) + 1})")
-
-    def details(self):
-        return dict(zip(self.all("dt"), self.all("dd"), strict=True))
-
-    def offset(self, cell, shape):
-        """From the middle of the canvas to the centre of a square cell, while the whole map shows."""
-        size = self.one("#map").size
-        side = min(size["height"] / shape[0], size["width"] / shape[1])
-        return [round((cell[axis] + 0.5 - shape[axis] / 2) * side) for axis in (1, 0)]
-
-    def mouse(self, x=0, y=0):
-        return ActionChains(self.browser, duration=0).move_to_element_with_offset(self.one("#map"), x, y)
-
-    def point(self, cell, shape=CAVE_SHAPE):
-        self.mouse(*self.offset(cell, shape)).perform()
-        return self.details()
-
-    def keys(self, *keys):
-        ActionChains(self.browser).send_keys(*keys).perform()
-
-    def touch(self, kind, *offsets):
-        box = self.one("#map").rect
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        points = [{"x": x + across, "y": y + down, "id": id} for id, (across, down) in enumerate(offsets)]
-        self.browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-
-    def colour(self, x, y):
-        """That of the canvas, at an offset from its middle, once it has been drawn."""
-        script = "requestAnimationFrame(() => arguments[0](document.getElementById('map').toDataURL()))"
-        image = Image.open(
-            io.BytesIO(base64.b64decode(self.browser.execute_async_script(script).split(",")[1]))
-        )
-        return image.getpixel((image.width // 2 + x, image.height // 2 + y))[:3]
-
-    def cell_pixels(self):
-        """As the scale bar has it."""
-        self.colour(0, 0)
-        return self.one("#scale-bar").size["width"] / float(self.one("#scale-words").text.split()[0])
+def forest():
+    values = np.zeros((30, 40), np.uint8)
+    values[2:12, 2:14] = values[2:12, 15:20] = values[16:26, 4:18] = values[8:20, 28:38] = 41
+    return write_raster("forest.tif", values)
 
 
-@pytest.fixture
-def page(browser):
-    """No page may log an error, or ask for anything but itself."""
-    browser.get("about:blank")
-    browser.get_log("performance")
-    yield Page(browser)
-    assert browser.get_log("browser") == []
-    events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-    urls = {e["params"]["request"]["url"] for e in events if e["method"] == "Network.requestWillBeSent"}
-    assert {url for url in urls if not url.startswith("data:")} == {Path("report.html").resolve().as_uri()}
-
-
-def test_it_has_the_summary_the_command_and_the_tables(page):
-    shutil.copy(CAVE[1], "a cave.txt")
-    summary = run("network", "a cave.txt", "--land", ".", "-o", "bridges.csv").stdout
-    page.open("network", "a cave.txt", "--threads", 2, "--land", ".")
-    assert page.all("#summary") == [summary.removesuffix("\nWrote bridges.csv\n")]
-    assert page.all("#command") == ["landbridge network 'a cave.txt' --land . -o report.html --overwrite"]
-    assert page.all("#tabs button") == ["bridges (5)", "regions (6)"]
-    assert page.all("#legend li")[:4] == ["group 1: 6 regions", "gap", "cell of a bridge", "bridge"]
-    assert page.all("#omissions li") == []
-    for name, *entries in zip(*csv.reader(io.StringIO(Path("bridges.csv").read_text())), strict=True):
-        assert page.column(name) == entries
-
-
-def test_pointing_shows_a_row_and_a_click_finds_it_in_its_table(page):
-    page.open(*CAVE)
-    room = page.offset((1, 1), CAVE_SHAPE)
-    assert page.colour(*room) == (0, 158, 115)
-    assert page.point((1, 2)).items() >= {"id": "1", "cells": "17"}.items()
-    assert page.colour(*room) == pytest.approx((170, 195, 38), abs=3)
-    assert page.point((2, 10)).items() >= {"from_id": "1", "to_id": "2", "length": "5"}.items()
-    assert page.colour(*room) == (0, 158, 115)
-    assert page.point((5, 10)) == {}
-    page.mouse(*page.offset((8, 15), CAVE_SHAPE)).click().perform()
-    assert page.column("id", "[aria-current=true]") == ["5"]
-    assert page.point((5, 10))["id"] == "5"
-
-
-def test_a_table_sorts_by_number_and_leads_to_the_map(page):
-    page.open(*CAVE).press("regions")
-    sizes = page.column("cells")
-    page.press("cells")
-    assert page.column("cells") == sorted(sizes, key=int, reverse=True) != sorted(sizes, reverse=True)
-    page.press("cells")
-    assert page.column("cells") == sorted(sizes, key=int)
-    assert page.one("th[aria-sort]").get_attribute("aria-sort") == "ascending"
-    page.press("show")
-    page.one("#map").send_keys(Keys.ESCAPE, Keys.ENTER)
-    assert page.details()["cells"] == min(sizes, key=int)
-
-
-def test_empty_entries_sort_last_both_ways(page):
-    page.open("nearest", write_text("map.txt", "1 0 0 0 0 1 0 1 0 0 1"), "--max-length", 2)
-    for expected in ["2", "1", "1", ""], ["1", "1", "2", ""]:
-        page.press("length")
-        assert page.column("length") == expected
-
-
-def test_the_mouse_pans_and_zooms_about_its_place(page):
-    page.open(*CAVE)
-    whole, room = page.cell_pixels(), page.offset((1, 2), CAVE_SHAPE)
-    origin = ScrollOrigin.from_element(page.one("#map"), *room)
-    ActionChains(page.browser).scroll_from_origin(origin, 0, -200).perform()
-    WebDriverWait(page.browser, 20, 0.05).until(
-        lambda _: page.cell_pixels() == pytest.approx(2 * whole, rel=0.02)
+@pytest.mark.parametrize(("question", "headings"), QUESTIONS, ids=[question[0] for question, _ in QUESTIONS])
+def test_every_question_is_put_and_answered_in_an_ecologists_words(page, question, headings):
+    page.open(question[0], forest(), "--land", 41, *question[1:])
+    assert page.text("#question").endswith("?")
+    assert re.search(r"\d", page.text("#headline"))
+    assert re.search(r"4[12]\.\d{5}° N, 15\.\d{5}° E", page.text("#answer"))
+    assert page.all(".open th")[:3] == headings
+    assert page.all("#terms dt")[:2] == ["Habitat", "Patch"]
+    assert "whose value is 41" in page.text("#terms dd")
+    words = page.text("header, main")
+    assert (
+        re.findall(r"(?i)\b(?:land|regions?|bridges?|connectivity [48])\b|--\w+|\b[a-z]+_[a-z]+\b", words)
+        == []
     )
-    assert page.point((1, 2))["id"] == "1"
-    page.mouse(*room).click_and_hold().move_by_offset(-room[0], -room[1]).release().perform()
-    assert page.all("[aria-current=true]") == []
-    assert page.colour(10, 10) != page.colour(10, -round(2 * whole))
-    page.one("#map").send_keys(Keys.ENTER)
-    assert page.details()["id"] == "1"
-    page.press("All")
-    assert page.cell_pixels() == whole
 
 
-def test_the_keyboard_alone_does_everything(page):
-    page.open(*CAVE).keys(Keys.TAB)
-    assert page.one("#crosshair").is_displayed()
-    whole = page.cell_pixels()
-    page.keys("+")
-    assert page.cell_pixels() == pytest.approx(2 * whole, rel=0.02)
-    page.keys(
-        "0", *[Keys.RIGHT] * round(3.5 * whole / 40), *[Keys.DOWN] * round(2.5 * whole / 40), Keys.ENTER
-    )
-    assert page.column("id", "[aria-current=true]") == ["5"]
-    # Past the three buttons of the map, the two tabs and the search, to the first heading.
-    page.keys(*[Keys.TAB] * 7, Keys.ENTER)
-    assert page.column("id") == list("654321")
-    page.keys(*[Keys.TAB] * (len(page.all("th button")) + 1), Keys.ENTER)
-    assert (page.details()["id"], page.browser.switch_to.active_element.text) == ("5", "show")
-    page.keys(Keys.TAB, Keys.ENTER)
-    assert page.details()["id"] == "4"
+def test_a_map_that_is_not_on_the_ground_keeps_the_manuals_words(page):
+    page.open(*CAVE)
+    assert page.all("#tabs button") == ["Bridges (5)", "Regions (6)"]
+    assert page.all("#terms dt") == ["Land", "Region", "Bridge", "Group"]
+    assert re.fullmatch(r"row \d+, column \d+", page.column("Location")[0])
 
 
-def test_it_fits_a_phone_and_follows_fingers(page):
-    page.open("rank", *CAVE[1:], "--dispersal", 3, phone=True)
-    assert page.browser.execute_script("return [document.documentElement.scrollWidth, innerWidth]") == [
-        360,
-        360,
+def test_the_answer_and_the_table_have_the_numbers_of_the_ranking(page):
+    table = landbridge.label(VALLEY[0], land=41, min_area="5ha").rank("500m").table()
+    order = np.argsort(-table["dPC"])[:15]
+    page.open(*RANK)
+    assert page.names() == [str(id) for id in table["id"][order]]
+    assert page.column("Importance (dPC) %") == [f"{loss:.2f}" for loss in table["dPC"][order]]
+    areas = page.column("Area ha")
+    assert [float(area) for area in areas] == pytest.approx(table["area"][order] / 1e4, rel=1e-3)
+    top = order[0]
+    assert f"patch {table['id'][top]}: without it, {table['dPC'][top]:.2f}% " in page.text("#headline")
+    assert f"{areas[0]} ha" in page.text("#answer")
+    assert page.column("Location")[0] in page.text("#answer")
+    assert f"{ask(*RANK)['equivalent_area'] / 1e4:,.0f} ha" in page.text("#findings")
+    assert "intra" in page.text(".open .meanings")
+    assert {"Connected area", "Stepping stone", "Dispersal distance"} < set(page.all("#terms dt"))
+
+
+def test_a_location_is_that_of_proj(page):
+    page.open("label", forest())
+    x, y = UTM["transform"] * (11, 21)
+    latitude, longitude = Transformer.from_crs(UTM["crs"], 4326).transform(x, y)
+    place = f"{latitude:.5f}° N, {longitude:.5f}° E"
+    assert page.column("Location")[0] == place
+    assert f"south-west of the map, around {place}" in page.text("#findings")
+
+
+def test_a_cost_is_shown_only_where_costs_were_given(page):
+    page.open("restore", forest(), "--budget", "1ha")
+    assert "Within a budget of 1 ha" in page.text("#question")
+    assert "Cost" not in page.text(".open th")
+    page.open("restore", forest(), "--budget", 100, "--cost", "0=7")
+    assert "Within a budget of 100 cost units" in page.text("#question")
+    assert "7" in page.column("Cost cost units")
+    assert "Cost units" in page.all("#terms dt")
+
+
+def test_the_title_is_the_users(page):
+    page.open(*CAVE, "--title", "Land & <bridges> 2026")
+    assert page.all("h1") == [page.browser.title] == ["Land & <bridges> 2026"]
+    landbridge.label(forest()).save("report.html", title="Regions of Bridgeland", overwrite=True)
+    assert page.open().all("h1") == ["Regions of Bridgeland"]
+    assert "--title applies only to" in refusal(*CAVE, "--title", "a", "-o", "a.csv", status=2)
+
+
+def test_it_names_no_folder(page):
+    folder = Path("secret client").resolve()
+    shutil.copytree(ROOT / "examples", folder)
+    write_text(folder / "costs.csv", "0..99,2\n")
+    files = [
+        folder / "tiles" / "*.tif",
+        f"--clip={folder}/district.geojson",
+        "--burn",
+        f"{folder}/road.geojson=23",
     ]
-    assert page.one("#map").size["width"] > 320
-    page.touch("touchStart", page.offset((1, 2), CAVE_SHAPE))
-    page.touch("touchEnd")
-    assert page.details()["id"] == "1"
-    whole = page.cell_pixels()
-    page.touch("touchStart", (-20, 0), (20, 0))
-    page.touch("touchMove", (-60, 0), (60, 0))
-    page.touch("touchEnd")
-    assert page.cell_pixels() == pytest.approx(3 * whole, rel=0.03)
-    assert page.details()["id"] == "1"
+    options = ["--cost", folder / "costs.csv", "--regions", "secret client/reserves.geojson", "--threads", 2]
+    page.open("join", *files, *options, "--title", "and/or", f"-o{folder}/a cut.csv")
+    assert page.all("#command") == [
+        "landbridge join '*.tif' '--clip=district.geojson' --burn 'road.geojson=23' --cost costs.csv "
+        "--regions reserves.geojson --title and/or '-oa cut.csv' -o report.html --overwrite"
+    ]
+    assert "secret" not in Path("report.html").read_text()
 
 
 def test_names_stay_text(page):
     names = [
         "</script><script>document.title = 1</script>",
-        "<img src=a.png><!--",
-        "%%data%% &amp; \"'\u2028",
+        "<img src=a.png><!-- Bridge land",
+        "%%data%% &amp; \"'\u2028.",
         "숲 🌲",
     ]
 
@@ -244,54 +143,25 @@ def test_names_stay_text(page):
     features = [feature(3 * place, name) for place, name in enumerate(names)]
     write_text("regions.geojson", json.dumps({"type": "FeatureCollection", "features": features}))
     file = write_text("<b>%%style%%&lt;.txt", ("0 " * 11 + "\n") * 2)
-    page.open("rank", file, "--regions", "regions.geojson", "--id", "name", "--dispersal", 1)
-    assert page.column("name") == names
-    assert [page.point((1, 3 * place + 0.5), (2, 11))["name"] for place in range(4)] == names
-    assert all(file in page.all(part)[0] for part in ("header p", "#summary", "#command"))
-    assert names[1] in page.all("#summary")[0]
-    assert (page.all("img, b"), len(page.all("script")), len(page.all("style"))) == ([], 2, 1)
-    page.one("#search").send_keys("IMG")
-    assert page.column("id") == ["2"]
-
-
-def test_a_corridor_is_pointed_at_on_a_map_that_is_turned(page):
-    values = np.uint8([[1, 0, 0, 0, 0, 1], [0] * 6, [0] * 6])
-    page.open("corridors", write_raster("map.tif", values, transform=rasterio.Affine(0, 30, 5e5, 30, 0, 4e6)))
-    assert [page.point((row, 0), (6, 3))["id"] for row in (5, 0)] == ["1", "2"]
-    assert page.point((2.7, 0.3), (6, 3)).items() >= {"length": "4", "neck_cells": "1"}.items()
-    assert page.point((3, 2), (6, 3)) == {}
-    assert page.one("#scale-words").text.endswith(" m")
-
-
-def test_past_20000_regions_it_says_what_it_leaves_out(page):
-    values = np.zeros((300, 450), np.uint8)
-    values[::2, ::3] = 1
-    values[40:, 1::3] = values[40:, ::3]
-    np.save("map.npy", values)
-    page.open("label", "map.npy")
-    [omission] = page.all("#omissions li")
-    assert "22,500 regions, this page has the 20,000 rows of greatest area, and leaves out 2,500" in omission
-    assert (len(page.all("tbody tr")), page.all("#page")) == (100, ["Rows 1 to 100 of 20,000"])
-    page.press("Next")
-    assert page.column("id")[0] == "101"
-    page.press("id")
-    assert page.column("id")[0] == "22500"
-    page.one("#search").send_keys("12345")
-    page.press("show")
-    page.one("#map").send_keys(Keys.ESCAPE, Keys.ENTER)
-    assert page.details()["id"] == "12345"
-    page.one("#search").send_keys(*[Keys.BACKSPACE] * 5, "500")
-    page.press("show")
-    page.mouse(round(3 * page.cell_pixels()), 0).click().perform()
-    assert page.all("#details") == ["This region is among those that the page leaves out."]
+    page.open(
+        "rank", file, "--regions", "regions.geojson", "--id", "name", "--dispersal", 1, "--cell-size", 1
+    )
+    named = [f"{id} {name}" for id, name in enumerate(names, 1)]
+    assert sorted(page.names()) == sorted(page.all(".open tbody.first td:first-child")) == named
+    assert [page.point((1, 3 * place + 0.5), (2, 11)) for place in range(4)] == [f"Patch {n}" for n in named]
+    assert all(file in page.text(part) for part in ("header p", "#command"))
+    assert names[1] in page.text("#answer")
+    assert [len(page.all(tag)) for tag in ("b", "img", "script", "style")] == [0, 1, 2, 1]
+    assert page.search("IMG") == [named[1]]
 
 
 @pytest.mark.parametrize("shape", [(0, 0), (2, 3)])
-def test_python_reports_on_a_map_with_nothing_in_it(page, shape):
-    landbridge.label(np.zeros(shape, bool)).network().save("report.html")
+@pytest.mark.parametrize("question", ["network", "corridors", "join"])
+def test_python_reports_on_a_map_with_nothing_in_it(page, shape, question):
+    getattr(landbridge.label(np.zeros(shape, bool)), question)().save("report.html")
     page.open().mouse().click().perform()
-    assert page.all("#page") == ["No rows"]
-    assert "Regions.network" in page.all("#command")[0]
+    assert page.all("#page") == ["No rows."]
+    assert f"Regions.{question}" in page.text("#command")
 
 
 def test_the_bytes_do_not_depend_on_threads():

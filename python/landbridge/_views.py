@@ -116,6 +116,7 @@ class Views:
         fill: float | str | None = None,
         course: bool = False,
         bare: bool = False,
+        title: str | None = None,
     ) -> None:
         """Writes a file, whole or not at all.
 
@@ -127,9 +128,12 @@ class Views:
             fill: A raster is the map afterwards, with this value or symbol in the answer's cells.
             course: Lines in GeoJSON follow their courses.
             bare: A picture has no title, legend or scale bar.
+            title: The heading of a picture or a report.
         """
         switches = {"overwrite": bool(overwrite), "course": bool(course), "bare": bool(bare)}
-        self._answer.save(_arguments.keywords(output=Path(path), table=table, fill=fill) | switches)
+        self._answer.save(
+            _arguments.keywords(output=Path(path), table=table, fill=fill, title=title) | switches
+        )
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:

@@ -17,8 +17,10 @@ use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::landscape::costs::Costs;
 use crate::route::{LengthKind, MapRoute, RouteOptions};
+use crate::views::account::Account;
 use crate::views::bridges::BridgeList;
 use crate::views::depiction::Depiction;
+use crate::views::vocabulary::verbatim;
 use crate::views::{cells, costs, regions};
 
 /// A question with its options, as a front end has read them.
@@ -157,6 +159,12 @@ pub trait Findings: Send + Sync {
 
     /// Its lines for people, which follow those about the map.
     fn summary(&self, landscape: &Landscape) -> Result<Vec<Message>>;
+
+    /// What its report says. By default that is its figure's title and its summary.
+    fn account(&self, landscape: &Landscape) -> Result<Account> {
+        let lines = self.summary(landscape)?.into_iter().map(|line| verbatim(&line.plain()));
+        Ok(Account::new(self.depiction(landscape).title).findings(lines))
+    }
 
     /// One of the tables that its [`Profile`] names.
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>>;

@@ -45,6 +45,18 @@ pub fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
 
+/// A loss of fewer per cent than this is only rounding.
+pub const NO_LOSS: f64 = 1e-12;
+
+/// A number of per cent, to two decimals. What is more than nothing never reads as nothing.
+pub fn per_cent(value: f64) -> String {
+    match value.abs() {
+        ..NO_LOSS => "0.00%".into(),
+        ..0.005 if value > 0.0 => "<0.01%".into(),
+        _ => format!("{value:.2}%"),
+    }
+}
+
 /// `None` where an area would only repeat the number of cells.
 pub fn area(area: f64, unit: Unit) -> Option<String> {
     match unit {
@@ -52,6 +64,11 @@ pub fn area(area: f64, unit: Unit) -> Option<String> {
         Unit::Map => Some(format!("{} square map units", rounded(area))),
         Unit::Cell => None,
     }
+}
+
+/// `1.8 ha`, or on a map with no unit, `20 cells`.
+pub fn size(ground_area: f64, unit: Unit) -> String {
+    area(ground_area, unit).unwrap_or_else(|| length(ground_area, "cell"))
 }
 
 /// `20 cells (1.8 ha)`.
@@ -88,6 +105,11 @@ pub fn position((row, col): (usize, usize)) -> String {
     format!("row {row}, column {col}")
 }
 
+/// A file's name without its folders, as either Windows or Unix writes them.
+pub fn without_folder(path: &str) -> &str {
+    path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(path)
+}
+
 /// The indices and values of the `count` greatest values, greatest first; of equals, the earliest.
 pub fn greatest(values: impl Iterator<Item = f64>, count: usize) -> Vec<(usize, f64)> {
     let mut top: Vec<(usize, f64)> = Vec::new();
@@ -100,11 +122,15 @@ pub fn greatest(values: impl Iterator<Item = f64>, count: usize) -> Vec<(usize, 
 
 /// Indented lines, with each column aligned to the right.
 pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Vec<Message> {
-    let rows: Vec<_> = [header.map(String::from)].into_iter().chain(rows).collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let line = |row: &[String; N]| -> String {
-        row.iter().zip(widths).map(|(entry, width)| format!("  {entry:>width$}")).collect()
+    aligned([header.map(String::from)].into_iter().chain(rows).map(Vec::from).collect())
+}
+
+/// The same for rows of any one length, of which the first is the header.
+pub fn aligned(rows: Vec<Vec<String>>) -> Vec<Message> {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
+    let line = |row: &Vec<String>| -> String {
+        row.iter().zip(&widths).map(|(entry, width)| format!("  {entry:>width$}")).collect()
     };
     rows.iter().map(|row| line(row).into()).collect()
 }

@@ -1,6 +1,5 @@
 //! The command line: the questions as the app declares them, and the few commands and flags that only a terminal has.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
@@ -88,22 +87,6 @@ pub(crate) struct MapFlags {
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
-}
-
-/// The command as a shell would take it, for a report to quote. It leaves out `--threads`, which changes no byte of
-/// any output.
-pub(crate) fn as_typed(args: &[OsString]) -> String {
-    let mut text = String::from("landbridge");
-    let mut args = args.iter().skip(1).map(|arg| arg.to_string_lossy());
-    while let Some(arg) = args.next() {
-        if arg == "--threads" {
-            args.next();
-        } else if !arg.starts_with("--threads=") {
-            text += " ";
-            text += &shlex::try_quote(&arg).unwrap_or_default();
-        }
-    }
-    text
 }
 
 // The commands that take no map.

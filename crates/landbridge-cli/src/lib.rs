@@ -10,6 +10,7 @@ mod judge;
 mod manual;
 mod process;
 mod progress;
+mod quotation;
 mod run;
 
 use std::ffi::OsString;
@@ -62,7 +63,7 @@ fn execute(
         Err(_) => {
             command.find_subcommand(name).map_or(Ok(()), |command| args::refuse_hidden(command, matches))?;
             let mut flags = MapFlags::from_arg_matches(matches).map_err(Error::usage)?;
-            flags.save.command = args::as_typed(args);
+            flags.save.command = quotation::of(args);
             match Declaration::named(name) {
                 Some(question) => {
                     run::answer(&*(question.from_matches)(matches).map_err(Error::usage)?, flags, out)?

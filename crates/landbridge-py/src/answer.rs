@@ -9,7 +9,6 @@ use landbridge_app::answer;
 use landbridge_app::options::parse;
 use landbridge_app::questions::bridges::one_of;
 use landbridge_app::save::{Outputs, SaveOptions};
-use landbridge_app::spelling::Spelling;
 use landbridge_app::views::bridges::BridgeList;
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
@@ -111,7 +110,6 @@ impl Answer {
     fn save(&self, py: Python<'_>, keywords: &Bound<'_, PyDict>) -> PyResult<()> {
         let options = SaveOptions {
             command: format!("Regions.{}, in Python", self.answer.profile.name),
-            spelling: Spelling::Keywords,
             ..parse(values(keywords)?).map_err(work::raise)?
         };
         work::run(py, |warn| {
@@ -129,7 +127,7 @@ impl Answer {
     }
 
     fn picture(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        work::run(py, |_| picture::png(&self.answer.figure()?))
+        work::run(py, |_| picture::png(&self.answer.figure(None)?))
     }
 }
 

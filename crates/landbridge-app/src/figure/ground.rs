@@ -1,5 +1,5 @@
-//! The colour of each tile. From the bottom up: the gap or its resistance, blocked cells, land, and the
-//! answer's layer or cells.
+//! The colour of each tile. From the bottom up: the gap or its resistance, blocked cells, land, the answer's
+//! layer or cells, and the edges of what was burnt in.
 
 use landbridge_io::error::Result;
 use landbridge_io::view::colour::{Colour, mix};
@@ -7,9 +7,10 @@ use landbridge_io::view::figure::{Figure, Key};
 use landbridge_support::memory::collect;
 
 use crate::figure::Drawing;
-use crate::figure::palette::{ANSWER, BLOCKED, DETOUR, GAP, RESISTANCE};
+use crate::figure::palette::{ANSWER, BLOCKED, CHANGE, CURRENT, DETOUR, GAIN, GAP, RESISTANCE};
 use crate::figure::scale::Scale;
-use crate::views::overview::{Tile, least_of_layer};
+use crate::views::depiction::Shading;
+use crate::views::overview::Tile;
 
 /// How much of its colour a region gives to a tile in which it has next to no cells.
 const FAINTEST_LAND: f64 = 0.55;
@@ -17,8 +18,9 @@ const FAINTEST_LAND: f64 = 0.55;
 impl Drawing<'_> {
     /// `region_colours` has that of region `n` at `n - 1`.
     pub(super) fn paint_tiles(&self, region_colours: &[Colour], figure: &mut Figure) -> Result<()> {
+        let shows_gap = !self.depiction.layer.as_ref().is_some_and(|(_, shading)| shading.hides_gap());
         let resistance = Scale::new(RESISTANCE, self.tiles.iter().map(|tile| tile.cost.into()))?;
-        let resistance = resistance.filter(|scale| !scale.is_flat());
+        let resistance = resistance.filter(|scale| shows_gap && !scale.is_flat());
         let colour_of = |tile: &Tile| {
             let gap = resistance.as_ref().map_or(GAP, |scale| scale.colour(tile.cost.into()));
             let ground =
@@ -34,17 +36,17 @@ impl Drawing<'_> {
 
         let has_gap = self.tiles.iter().any(|tile| tile.land_share() < 1.0 && tile.blocked_share() < 1.0);
         match resistance {
-            Some(scale) => figure.legend.push(scale.entry("Resistance: the cost of a gap cell")),
-            None if has_gap => figure.legend.push(Key::Area(vec![GAP]).means("gap")),
+            Some(scale) => figure.legend.push(scale.entry("How costly the ground between regions is")),
+            None if has_gap && shows_gap => figure.legend.push(Key::Area(vec![GAP]).means("not land")),
             None => {}
         }
         if self.tiles.iter().any(|tile| tile.blocked_share() > 0.0) {
-            figure.legend.push(Key::Area(vec![BLOCKED]).means("blocked or no data"));
+            figure.legend.push(Key::Area(vec![BLOCKED]).means("barrier, or no data"));
         }
-        if let Some(meaning) = &self.depiction.layer {
-            self.paint_layer(meaning, figure)?;
+        if let Some((meaning, shading)) = &self.depiction.layer {
+            self.paint_layer(meaning, *shading, figure)?;
         }
-        if self.answer.profile.opens_cells && figure.frame.shows_cells() {
+        if self.answer.profile.opens_cells && figure.frame.shows_cells() && self.layer.is_empty() {
             self.paint_opened_cells(figure)?;
         }
         Ok(())
@@ -52,7 +54,9 @@ impl Drawing<'_> {
 
     fn paint_opened_cells(&self, figure: &mut Figure) -> Result<()> {
         let colour = mix(GAP, ANSWER, 0.25);
-        let cells = self.answer.cells()?;
+        let window = &self.frame.window;
+        let mut cells = self.answer.cells()?;
+        cells.retain(|(row, col)| window.rows.contains(row) && window.cols.contains(col));
         cells.iter().for_each(|&cell| figure.colours[figure.tiling.tile_of(cell)] = colour);
         // Other marks lie in one cell or cover theirs, and so explain them.
         let bridges = self.depiction.marks.as_ref().filter(|marks| marks.table == "bridges");
@@ -62,12 +66,18 @@ impl Drawing<'_> {
         Ok(())
     }
 
-    fn paint_layer(&self, meaning: &str, figure: &mut Figure) -> Result<()> {
-        let values = least_of_layer(self.landscape, figure.tiling, &self.answer.layer()?)?;
-        let Some(scale) = Scale::new(DETOUR, values.iter().map(|&value| value.into()))? else {
-            return Ok(());
+    fn paint_layer(&self, meaning: &str, shading: Shading, figure: &mut Figure) -> Result<()> {
+        let values = self.layer.iter().map(|&value| f64::from(value));
+        let scale = match shading {
+            Shading::Detour => Scale::new(DETOUR, values)?,
+            Shading::Current | Shading::CurrentOverLand => Scale::new(CURRENT, values)?,
+            Shading::Gain => Scale::new(GAIN, values)?,
+            Shading::Change => Scale::about_zero(CHANGE, values),
         };
-        for (colour, value) in figure.colours.iter_mut().zip(values).filter(|(_, value)| !value.is_nan()) {
+        let Some(scale) = scale else { return Ok(()) };
+        for (colour, &value) in
+            figure.colours.iter_mut().zip(&self.layer).filter(|(_, value)| !value.is_nan())
+        {
             *colour = scale.colour(value.into());
         }
         figure.legend.push(scale.entry(meaning));

@@ -5,13 +5,15 @@ use landbridge_io::view::colour::{Colour, INK};
 use landbridge_io::view::figure::{Figure, Key, Label, Mark, MarkSet};
 use landbridge_io::view::frame::Frame;
 use landbridge_io::view::shape::{Point, Shape, ShapeKind};
-use landbridge_io::view::table::Table;
+use landbridge_io::view::table::{ColumnKind, Table};
 
 use crate::figure::palette::{ANSWER, WEIGHT};
-use crate::figure::rows::{foremost, numbers, shapes};
+use crate::figure::rows::{column, foremost, numbers, shapes, text_of};
 use crate::figure::scale::{Scale, in_words};
 use crate::figure::{Drawing, NUMBERED};
 use crate::views::depiction::{Callouts, Marks, Measure};
+use crate::views::glossary;
+use crate::views::places::centre_of;
 use crate::words::grouped;
 
 /// Only so many marks grow with their weight, since where most weigh alike, large ones would hide everything.
@@ -19,45 +21,54 @@ const MOST_ENLARGED: usize = 200;
 const WEIGHTLESS_WIDTH: f64 = 0.5;
 /// Among more marks than this, those that weigh nothing are not drawn, since they would bury the map.
 const CROWD: usize = 300;
+/// The label of a pair of regions is wide, so only so many are given.
+const NAMED_PAIRS: usize = 3;
+const OUTLINE_WIDTH: f64 = 2.5;
 
 impl Drawing<'_> {
     pub(super) fn add_marks(&self, wanted: &Marks, figure: &mut Figure) -> Result<()> {
         let table = self.table(wanted.table)?;
-        let rows = self.foremost_rows(table, wanted.order)?;
+        let (rows, count) = self.rows_to_mark(table, wanted)?;
         // Red is taken where a layer is drawn.
         let colour = if self.depiction.layer.is_some() { INK } else { ANSWER };
         let drawn_count = drawn_count(wanted, table, &rows)?;
-        let width = usual_width(table.shape_kind, drawn_count, &figure.frame);
-        let mut marks = self.marks_of(table, &rows, colour, width, figure)?;
-        // A report still lists the others, and shows one when its row is chosen.
-        let (drawn, others) = marks.split_at_mut(drawn_count);
-        others.iter_mut().for_each(|mark| mark.width = 0.0);
-        if drawn.iter().any(|mark| anchor(&mark.shape).is_some()) {
+        let is_hollow = table.shape_kind == ShapeKind::Polygons && self.depiction.layer.is_some();
+        let width_among =
+            |count| if is_hollow { OUTLINE_WIDTH } else { usual_width(table.shape_kind, count, &self.frame) };
+        let mut marks = self.marks_of(table, &rows[..drawn_count], colour, width_among(drawn_count))?;
+        if marks.iter().any(|mark| anchor(&mark.shape).is_some()) {
             let key = match table.shape_kind {
                 ShapeKind::Point => Key::Dot(colour),
                 ShapeKind::Line | ShapeKind::Lines => Key::Line(colour),
+                ShapeKind::Polygons if is_hollow => Key::Outline(colour),
                 ShapeKind::Polygons => Key::Area(vec![colour]),
             };
-            figure.legend.push(key.means(meaning(wanted, drawn_count, table.len)));
-            let boldest = usual_width(table.shape_kind, 1, &figure.frame);
+            figure.legend.push(key.means(meaning(wanted, drawn_count, count)));
+            let boldest = width_among(1);
             if let Some(weight) = &wanted.weight {
-                weigh(drawn, table, weight, boldest, figure)?;
+                weigh(&mut marks, table, weight, boldest, figure)?;
             }
             if let Some(number) = &wanted.number {
-                number_foremost(drawn, table, number, boldest, figure)?;
+                number_foremost(&mut marks, table, number, boldest, figure)?;
             }
         }
         marks.iter_mut().for_each(|mark| embolden_if_short(mark, &figure.frame));
-        figure.marks.push(MarkSet { table: table.name, marks });
+        figure.marks.push(MarkSet { table: table.name, marks, is_hollow });
         Ok(())
     }
 
-    /// As many rows as may be drawn: those with the most of a column, or else the first.
-    pub(super) fn foremost_rows(&self, table: &Table<'_>, order: Option<&str>) -> Result<Vec<usize>> {
-        Ok(match order {
-            Some(column) => foremost(table.len, self.limits.marks, numbers(table, column)?),
-            None => (0..table.len.min(self.limits.marks)).collect(),
-        })
+    /// As many of the wanted rows as may be drawn, the most important first; and how many are wanted.
+    fn rows_to_mark(&self, table: &Table<'_>, wanted: &Marks) -> Result<(Vec<usize>, usize)> {
+        let filter = wanted.only_where.map(|column| numbers(table, column)).transpose()?;
+        let order = wanted.order.map(|column| numbers(table, column)).transpose()?;
+        let is_wanted = |row| filter.as_ref().is_none_or(|filter| filter(row) > 0.0);
+        let count = (0..table.len).filter(|&row| is_wanted(row)).count();
+        let key = |row| match &order {
+            _ if !is_wanted(row) => f64::NAN,
+            Some(order) => order(row).max(f64::MIN),
+            None => 0.0,
+        };
+        Ok((foremost(table.len, count.min(self.limits.marks), key), count))
     }
 
     /// Marks for some rows, all alike.
@@ -67,9 +78,8 @@ impl Drawing<'_> {
         rows: &[usize],
         colour: Colour,
         width: f64,
-        figure: &Figure,
     ) -> Result<Vec<Mark>> {
-        let grain = figure.tiling.rows.cells_per_tile().min(figure.tiling.cols.cells_per_tile()) / 2.0;
+        let grain = self.tiling.rows.cells_per_tile().min(self.tiling.cols.cells_per_tile()) / 2.0;
         let shapes = shapes(table, rows, grain, self.landscape)?;
         Ok(rows.iter().zip(shapes).map(|(&row, shape)| Mark { row, shape, colour, width }).collect())
     }
@@ -106,9 +116,9 @@ fn embolden_if_short(mark: &mut Mark, frame: &Frame) {
 
 fn meaning(wanted: &Marks, drawn: usize, all: usize) -> String {
     let (meaning, count, total) = (&wanted.meaning, grouped(drawn), grouped(all));
-    match wanted.order {
+    match wanted.order.and_then(|column| glossary::column(wanted.table, column)) {
         _ if drawn == all => meaning.clone(),
-        Some(column) => format!("{meaning} (the {count} of greatest {column}, of {total})"),
+        Some(column) => format!("{meaning} (the top {count} of {total}, by “{}”)", column.title),
         None => format!("{meaning} (the first {count} of {total})"),
     }
 }
@@ -141,13 +151,28 @@ fn number_foremost(
     boldest: f64,
     figure: &mut Figure,
 ) -> Result<()> {
-    let number_of = numbers(table, number.column)?;
+    let (own, number_of) = (column(table, number.column)?, numbers(table, number.column)?);
+    let other_end = column(table, "to_id").ok().filter(|_| number.column == "from_id");
+    let number_in = |row| match (own.kind, other_end) {
+        (_, Some(other_end)) => [own, other_end].map(|end| text_of(end.get(row))).join("–"),
+        (ColumnKind::Measure, _) => in_words(number_of(row)),
+        _ => text_of(own.get(row)),
+    };
+    // A ramp's light end would be too faint for text.
+    let colour = if marks.iter().all(|mark| mark.colour == INK) { INK } else { ANSWER };
     let mut labels = Vec::new();
-    for mark in marks.iter_mut().take(NUMBERED) {
+    for mark in marks.iter_mut().take(if other_end.is_some() { NAMED_PAIRS } else { NUMBERED }) {
         mark.width = boldest * 1.3;
         if let Some(at) = anchor(&mark.shape) {
-            let number = in_words(number_of(mark.row));
-            labels.push(Label { at, number, name: None, colour: mark.colour, stands_aside: true });
+            let row = Some((table.name, mark.row));
+            labels.push(Label {
+                at,
+                number: number_in(mark.row),
+                name: None,
+                colour,
+                stands_aside: true,
+                row,
+            });
         }
     }
     if let Some(first) = labels.first() {
@@ -161,12 +186,13 @@ pub(super) fn add_callouts(Callouts { meaning, cells }: &Callouts, figure: &mut 
     if let Some((_, words)) = cells.first() {
         figure.legend.push(Key::Number(words.clone(), ANSWER).means(meaning));
     }
-    figure.labels.extend(cells.iter().map(|&((row, col), ref words)| Label {
-        at: [col as f64 + 0.5, row as f64 + 0.5],
+    figure.labels.extend(cells.iter().map(|(cell, words)| Label {
+        at: centre_of(*cell),
         number: words.clone(),
         name: None,
         colour: ANSWER,
         stands_aside: true,
+        row: None,
     }));
 }
 

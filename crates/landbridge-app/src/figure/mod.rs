@@ -1,6 +1,8 @@
 //! An answer as a figure or a report, drawn from its [`Depiction`] and its tables. Nothing here knows a
 //! question.
 
+mod close_up;
+mod columns;
 mod ground;
 mod marks;
 mod neighbours;
@@ -10,11 +12,12 @@ mod regions;
 mod report;
 pub mod rows;
 pub mod scale;
-
-use std::path::Path;
+mod sheets;
 
 use landbridge_io::error::Result;
+use landbridge_io::geo::units::Unit;
 use landbridge_io::message::printable;
+use landbridge_io::raster::window::Window;
 use landbridge_io::view::figure::Figure;
 use landbridge_io::view::frame::Frame;
 use landbridge_io::view::shape::Detail;
@@ -26,27 +29,32 @@ use crate::figure::marks::add_callouts;
 use crate::landscape::Landscape;
 use crate::views::depiction::Depiction;
 use crate::views::no_such_table;
-use crate::views::overview::{Tile, overview};
-use crate::words::counted;
+use crate::views::overview::{Tile, overview, tiles_of_layer};
+use crate::views::places::Places;
+use crate::views::vocabulary::{for_reader, verbatim};
+use crate::words::{self, counted, without_folder};
 
 /// So many of the regions, steps or sites that matter most are numbered.
 const NUMBERED: usize = 10;
 
 /// How much a figure holds.
+#[derive(Clone, Copy)]
 struct Limits {
     marks: usize,
     /// How many tiles there may be along one pixel.
     zoom: f64,
 }
 
+const PICTURE: Limits = Limits { marks: 100_000, zoom: 1.0 };
+
 impl Answer {
-    pub fn figure(&self) -> Result<Figure> {
-        let limits = Limits { marks: 100_000, zoom: 1.0 };
-        Drawing::new(self, limits, Depiction::uses)?.figure()
+    /// Its figure, under the user's `title` if there is one.
+    pub fn figure(&self, title: Option<&str>) -> Result<Figure> {
+        Drawing::new(self, self.landscape.window(), PICTURE, Depiction::uses)?.figure_of_answer(title)
     }
 }
 
-/// All that a figure is made from.
+/// All that the figure of one window of the map is made from.
 struct Drawing<'a> {
     answer: &'a Answer,
     landscape: &'a Landscape,
@@ -57,10 +65,17 @@ struct Drawing<'a> {
     frame: Frame,
     tiling: Tiling,
     tiles: Vec<Tile>,
+    /// The value of the answer's layer in each tile, if that is drawn.
+    layer: Vec<f32>,
 }
 
 impl<'a> Drawing<'a> {
-    fn new(answer: &'a Answer, limits: Limits, needs_table: fn(&Depiction, &str) -> bool) -> Result<Self> {
+    fn new(
+        answer: &'a Answer,
+        window: Window,
+        limits: Limits,
+        needs_table: fn(&Depiction, &str) -> bool,
+    ) -> Result<Self> {
         let landscape = &*answer.landscape;
         let depiction = answer.findings.depiction(landscape);
         let table = |&name| {
@@ -68,26 +83,33 @@ impl<'a> Drawing<'a> {
         };
         let names = answer.profile.tables.iter().filter(|name| needs_table(&depiction, name));
         let tables = names.map(table).collect::<Result<_>>()?;
-        let frame = Frame::new(landscape.shape(), &landscape.position, &landscape.scale);
+        let frame = Frame::new(window, &landscape.position, &landscape.scale);
         let tiling = frame.tiling(limits.zoom);
         let tiles = overview(landscape, tiling, answer.costs())?;
-        Ok(Self { answer, landscape, depiction, limits, tables, frame, tiling, tiles })
+        let layer = match &depiction.layer {
+            Some((_, shading)) => tiles_of_layer(landscape, tiling, &answer.layer()?, *shading)?,
+            None => Vec::new(),
+        };
+        Ok(Self { answer, landscape, depiction, limits, tables, frame, tiling, tiles, layer })
     }
 
     fn table(&self, name: &str) -> Result<&Table<'a>> {
         self.tables.iter().find(|table| table.name == name).ok_or_else(|| no_such_table(name))
     }
 
-    fn figure(&self) -> Result<Figure> {
-        let Landscape { name, connectivity, .. } = self.landscape;
-        let regions = counted(self.landscape.count(), "region");
-        let caption = format!(
-            "{}{regions} with connectivity {}, in {}",
-            after_burning(&self.landscape.burnt),
-            connectivity.neighbours(),
-            in_cells(self.frame.shape)
-        );
-        let mut figure = blank(&self.depiction.title, name, caption, self.frame.clone(), self.tiling);
+    /// The figure of this drawing of the whole map, or a close-up that holds it.
+    fn figure_of_answer(&self, title: Option<&str>) -> Result<Figure> {
+        let whole = self.figure(title)?;
+        let Some(window) = self.close_up(&whole) else { return Ok(whole) };
+        let close_up = Drawing::new(self.answer, window, PICTURE, Depiction::uses)?.figure(title)?;
+        Ok(Figure { whole: Some(Box::new(whole)), ..close_up })
+    }
+
+    fn figure(&self, title: Option<&str>) -> Result<Figure> {
+        let worded = |text: &str| for_reader(text, self.landscape.unit());
+        let title = title.map_or_else(|| worded(&self.depiction.title), printable);
+        let mut figure =
+            blank(&title, &self.landscape.name, worded(&self.caption()), self.frame.clone(), self.tiling);
         let region_colours = self.colour_regions(&mut figure)?;
         self.paint_tiles(&region_colours, &mut figure)?;
         if self.landscape.given_ids().is_some() {
@@ -100,7 +122,25 @@ impl<'a> Drawing<'a> {
         if let Some(callouts) = &self.depiction.callouts {
             add_callouts(callouts, &mut figure);
         }
+        figure.legend.iter_mut().for_each(|entry| entry.meaning = worded(&entry.meaning));
         Ok(figure)
+    }
+
+    /// `29 regions, on 10.8 km by 6 km around 33.52° N, 82.21° W`.
+    fn caption(&self) -> String {
+        let Frame { window: Window { rows, cols }, size, ground_per_pixel, unit, .. } = &self.frame;
+        let extent = match unit {
+            Unit::Cell => in_cells((rows.len(), cols.len())),
+            _ => size.map(|pixels| words::length(pixels as f64 * ground_per_pixel, unit.name())).join(" by "),
+        };
+        let middle = [cols, rows].map(|range| (range.start + range.end) as f64 / 2.0);
+        let place = Places::of(self.landscape).degrees_in_words(middle, 2);
+        let place = place.map_or(String::new(), |place| format!(" around {place}"));
+        let burnt = &self.landscape.burnt;
+        let regions = counted(self.landscape.count(), "region");
+        let is_whole = self.frame.window == self.landscape.window();
+        let shown = if is_whole { " in" } else { "; a close-up of" };
+        format!("{}{regions}{shown} {extent}{place}", after_burning(burnt))
     }
 }
 
@@ -109,7 +149,7 @@ impl<'a> Drawing<'a> {
 pub fn blank(title: &str, map_name: &str, caption: String, frame: Frame, tiling: Tiling) -> Figure {
     Figure {
         title: title.into(),
-        source: without_folder(map_name),
+        source: printable(without_folder(map_name)),
         caption,
         frame,
         tiling,
@@ -118,17 +158,14 @@ pub fn blank(title: &str, map_name: &str, caption: String, frame: Frame, tiling:
         marks: Vec::new(),
         labels: Vec::new(),
         legend: Vec::new(),
+        whole: None,
     }
 }
 
 /// What a caption begins with, so that the figure of a scenario does not pass for that of the map.
-pub fn after_burning(shapes: &[String]) -> String {
-    let names: Vec<_> = shapes.iter().map(|name| without_folder(name)).collect();
-    if names.is_empty() { String::new() } else { format!("after burning in {}, ", names.join(" and ")) }
-}
-
-fn without_folder(name: &str) -> String {
-    printable(Path::new(name).file_name().and_then(|name| name.to_str()).unwrap_or(name))
+pub fn after_burning<'a>(shapes: impl IntoIterator<Item = &'a String>) -> String {
+    let names: Vec<_> = shapes.into_iter().map(|name| verbatim(without_folder(name))).collect();
+    if names.is_empty() { String::new() } else { format!("with {} drawn in, ", names.join(" and ")) }
 }
 
 /// `440 rows of 678 cells`.

@@ -18,6 +18,10 @@ pub const IMPORTANCE: &[Colour] =
     &[rgb(0xd5e8a8), rgb(0x86cdb4), rgb(0x3aa6c0), rgb(0x2362a8), rgb(0x15235e)];
 pub const WEIGHT: &[Colour] = &[rgb(0xf9b25c), rgb(0xf0702e), ANSWER];
 pub const DETOUR: &[Colour] = &[ANSWER, rgb(0xf58142), rgb(0xffdc73)];
+pub const CURRENT: &[Colour] = &[rgb(0x14123a), rgb(0x5c1a74), rgb(0xb5367a), rgb(0xf8765c), rgb(0xfdf6b2)];
+pub const GAIN: &[Colour] = &[rgb(0xffe9a0), rgb(0xf9a23c), rgb(0xd9541e), rgb(0x7d1d10)];
+/// From a loss, through no change, to a gain.
+pub const CHANGE: &[Colour] = &[rgb(0x8c1d18), rgb(0xf0915e), rgb(0xd9dfd0), rgb(0x6fb1d6), rgb(0x17458c)];
 pub const RESISTANCE: &[Colour] = &[GAP, rgb(0xe2d4ba), rgb(0xae9670)];
 /// For a map's own values.
 pub const VALUES: &[Colour] = &[rgb(0xfbf3b9), rgb(0x8fd08c), rgb(0x2a9d9a), rgb(0x34598f), rgb(0x3b1457)];

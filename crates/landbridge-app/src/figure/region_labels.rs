@@ -20,7 +20,10 @@ const LEAST_PIXELS_UNDER: f64 = 2400.0;
 
 impl Drawing<'_> {
     pub(super) fn label_regions(&self, figure: &mut Figure) -> Result<()> {
-        let Some((rows, meaning)) = self.regions_to_label()? else { return Ok(()) };
+        let (rows, meaning) = self.regions_to_label()?;
+        if rows.is_empty() {
+            return Ok(());
+        }
         let Tiling { rows: down, cols: across } = figure.tiling;
         let tile_pixels =
             figure.frame.to_pixels.determinant().abs() * down.cells_per_tile() * across.cells_per_tile();
@@ -43,6 +46,7 @@ impl Drawing<'_> {
                 name: self.landscape.name_of(region).map(String::from),
                 colour: INK,
                 stands_aside: spot.tiles as f64 * tile_pixels < LEAST_PIXELS_UNDER,
+                row: Some(("regions", row)),
             })
         });
         let labels: Vec<_> = labels.collect();
@@ -54,18 +58,26 @@ impl Drawing<'_> {
     }
 
     /// Their rows, and what the legend says of them.
-    fn regions_to_label(&self) -> Result<Option<(Vec<usize>, String)>> {
+    fn regions_to_label(&self) -> Result<(Vec<usize>, &'static str)> {
         let sizes = self.landscape.sizes()?;
         let largest = |most| foremost(sizes.len(), most, |row| sizes[row] as f64);
-        Ok(match &self.depiction.regions {
-            _ if sizes.len() <= FEW => Some((largest(FEW), "region id".into())),
+        let (mut rows, meaning) = match &self.depiction.regions {
+            _ if sizes.len() <= FEW => return Ok((largest(FEW), "id of a region")),
             RegionColours::By(measure) => {
                 let rows = foremost(sizes.len(), NUMBERED, numbers(self.table("regions")?, measure.column)?);
-                Some((rows, format!("ids of the {NUMBERED} regions of greatest {}", measure.column)))
+                (rows, "id of a region, for those that matter most")
             }
-            _ if self.depiction.marks.is_some() => None,
-            _ => Some((largest(NUMBERED), format!("ids of the {NUMBERED} regions with the most cells"))),
-        })
+            _ if self.depiction.marks.is_some() || self.depiction.layer.is_some() => {
+                (Vec::new(), "id of a region")
+            }
+            _ => (largest(NUMBERED), "id of a region, for the largest"),
+        };
+        for row in self.depiction.named_regions.iter().take(FEW).map(|&region| region as usize - 1) {
+            if !rows.contains(&row) {
+                rows.push(row);
+            }
+        }
+        Ok((rows, meaning))
     }
 }
 

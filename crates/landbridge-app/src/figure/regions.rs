@@ -1,9 +1,9 @@
 //! The colours of regions, and what the legend says of them.
 
 use landbridge_io::error::Result;
+use landbridge_io::raster::window::Window;
 use landbridge_io::view::colour::Colour;
 use landbridge_io::view::figure::{Figure, Key};
-use landbridge_io::view::tiling::Tiling;
 use landbridge_support::memory::{collect, push, zeroed};
 
 use crate::figure::Drawing;
@@ -22,7 +22,9 @@ impl Drawing<'_> {
             _ if count == 0 => Ok(Vec::new()),
             RegionColours::Distinct => self.colour_distinctly(figure),
             RegionColours::Alike => {
-                figure.legend.push(Key::Area(vec![LAND]).means("region"));
+                if !self.depiction.layer.as_ref().is_some_and(|(_, shading)| shading.hides_land()) {
+                    figure.legend.push(Key::Area(vec![LAND]).means("region of land"));
+                }
                 Ok(collect(std::iter::repeat_n(LAND, count))?)
             }
             RegionColours::ByGroup => self.colour_by_group(figure),
@@ -32,12 +34,11 @@ impl Drawing<'_> {
 
     /// Given regions may touch, and have one colour.
     pub(super) fn draw_borders(&self, figure: &mut Figure) -> Result<()> {
-        let Tiling { rows, cols } = figure.tiling;
         for (index, tile) in self.tiles.iter().enumerate().filter(|(_, tile)| tile.region != 0) {
             let is_other = |&next: &usize| ![0, tile.region].contains(&self.tiles[next].region);
             for next in figure.tiling.neighbours(index).filter(|&next| next > index).filter(is_other) {
-                let [across, down] = [cols.cells_of(index % cols.tiles), rows.cells_of(index / cols.tiles)];
-                let is_below = next == index + cols.tiles;
+                let Window { rows: down, cols: across } = figure.tiling.cells_of(index);
+                let is_below = next == index + figure.tiling.cols.tiles;
                 let from = if is_below { [across.start, down.end] } else { [across.end, down.start] };
                 push(&mut figure.borders, [from, [across.end, down.end]].map(|end| end.map(|at| at as f64)))?;
             }
@@ -57,8 +58,11 @@ impl Drawing<'_> {
         let palette = if has_weights { DISTINCT.map(pale) } else { DISTINCT };
         let colours =
             collect(indices.iter().map(|&index| palette[(usize::from(index) + shift) % DISTINCT.len()]))?;
-        let meaning =
-            if sizes.len() == 1 { "region" } else { "regions, in colours that only tell them apart" };
+        let meaning = if sizes.len() == 1 {
+            "region of land"
+        } else {
+            "regions of land, in colours that only tell them apart"
+        };
         figure.legend.push(key_of_those_in(palette, &colours).means(meaning));
         Ok(colours)
     }

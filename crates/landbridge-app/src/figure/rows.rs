@@ -2,7 +2,7 @@
 
 use landbridge_io::error::{Error, Result};
 use landbridge_io::view::shape::{Line, Point, Shape};
-use landbridge_io::view::table::{Field, Table};
+use landbridge_io::view::table::{Column, Field, Table};
 use landbridge_support::job::Job;
 
 use crate::landscape::Landscape;
@@ -10,10 +10,24 @@ use crate::landscape::Landscape;
 /// Enough shapes to be worth a task.
 const BATCH: usize = 256;
 
+pub fn column<'a, 'b>(table: &'a Table<'b>, name: &str) -> Result<&'a Column<'b>> {
+    let column = table.columns.iter().find(|column| column.name == name);
+    column.ok_or_else(|| Error::data(format_args!("the table {} has no {name}", table.name)))
+}
+
+/// An entry as it is, with no rounding or grouping.
+pub fn text_of(field: Field) -> String {
+    match field {
+        Field::Empty => String::new(),
+        Field::Number(number) => number.to_string(),
+        Field::Symbol(symbol) => symbol.into(),
+        Field::Text(text) => text.to_string(),
+    }
+}
+
 /// The entry of each row in a column, or NaN where it is no number.
 pub fn numbers<'a>(table: &'a Table<'_>, name: &str) -> Result<impl Fn(usize) -> f64 + use<'a>> {
-    let column = table.columns.iter().find(|column| column.name == name);
-    let column = column.ok_or_else(|| Error::data(format_args!("the table {} has no {name}", table.name)))?;
+    let column = column(table, name)?;
     Ok(move |row| if let Field::Number(number) = column.get(row) { number.to_f64() } else { f64::NAN })
 }
 

@@ -32,6 +32,13 @@ impl Scale {
         Ok(Some(Self { colours, low, high, is_logarithmic }))
     }
 
+    /// One with 0 in its middle, that spans the finite `values`, if there are any.
+    pub fn about_zero(colours: &'static [Colour], values: impl Iterator<Item = f64>) -> Option<Self> {
+        let high = values.filter(|value| value.is_finite()).map(f64::abs).reduce(f64::max)?;
+        let high = if high > 0.0 { high } else { 1.0 };
+        Some(Self { colours, low: -high, high, is_logarithmic: false })
+    }
+
     /// Whether all its values are the same.
     pub fn is_flat(&self) -> bool {
         self.low == self.high

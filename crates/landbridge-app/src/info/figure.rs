@@ -8,11 +8,12 @@ use std::sync::{Mutex, PoisonError};
 
 use landbridge::Control;
 use landbridge_io::error::Result;
-use landbridge_io::geo::units::GroundScale;
+use landbridge_io::geo::units::{GroundScale, Unit};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::nodata::Nodata;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::values::{Block, Sample, Values, each_type};
+use landbridge_io::raster::window::Window;
 use landbridge_io::view::colour::{Colour, INK, mix};
 use landbridge_io::view::figure::{Figure, Key, LegendEntry};
 use landbridge_io::view::frame::Frame;
@@ -25,6 +26,7 @@ use crate::figure::scale::Scale;
 use crate::figure::{after_burning, blank, in_cells};
 use crate::info::{Info, text};
 use crate::landscape::request::OpenMap;
+use crate::views::vocabulary::for_reader;
 use crate::words::{counted, percent};
 
 /// So many classes get colours of their own, and a place in the legend.
@@ -35,13 +37,15 @@ impl Info {
     pub fn figure(&self, map: &OpenMap) -> Result<Figure> {
         let raster = &map.raster;
         let scale = GroundScale::new(&raster.georeference, self.shape, map.request.source.cell_size, &drop)?;
-        let frame = Frame::new(self.shape, &raster.georeference, &scale);
+        let window = Window { rows: 0..self.shape.0, cols: 0..self.shape.1 };
+        let frame = Frame::new(window, &raster.georeference, &scale);
         let tiling = frame.tiling(1.0);
         let nodata = raster.nodata;
         let samples = sample(raster, tiling, nodata, &map.control)?;
         let caption =
             format!("{}{}, of type {}", after_burning(&raster.burnt), in_cells(self.shape), self.type_name);
-        let mut figure = blank("The map's values", &self.name, caption, frame, tiling);
+        let mut figure =
+            blank("The map's values", &self.name, for_reader(&caption, Unit::Cell), frame, tiling);
 
         let no_values = Values::zeros(raster.sample_type, 0)?;
         let colour_of: Box<dyn Fn(f64) -> Colour + '_> = match self.classes(&raster.palette) {

@@ -18,6 +18,7 @@ use crate::landscape::costs::source::CostSource;
 use crate::landscape::given::Given;
 use crate::landscape::land_values::{LandValues, warn_of_symbol_ranges};
 use crate::landscape::nodata::{Masked, NodataCounts};
+use crate::landscape::origin::Origin;
 use crate::landscape::request::{OpenMap, RegionOptions};
 use crate::landscape::selection::Selection;
 use crate::landscape::source::MapValues;
@@ -57,6 +58,7 @@ impl Landscape {
         Ok(Self {
             name: name.into(),
             burnt: Vec::new(),
+            origin: Origin::default(),
             scale: GroundScale::new(&position, (grid.rows(), grid.cols()), None, &drop)?,
             regions: RegionSet::Plain(Regions::label(grid, &options)?),
             position,
@@ -172,6 +174,7 @@ impl Landscape {
         Ok(Self {
             name: raster.name.clone(),
             burnt: raster.burnt.clone(),
+            origin: Origin::new(request, min_area),
             position,
             scale,
             given_cell_size: cell_size,

@@ -12,6 +12,7 @@ pub mod given;
 mod identity;
 mod land_values;
 mod nodata;
+pub mod origin;
 pub mod request;
 mod selection;
 mod snapshot;
@@ -29,6 +30,7 @@ use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::raster::values::SampleType;
+use landbridge_io::raster::window::Window;
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Point;
 
@@ -36,6 +38,7 @@ use crate::landscape::advice::Advisor;
 use crate::landscape::costs::Costs;
 use crate::landscape::given::register::Register;
 use crate::landscape::nodata::Masked;
+use crate::landscape::origin::Origin;
 use crate::landscape::source::MapValues;
 
 /// A map's regions, with their place on the ground.
@@ -44,6 +47,7 @@ pub struct Landscape {
     pub name: String,
     /// The names of the shapes that were burnt into the map.
     pub burnt: Vec<String>,
+    pub origin: Origin,
     pub position: Georeference,
     pub scale: GroundScale,
     pub given_cell_size: Option<[f64; 2]>,
@@ -101,6 +105,11 @@ impl Landscape {
     /// The map's rows and columns.
     pub fn shape(&self) -> (usize, usize) {
         (self.grid().rows(), self.grid().cols())
+    }
+
+    /// All of the map.
+    pub fn window(&self) -> Window {
+        Window { rows: 0..self.grid().rows(), cols: 0..self.grid().cols() }
     }
 
     /// The number of regions.

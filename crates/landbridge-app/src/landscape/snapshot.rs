@@ -21,6 +21,7 @@ use crate::landscape::advice::Advisor;
 use crate::landscape::costs::Costs;
 use crate::landscape::given::register::Register;
 use crate::landscape::nodata::Masked;
+use crate::landscape::origin::Origin;
 use crate::landscape::{Landscape, RegionSet};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -29,6 +30,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 struct Snapshot<'a> {
     name: Cow<'a, str>,
     burnt: Cow<'a, [String]>,
+    origin: Cow<'a, Origin>,
     position: Cow<'a, Georeference>,
     given_cell_size: Option<[f64; 2]>,
     touches_corners: bool,
@@ -117,6 +119,7 @@ impl Landscape {
         let snapshot = Snapshot {
             name: (&self.name).into(),
             burnt: (&self.burnt).into(),
+            origin: Cow::Borrowed(&self.origin),
             position: Cow::Borrowed(&self.position),
             given_cell_size: self.given_cell_size,
             touches_corners: self.connectivity == Connectivity::Eight,
@@ -187,6 +190,7 @@ impl Landscape {
         Ok(Self {
             name: snapshot.name.into(),
             burnt: snapshot.burnt.into(),
+            origin: snapshot.origin.into_owned(),
             position: snapshot.position.into_owned(),
             scale,
             given_cell_size: snapshot.given_cell_size,

@@ -14,11 +14,13 @@ use landbridge_io::view::table::Table;
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::views::account::Account;
 use crate::views::cells::{with_centres, with_openings};
 use crate::views::depiction::{Depiction, Marks};
 use crate::views::no_such_table;
+use crate::views::places::Places;
 use crate::views::regions;
-use crate::words::counted;
+use crate::words::{counted, greatest, size};
 
 /// Whether the breach map of so many rows and columns needs 64 bits. No region is larger than its map.
 pub fn needs_64_bits((rows, cols): (usize, usize)) -> bool {
@@ -59,6 +61,12 @@ impl BreachMap {
         let openings = landscape.plain_regions()?.openings()?;
         Ok(self.openings.get_or_init(|| openings))
     }
+
+    /// The cell that joins the most land.
+    fn best(&self, landscape: &Landscape) -> Result<Option<&Opening>> {
+        let openings = self.openings(landscape)?;
+        Ok(greatest(openings.iter().map(Opening::gain_area), 1).first().map(|&(index, _)| &openings[index]))
+    }
 }
 
 impl Findings for BreachMap {
@@ -73,6 +81,28 @@ impl Findings for BreachMap {
                 format!("Opening one gap cell makes a region of at most {}.", counted(cells, "cell")).into()
             }
         }])
+    }
+
+    fn account(&self, landscape: &Landscape) -> Result<Account> {
+        let account =
+            Account::new("Where would turning a single cell into land join the most land together?")
+                .greatest_first("cells", &["gain_area", "merged_cells"])
+                .method(
+                    "Each cell is judged alone, on today's map. The gains of several cells do not add up.",
+                );
+        let Some(best) = self.best(landscape)? else {
+            return Ok(account.finding("Nowhere: no single cell of the gap touches two regions."));
+        };
+        Ok(account
+            .finding(format!(
+                "The best cell would add {} to the largest region that it touches. It is {}.",
+                size(best.gain_area(), landscape.unit()),
+                Places::of(landscape).in_words(best.position())
+            ))
+            .finding(format!(
+                "In all, {} would each join two or more regions.",
+                counted(self.openings(landscape)?.len(), "cell")
+            )))
     }
 
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
@@ -101,9 +131,11 @@ impl Findings for BreachMap {
         })
     }
 
-    fn depiction(&self, _: &Landscape) -> Depiction {
-        let gain = "Gain: the cells that it joins to its largest neighbour";
+    fn depiction(&self, landscape: &Landscape) -> Depiction {
+        let best = self.best(landscape).ok().flatten().map(|opening| (opening.position(), "best".into()));
+        let gain = "Cells of land that it joins to its largest neighbour";
         Depiction::new("Cells that would join regions")
             .marks(Marks::of("cells", "cell that joins regions").weighted_by("gain_cells", gain))
+            .callouts("the cell that joins the most land", Vec::from_iter(best))
     }
 }

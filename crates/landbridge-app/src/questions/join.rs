@@ -11,9 +11,12 @@ use landbridge_io::view::table::Table;
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::views::account::{Account, groups};
 use crate::views::depiction::{Depiction, Marks};
+use crate::views::places::Places;
 use crate::views::sites::{self, SearchOptions, SiteList};
-use crate::words::{self, counted};
+use crate::words::{self, counted, greatest};
+use landbridge::Site;
 
 #[derive(Args)]
 #[command(after_help = "Example: landbridge join cover.tif --land 41..43 --min-area 5ha -o sites.gpkg")]
@@ -97,6 +100,47 @@ impl Findings for Joined {
         Ok(vec![format!("{opening} joins them into {result}.").into(), self.verdict(landscape)])
     }
 
+    fn account(&self, landscape: &Landscape) -> Result<Account> {
+        let has_costs = landscape.costs().is_some();
+        let least = if has_costs { "at the least cost" } else { "with as little new land as can be" };
+        let account =
+            Account::new(format!("Where should land be added so that all the regions become one, {least}?"))
+                .greatest_first("sites", &["cost", "area", "region_count"][usize::from(!has_costs)..])
+                .hiding((!has_costs).then_some("cost"));
+        let (sites, cost, bound) = (self.join.sites(), self.join.cost(), self.join.cost_bound());
+        let [(index, _)] = greatest(sites.iter().map(Site::cost), 1)[..] else {
+            return Ok(
+                account.finding("No land need be added, or none can be: no two regions are left to join.")
+            );
+        };
+        let group_count = self.join.group_count();
+        Ok(account
+            .finding(format!(
+                "{} joins the {} into {}.",
+                self.list().for_reader(landscape, cost),
+                counted(landscape.count(), "region"),
+                if group_count == 1 {
+                    "one".into()
+                } else {
+                    groups(group_count) + ", which barriers keep apart"
+                }
+            ))
+            .finding(format!(
+                "The {} is site {}, of {}, {}.",
+                if has_costs { "costliest" } else { "largest" },
+                index + 1,
+                words::size(sites[index].area(), landscape.unit()),
+                Places::of(landscape).in_words(sites::middle(&sites[index]))
+            ))
+            .finding(match self.join.is_optimal() {
+                true => "It is proven that no other choice does better.".into(),
+                false => format!(
+                    "It is proven that no other choice saves more than {}.",
+                    sites::percent_at_most(cost - bound, cost)
+                ),
+            }))
+    }
+
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
         self.list().table(landscape, name, detail)
     }
@@ -105,10 +149,10 @@ impl Findings for Joined {
         self.list().cells()
     }
 
-    fn depiction(&self, _: &Landscape) -> Depiction {
-        let sites = Marks::of("sites", "site to open")
+    fn depiction(&self, landscape: &Landscape) -> Depiction {
+        let sites = Marks::of("sites", "site to turn into land")
             .greatest_first("cost")
-            .numbered_by("id", "id of a site, for the dearest");
-        self.list().depiction("Joining the regions").marks(sites)
+            .numbered_by("id", "id of a site, for the costliest");
+        self.list().depiction("Joining the regions", landscape).marks(sites)
     }
 }

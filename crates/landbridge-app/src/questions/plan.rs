@@ -14,9 +14,11 @@ use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::options::whole;
+use crate::views::account::Account;
 use crate::views::cells::{with_centres, with_openings};
 use crate::views::depiction::{Depiction, Marks};
 use crate::views::no_such_table;
+use crate::views::places::Places;
 use crate::views::{groups, regions};
 use crate::words::{self, counted, grouped};
 
@@ -89,16 +91,9 @@ impl Findings for Steps {
                 let area = words::area(step.gain_area(), landscape.unit())
                     .filter(|_| landscape.unit() == Unit::Metre);
                 let gain = area.unwrap_or_else(|| counted(step.gain_cells(), "cell"));
-                let (row, col) = step.position();
-                rows.push([
-                    grouped(number),
-                    row.to_string(),
-                    col.to_string(),
-                    gain,
-                    counted(largest, "cell"),
-                ]);
+                rows.push(([grouped(number), gain, counted(largest, "cell")], Some(step.position())));
             } else if number == LISTED_STEPS + 1 {
-                rows.push(["..."; 5].map(String::from));
+                rows.push((["..."; 3].map(String::from), None));
             }
         }
         let growth = match largest - before {
@@ -106,9 +101,45 @@ impl Findings for Steps {
             _ => format!("grows the largest region from {} to {}", grouped(before), counted(largest, "cell")),
         };
         let mut lines = vec![format!("Opening {} {growth}.", counted(steps.len(), "cell")).into()];
-        lines.extend(words::table(["step", "row", "column", "gain", "largest region"], rows));
+        lines.extend(Places::of(landscape).table(["step", "gain", "largest region"], rows));
         lines.extend(self.why_stopped(landscape, largest));
         Ok(lines)
+    }
+
+    fn account(&self, landscape: &Landscape) -> Result<Account> {
+        let asked_for = counted(self.asked_for, "cell");
+        let account = Account::new(format!("If {asked_for} could be turned into land, one at a time, which would join the most land together?"))
+            .in_order("cells", &["gain_area", "merged_cells"])
+            .method("Each step takes the cell that joins the most land then. Another choice may do better in the end.");
+        let Some(first) = self.steps.first() else { return Ok(account.finding("The plan has no steps.")) };
+        let before = landscape.sizes()?.iter().copied().max().unwrap_or(0);
+        let after = self.steps.iter().map(Opening::merged_cells).fold(before, u64::max);
+        let size = |cells: u64| match landscape.scale.cell_area {
+            Some(area) => words::size(cells as f64 * area, landscape.unit()),
+            None => counted(cells, "cell"),
+        };
+        let steps = counted(self.steps.len(), "cell");
+        Ok(account
+            .finding(match after - before {
+                0 => format!(
+                    "Turning {steps} into land joins smaller regions, and the largest stays at {}.",
+                    size(before)
+                ),
+                _ => format!(
+                    "Turning {steps} into land grows the largest region from {} to {}.",
+                    size(before),
+                    size(after)
+                ),
+            })
+            .finding(format!(
+                "The first step joins {} to a larger region. It is {}.",
+                words::size(first.gain_area(), landscape.unit()),
+                Places::of(landscape).in_words(first.position())
+            ))
+            .findings(
+                (self.steps.len() < self.asked_for)
+                    .then(|| "After those, no single cell joins two regions.".into()),
+            ))
     }
 
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
@@ -135,8 +166,8 @@ impl Findings for Steps {
     }
 
     fn depiction(&self, _: &Landscape) -> Depiction {
-        Depiction::new(format!("A plan of {} to open", counted(self.steps.len(), "cell")))
+        Depiction::new(format!("A plan to turn {} into land", counted(self.steps.len(), "cell")))
             .regions_by_group()
-            .marks(Marks::of("cells", "opened cell").numbered_by("step", "step"))
+            .marks(Marks::of("cells", "cell to turn into land").numbered_by("step", "its step in the plan"))
     }
 }

@@ -3,7 +3,6 @@
 use clap::Args;
 use landbridge::{Budget, Cell, Restoration, RestoreOptions};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::geo::units::Unit;
 use landbridge_io::message::{Message, Warn, message};
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Detail;
@@ -13,7 +12,9 @@ use crate::amount::Area;
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::views::account::Account;
 use crate::views::depiction::{Depiction, Marks};
+use crate::views::places::Places;
 use crate::views::sites::{self, SearchOptions, SiteList};
 use crate::words::{self, counted, grouped};
 
@@ -77,7 +78,13 @@ impl Question for Restore {
             landbridge::Error::InvalidArgument(_) => Error::usage(error).in_setting(option!(from)),
             _ => sites::explain(error, landscape, message![", or lower ", option!(budget)]),
         })?;
-        Ok(Box::new(Restored { plan, budget: amount, start: self.from, effort: self.search.effort }))
+        Ok(Box::new(Restored {
+            plan,
+            budget: amount,
+            is_area: self.budget.0.is_metric,
+            start: self.from,
+            effort: self.search.effort,
+        }))
     }
 }
 
@@ -85,6 +92,7 @@ struct Restored {
     plan: Restoration,
     /// A cost, or square metres.
     budget: f64,
+    is_area: bool,
     start: Option<Position>,
     effort: u32,
 }
@@ -158,23 +166,60 @@ impl Restored {
         ]
     }
 
+    fn tell(&self, landscape: &Landscape) -> Result<Account> {
+        let (plan, has_costs) = (&self.plan, landscape.costs().is_some());
+        let size = |area| describe_area(area, landscape);
+        let budget = match self.is_area {
+            true => size(self.budget),
+            false => words::length(self.budget, if has_costs { "cost" } else { "cell" }),
+        };
+        let (region, before) = (self.region(), size(plan.area_before()));
+        let account = Account::new(format!(
+            "Within a budget of {budget}, where should land be added to make {region} as large as it can be?"
+        ))
+        .in_order("sites", &["gain_area", "area", "cost"])
+        .hiding((!has_costs).then_some("cost"))
+        .method("Regions count as joined only where land touches, so a site may be a single cell wide.");
+        let Some(first) = plan.sites().first() else {
+            return Ok(account.finding(format!("The budget joins nothing, and {region} stays at {before}.")));
+        };
+        let more = size(words::at_least(plan.area_bound() - plan.joined_area()));
+        Ok(account
+            .finding(format!(
+                "{} grows {region} from {before} to {}.",
+                self.list().for_reader(landscape, plan.cost()),
+                size(plan.joined_area())
+            ))
+            .finding(format!(
+                "Site 1 matters most: it takes {}, and {} would be cut off without it. It is {}.",
+                size(first.area()),
+                size(first.gain_area()),
+                Places::of(landscape).in_words(sites::middle(first))
+            ))
+            .finding(match plan.is_optimal() {
+                true => "It is proven that no other choice within the budget does better.".into(),
+                false => {
+                    format!("It is proven that no other choice within the budget adds over {more} more.")
+                }
+            }))
+    }
+
     fn ranked_sites(&self, landscape: &Landscape) -> Vec<Message> {
         let sites = self.plan.sites();
         if sites.is_empty() {
             return Vec::new();
         }
         let rows = (1..).zip(sites).take(LISTED_SITES).map(|(id, site)| {
-            let (row, col) = sites::middle(site);
             let gain = describe_area(site.gain_area(), landscape);
-            [grouped(id), row.to_string(), col.to_string(), grouped(site.cells().len()), gain]
+            ([grouped(id), grouped(site.cells().len()), gain], Some(sites::middle(site)))
         });
-        let more = (sites.len() > LISTED_SITES).then(|| ["..."; 5].map(String::from));
-        words::table(["site", "row", "column", "cells", "land cut off without it"], rows.chain(more))
+        let more = (sites.len() > LISTED_SITES).then(|| (["..."; 3].map(String::from), None));
+        Places::of(landscape).table(["site", "cells", "land cut off without it"], rows.chain(more))
     }
 }
 
 fn describe_area(area: f64, landscape: &Landscape) -> String {
-    words::area(area, landscape.unit()).unwrap_or_else(|| words::length(area, Unit::Cell.name()))
+    words::size(area, landscape.unit())
 }
 
 impl Findings for Restored {
@@ -200,6 +245,10 @@ impl Findings for Restored {
         Ok(lines)
     }
 
+    fn account(&self, landscape: &Landscape) -> Result<Account> {
+        self.tell(landscape)
+    }
+
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
         let table = self.list().table(landscape, name, detail)?;
         Ok(if name == "sites" {
@@ -214,13 +263,13 @@ impl Findings for Restored {
     }
 
     fn depiction(&self, landscape: &Landscape) -> Depiction {
-        let sites =
-            Marks::of("sites", "site to restore").numbered_by("id", "id of a site, for those that gain most");
+        let sites = Marks::of("sites", "site to turn into land")
+            .numbered_by("id", "id of a site, for those that gain most");
         let title =
             format!("Restoring {} to {}", self.region(), describe_area(self.plan.joined_area(), landscape));
         let start = self.start.map(|cell| (cell, "start".into()));
         self.list()
-            .depiction(&title)
+            .depiction(&title, landscape)
             .marks(sites)
             .callouts("the cell that it must hold", Vec::from_iter(start))
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Mention, Warn, message};
+use landbridge_io::message::{Mention, Warn, message, printable};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::view::figure::Figure;
@@ -19,7 +19,6 @@ use landbridge_io::write::{Context, Sink, Writer, csv, text};
 use crate::answer::{Answer, Profile};
 use crate::save::fill::Fill;
 use crate::save::output::{Output, Staged};
-use crate::spelling::Spelling;
 
 #[derive(Args, Debug, Clone)]
 #[command(next_help_heading = "Output")]
@@ -42,14 +41,15 @@ pub struct SaveOptions {
     /// Make a .png the map alone, with no title, legend, scale bar or numbers
     #[arg(long)]
     pub bare: bool,
+    /// Head a figure or a report with this text
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub title: Option<String>,
     /// Whether a stream gets the filled map as text, or else the table as CSV.
     #[arg(skip)]
     pub to_stream: bool,
     /// What the user ran, for a report to quote.
     #[arg(skip)]
     pub command: String,
-    #[arg(skip)]
-    pub spelling: Spelling,
 }
 
 /// Outputs that were checked before the work.
@@ -96,6 +96,10 @@ impl Outputs {
             message![option!(course), " applies only to a .geojson output"]
         } else if *bare && !has(|writer| matches!(writer, Writer::Figure(_))) {
             message![option!(bare), " applies only to a .png output"]
+        } else if self.options.title.is_some()
+            && !has(|writer| matches!(writer, Writer::Figure(_) | Writer::Report(_)))
+        {
+            message![option!(title), " applies only to a .png or .html output"]
         } else {
             return Ok(());
         };
@@ -149,11 +153,12 @@ impl Outputs {
     }
 
     /// Writes a figure that is of no answer to those files that are pictures.
-    pub fn save_figure(&self, figure: &Figure) -> Result<()> {
+    pub fn save_figure(&self, mut figure: Figure) -> Result<()> {
+        figure.title = self.options.title.as_deref().map_or(figure.title, printable);
         let mut staged = Vec::new();
         for file in &self.files {
             if let Writer::Figure(write) = file.format.writer {
-                let picture = stage_buffered(file, |out| write(figure, self.options.bare, out));
+                let picture = stage_buffered(file, |out| write(&figure, self.options.bare, out));
                 staged.push(picture.map_err(|error| error.in_file(file.name()))?);
             }
         }
@@ -207,9 +212,11 @@ impl Outputs {
                 write(&mut names.map(|name| answer.table(Some(name), Detail::Courses)), context, out)
             }
             Writer::Layer(write) => self.with_layer(answer, |layer| write(layer, context, out)),
-            Writer::Figure(write) => write(&answer.figure()?, self.options.bare, out),
+            Writer::Figure(write) => {
+                write(&answer.figure(self.options.title.as_deref())?, self.options.bare, out)
+            }
             Writer::Report(write) => {
-                write(&answer.report(&self.options.command, self.options.spelling)?, context, out)
+                write(&answer.report(&self.options.command, self.options.title.as_deref())?, context, out)
             }
         }
     }

@@ -214,13 +214,13 @@ impl BridgeList {
 
     /// A figure of them all, under a title that goes on to count them. Where they are too many, the longest are
     /// drawn, since the shortest could not be seen.
-    pub fn depiction(&self, title: &str, noun: &str) -> Depiction {
+    pub fn depiction(&self, title: &str) -> Depiction {
         let limit = self.route.max_length.filter(|length| length.is_finite());
         let limit =
             limit.map_or(String::new(), |length| format!(" of up to {}", self.route.describe(length)));
-        let title =
-            format!("{title}: {}{limit}, by the {} route", counted(self.len(), noun), self.route.name);
-        Depiction::new(title).marks(Marks::of("bridges", noun).greatest_first("length"))
+        let marks = Marks::of("bridges", "bridge").greatest_first("length");
+        Depiction::new(format!("{title}: {}{limit}", counted(self.len(), "bridge")))
+            .marks(marks.numbered_by("from_id", "the regions that the longest bridges join"))
     }
 
     /// Only straight lines on the globe may cross it.

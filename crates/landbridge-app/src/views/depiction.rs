@@ -7,10 +7,37 @@ use landbridge_io::view::figure::Position;
 pub struct Depiction {
     pub title: String,
     pub regions: RegionColours,
-    /// What the numbers of the answer's layer are, if they are to colour the gap. The least matter most.
-    pub layer: Option<String>,
+    /// What the numbers of the answer's layer are, if they are to colour the map.
+    pub layer: Option<(String, Shading)>,
     pub marks: Option<Marks>,
     pub callouts: Option<Callouts>,
+    /// The numbers of the regions that the report speaks of, whose ids must be on the map.
+    pub named_regions: Vec<u32>,
+}
+
+/// What a layer's numbers are. That gives them their colours, and says which of a tile's cells shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shading {
+    /// The least matters most.
+    Detour,
+    /// The greatest matters most, and regions keep their own colour.
+    Current,
+    /// The same, for a current that starts all over the land, and so is drawn over it too.
+    CurrentOverLand,
+    /// The greatest matters most.
+    Gain,
+    /// The furthest from 0 matters most.
+    Change,
+}
+
+impl Shading {
+    pub fn hides_gap(self) -> bool {
+        matches!(self, Self::Current | Self::CurrentOverLand)
+    }
+
+    pub fn hides_land(self) -> bool {
+        matches!(self, Self::CurrentOverLand | Self::Change)
+    }
 }
 
 /// A few cells that the summary speaks of, each pointed out with a word or two.
@@ -43,11 +70,13 @@ pub struct Marks {
     pub table: &'static str,
     /// What a legend calls one.
     pub meaning: String,
+    /// Only the rows that have more than 0 of this column are drawn.
+    pub only_where: Option<&'static str>,
     /// The rows with most of this column matter most. Without one, the first rows do.
     pub order: Option<&'static str>,
     /// The more that a row has of this, the darker and larger it is.
     pub weight: Option<Measure>,
-    /// The rows that matter most are larger, and labelled with this.
+    /// The rows that matter most are larger, and labelled with this; for `from_id`, with both their ends.
     pub number: Option<Measure>,
 }
 
@@ -60,6 +89,7 @@ impl Depiction {
             layer: None,
             marks: None,
             callouts: None,
+            named_regions: Vec::new(),
         }
     }
 
@@ -71,8 +101,8 @@ impl Depiction {
         Self { regions: RegionColours::By(Measure { column, meaning: meaning.into() }), ..self }
     }
 
-    pub fn layer(self, meaning: impl Into<String>) -> Self {
-        Self { regions: RegionColours::Alike, layer: Some(meaning.into()), ..self }
+    pub fn layer(self, meaning: impl Into<String>, shading: Shading) -> Self {
+        Self { regions: RegionColours::Alike, layer: Some((meaning.into(), shading)), ..self }
     }
 
     pub fn marks(self, marks: Marks) -> Self {
@@ -81,6 +111,10 @@ impl Depiction {
 
     pub fn callouts(self, meaning: impl Into<String>, cells: Vec<(Position, String)>) -> Self {
         Self { callouts: Some(Callouts { meaning: meaning.into(), cells }), ..self }
+    }
+
+    pub fn naming(self, regions: impl IntoIterator<Item = u32>) -> Self {
+        Self { named_regions: regions.into_iter().collect(), ..self }
     }
 
     /// Whether the figure needs a table.
@@ -94,7 +128,11 @@ impl Depiction {
 
 impl Marks {
     pub fn of(table: &'static str, meaning: impl Into<String>) -> Self {
-        Self { table, meaning: meaning.into(), order: None, weight: None, number: None }
+        Self { table, meaning: meaning.into(), only_where: None, order: None, weight: None, number: None }
+    }
+
+    pub fn only_where(self, column: &'static str) -> Self {
+        Self { only_where: Some(column), ..self }
     }
 
     pub fn greatest_first(self, column: &'static str) -> Self {

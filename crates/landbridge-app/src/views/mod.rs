@@ -1,15 +1,19 @@
 //! The tables, layers and words that several questions share.
 
+pub mod account;
 pub mod bridges;
 pub mod cells;
 pub mod costs;
 pub mod course;
 pub mod depiction;
+pub mod glossary;
 pub mod groups;
 pub mod outlines;
 pub mod overview;
+pub mod places;
 pub mod regions;
 pub mod sites;
+pub mod vocabulary;
 
 use landbridge_io::error::Error;
 use landbridge_io::message::quoted;

@@ -16,6 +16,7 @@ use landbridge_support::simd::vectorised;
 
 use crate::landscape::Landscape;
 use crate::landscape::costs::Costs;
+use crate::views::depiction::Shading;
 
 /// So many cells are painted at a time, to stay in the cache.
 const BATCH_CELLS: usize = 1 << 16;
@@ -45,7 +46,7 @@ impl Tile {
 
 /// The tiles of a map. With `costs`, the cells that they block count as blocked.
 pub fn overview(landscape: &Landscape, tiling: Tiling, costs: Option<&Costs>) -> Result<Vec<Tile>> {
-    let (grid, cols) = (landscape.grid(), tiling.cols.cells);
+    let (grid, cols) = (landscape.grid(), landscape.grid().cols());
     let needs_kinds = costs.is_some() || grid.count(Cell::Blocked) > 0;
     by_tile_row(landscape, tiling, |rows, tiles| {
         let batch = batch_rows(&rows, cols);
@@ -69,22 +70,47 @@ pub fn overview(landscape: &Landscape, tiling: Tiling, costs: Option<&Costs>) ->
     })
 }
 
-/// The least value in each tile of a layer of `f32`, or NaN where it has none.
-pub fn least_of_layer(landscape: &Landscape, tiling: Tiling, layer: &Layer<'_>) -> Result<Vec<f32>> {
-    let cols = tiling.cols.cells;
+/// The value that matters most in each tile of a layer of `f32`, or NaN where it has none.
+pub fn tiles_of_layer(
+    landscape: &Landscape,
+    tiling: Tiling,
+    layer: &Layer<'_>,
+    shading: Shading,
+) -> Result<Vec<f32>> {
+    let cols = landscape.grid().cols();
+    let foremost = |a: f32, b: f32| match shading {
+        Shading::Detour => a.min(b),
+        Shading::Current | Shading::CurrentOverLand | Shading::Gain => a.max(b),
+        Shading::Change => {
+            if a.is_nan() || b.abs() > a.abs() {
+                b
+            } else {
+                a
+            }
+        }
+    };
     by_tile_row(landscape, tiling, |rows, tiles| {
         let batch = batch_rows(&rows, cols);
         let mut values = zeroed::<f32>(batch * cols)?;
-        let mut least = collect(std::iter::repeat_n(f32::NAN, cols))?;
+        let mut labels = zeroed::<u32>(if shading == Shading::Current { batch * cols } else { 0 })?;
+        let mut best = collect(std::iter::repeat_n(f32::NAN, cols))?;
         for rows in pieces(rows, batch) {
             let values = &mut values[..rows.len() * cols];
             layer.paint(rows.start, bytemuck::cast_slice_mut(values))?;
+            if let Some(labels) = labels.get_mut(..values.len()) {
+                landscape.fill_labels(rows.start, labels)?;
+                values
+                    .iter_mut()
+                    .zip(labels)
+                    .filter(|(_, label)| **label != 0)
+                    .for_each(|(value, _)| *value = f32::NAN);
+            }
             for values in values.chunks(cols) {
-                least.iter_mut().zip(values).for_each(|(least, &value)| *least = least.min(value));
+                best.iter_mut().zip(values).for_each(|(best, &value)| *best = foremost(*best, value));
             }
         }
         for (index, tile) in tiles.iter_mut().enumerate() {
-            *tile = least[tiling.cols.cells_of(index)].iter().copied().fold(f32::NAN, f32::min);
+            *tile = best[tiling.cols.cells_of(index)].iter().copied().fold(f32::NAN, foremost);
         }
         Ok(())
     })

@@ -84,9 +84,9 @@ impl<'a> SiteList<'a> {
     }
 
     /// The groups afterwards, under a title that goes on to count the sites.
-    pub fn depiction(self, title: &str) -> Depiction {
-        let [cells, sites] = [counted(self.cell_count(), "cell"), counted(self.sites.len(), "site")];
-        Depiction::new(format!("{title}: {cells} in {sites}")).regions_by_group()
+    pub fn depiction(self, title: &str, landscape: &Landscape) -> Depiction {
+        let area = words::size(self.sites.iter().map(Site::area).sum(), landscape.unit());
+        Depiction::new(format!("{title}: {area} at {}", counted(self.sites.len(), "site"))).regions_by_group()
     }
 
     /// `Opening 20 cells (1.8 ha) in 9 sites`, with their `cost` if the user gave costs.
@@ -98,6 +98,17 @@ impl<'a> SiteList<'a> {
             None => String::new(),
         };
         format!("Opening {cells} in {}{cost}", counted(self.sites.len(), "site"))
+    }
+
+    /// `Turning 1.8 ha into land, at 9 sites`, with their `cost` if the user gave costs.
+    pub fn for_reader(self, landscape: &Landscape, cost: f64) -> String {
+        let area = words::size(self.sites.iter().map(Site::area).sum(), landscape.unit());
+        let cost = landscape.costs().map(|_| format!(" and for {}", words::length(cost, "cost")));
+        format!(
+            "Turning {area} into land, at {}{},",
+            counted(self.sites.len(), "site"),
+            cost.unwrap_or_default()
+        )
     }
 
     fn cell_count(self) -> usize {

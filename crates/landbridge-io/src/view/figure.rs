@@ -27,6 +27,8 @@ pub struct Figure {
     /// The most important first, since the last may find no room.
     pub labels: Vec<Label>,
     pub legend: Vec<LegendEntry>,
+    /// The figure of the whole map, if this one shows only the part that holds the answer.
+    pub whole: Option<Box<Figure>>,
 }
 
 /// The rows of one table on the map.
@@ -34,8 +36,11 @@ pub struct MarkSet {
     pub table: &'static str,
     /// The most important first. They lie over the others.
     pub marks: Vec<Mark>,
+    /// Whether polygons are only outlined, so that the colours under them show.
+    pub is_hollow: bool,
 }
 
+#[derive(Clone)]
 pub struct Mark {
     /// Its row in the table.
     pub row: usize,
@@ -54,6 +59,8 @@ pub struct Label {
     pub colour: Colour,
     /// Whether it stands beside its point, with a line to it, so as not to hide what is there.
     pub stands_aside: bool,
+    /// The table and the row that it names, if it names one.
+    pub row: Option<(&'static str, usize)>,
 }
 
 pub struct LegendEntry {
@@ -67,6 +74,7 @@ pub enum Key {
     Area(Vec<Colour>),
     Line(Colour),
     Dot(Colour),
+    Outline(Colour),
     /// A label's number.
     Number(String, Colour),
     /// Evenly spaced colours, and the numbers at some places from 0 to 1 along them.

@@ -1,9 +1,13 @@
 //! Where a map's cells fall in a picture, so that the ground keeps its shape.
 
+use std::ops::Range;
+
 use crate::geo::Georeference;
 use crate::geo::crs::Measure;
 use crate::geo::transform::Transform;
 use crate::geo::units::{GroundScale, Unit};
+use crate::raster::window::Window;
+use crate::view::figure::round_below;
 use crate::view::shape::Point;
 use crate::view::tiling::{Axis, Tiling};
 
@@ -12,11 +16,12 @@ const ROOM: [f64; 2] = [1600.0, 1300.0];
 const LARGEST_CELL: f64 = 64.0;
 /// A map that would be thinner is widened, until it can be seen.
 const THINNEST_MAP: f64 = 16.0;
+const LONGEST_SCALE_BAR: f64 = 360.0;
 
 #[derive(Clone)]
 pub struct Frame {
-    /// The map's rows and columns.
-    pub shape: (usize, usize),
+    /// The rows and columns of the map that it shows.
+    pub window: Window,
     /// The width and height of the upright box around the map, in pixels.
     pub size: [usize; 2],
     /// From cells to pixels, which count from the top left of that box.
@@ -31,9 +36,11 @@ pub struct Frame {
 impl Frame {
     /// North is up if the map has a CRS, and else its first row is. A map in longitude and latitude has the
     /// shape that is true along its middle row.
-    pub fn new(shape: (usize, usize), position: &Georeference, scale: &GroundScale) -> Self {
-        let (rows, cols) = (shape.0.max(1) as f64, shape.1.max(1) as f64);
-        let [across, down] = ground_steps(shape.0, position, scale);
+    pub fn new(window: Window, position: &Georeference, scale: &GroundScale) -> Self {
+        let [rows, cols] = [&window.rows, &window.cols].map(|range| range.len().max(1) as f64);
+        let [top, left] = [window.rows.start as f64, window.cols.start as f64];
+        let middle_row = window.rows.start + window.rows.len().saturating_sub(1) / 2;
+        let [across, down] = ground_steps(middle_row, position, scale);
         let extent = [0, 1].map(|axis| cols * across[axis].abs() + rows * down[axis].abs());
         let cell_side = length(across).max(length(down));
         let mut cell_pixels = (cell_side * (ROOM[0] / extent[0]).min(ROOM[1] / extent[1])).min(LARGEST_CELL);
@@ -45,12 +52,15 @@ impl Frame {
         let size = true_size.map(|pixels| pixels.round().max(THINNEST_MAP));
         let [across, down] =
             [across, down].map(|step| [0, 1].map(|axis| step[axis] / extent[axis] * size[axis]));
-        let origin = [0, 1].map(|axis| -(cols * across[axis]).min(0.0) - (rows * down[axis]).min(0.0));
+        let origin = [0, 1].map(|axis| {
+            let corner = -(cols * across[axis]).min(0.0) - (rows * down[axis]).min(0.0);
+            corner - left * across[axis] - top * down[axis]
+        });
 
         let is_widened = true_size.iter().any(|pixels| pixels.round() < THINNEST_MAP);
-        let parallel = middle_latitude(rows, position).filter(|_| scale.is_lon_lat).map(name_parallel);
+        let parallel = latitude(top + rows / 2.0, position).filter(|_| scale.is_lon_lat).map(name_parallel);
         Self {
-            shape,
+            window,
             size: size.map(|pixels| pixels as usize),
             to_pixels: Transform { origin, across, down },
             unit: scale.unit,
@@ -78,16 +88,30 @@ impl Frame {
     /// The finest tiles that all show when the picture is enlarged `zoom` times.
     pub fn tiling(&self, zoom: f64) -> Tiling {
         let [width, height] = self.to_pixels.cell_size();
-        let axis =
-            |cells: usize, side: f64| Axis::at_most(cells, (cells as f64 * side * zoom).round() as usize);
-        Tiling { rows: axis(self.shape.0, height), cols: axis(self.shape.1, width) }
+        let axis = |cells: &Range<usize>, side: f64| {
+            Axis::at_most(cells.clone(), (cells.len() as f64 * side * zoom).round() as usize)
+        };
+        Tiling { rows: axis(&self.window.rows, height), cols: axis(&self.window.cols, width) }
+    }
+
+    /// A round length on the ground, in pixels and in words.
+    pub fn scale_bar(&self) -> (f64, String) {
+        let length = round_below(self.ground_per_pixel * LONGEST_SCALE_BAR.min(self.size[0] as f64));
+        let (number, unit) = match self.unit {
+            Unit::Metre if length >= 1e3 => (length / 1e3, "km"),
+            Unit::Metre => (length, "m"),
+            Unit::Map => (length, if length == 1.0 { "map unit" } else { "map units" }),
+            Unit::Cell => (length, if length == 1.0 { "cell" } else { "cells" }),
+        };
+        // In 32 bits, the error of a negative power of ten is rounded away.
+        let words = format!("{} {unit} {}", number as f32, self.scale_remark.as_deref().unwrap_or_default());
+        (length / self.ground_per_pixel, words.trim_end().into())
     }
 }
 
 /// The steps on the ground to the next column and to the next row, each as so far right and so far down.
-fn ground_steps(rows: usize, position: &Georeference, scale: &GroundScale) -> [Point; 2] {
+fn ground_steps(middle: usize, position: &Georeference, scale: &GroundScale) -> [Point; 2] {
     let distance = scale.geometry.distance();
-    let middle = rows.saturating_sub(1) / 2;
     let height = distance((middle, 0), (middle + 1, 0));
     // A row at a pole has no width.
     let width = distance((middle, 0), (middle, 1)).max(height * 1e-9);
@@ -102,9 +126,9 @@ fn length([x, y]: Point) -> f64 {
     x.hypot(y)
 }
 
-fn middle_latitude(rows: f64, position: &Georeference) -> Option<f64> {
+fn latitude(row: f64, position: &Georeference) -> Option<f64> {
     let Measure::Degrees { degrees, .. } = position.crs.as_ref()?.measure? else { return None };
-    Some(position.transform?.point(rows / 2.0, 0.0)[1] * degrees)
+    Some(position.transform?.point(row, 0.0)[1] * degrees)
 }
 
 fn name_parallel(latitude: f64) -> String {

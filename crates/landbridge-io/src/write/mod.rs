@@ -63,7 +63,7 @@ pub enum Writer {
     Layer(fn(&Layer<'_>, &Context<'_>, &mut Sink<'_>) -> Result<()>),
     /// A figure, or if the flag is set, only its map.
     Figure(fn(&Figure, bool, &mut Sink<'_>) -> Result<()>),
-    Report(fn(&Report<'_>, &Context<'_>, &mut Sink<'_>) -> Result<()>),
+    Report(fn(&Report, &Context<'_>, &mut Sink<'_>) -> Result<()>),
 }
 
 /// A format that can be written.

@@ -9,6 +9,7 @@ use landbridge_io::view::table::Table;
 use crate::answer::Findings;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::views::account::Account;
 use crate::views::bridges::BridgeList;
 use crate::views::depiction::{Depiction, Marks};
 use crate::views::no_such_table;
@@ -56,6 +57,10 @@ impl Findings for FoundBridges {
         self.lines(landscape)
     }
 
+    fn account(&self, landscape: &Landscape) -> Result<Account> {
+        self.tell(landscape)
+    }
+
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
         match (name, &self.kind) {
             ("bridges", Kind::Nearest) => self.bridges.table_by_region(landscape, detail),
@@ -74,13 +79,15 @@ impl Findings for FoundBridges {
             Kind::Shortest => {
                 let route = &self.bridges.route;
                 let length = format!("its length in {}", words::unit_name(route.length_unit));
-                Depiction::new(format!("The shortest bridge, by the {} route", route.name))
+                let ends = self.bridges.iter().flat_map(|bridge| [bridge.from_id(), bridge.to_id()]);
+                Depiction::new("The shortest bridge between two regions")
                     .regions_by_group()
+                    .naming(ends)
                     .marks(Marks::of("bridges", "bridge").numbered_by("length", length))
             }
-            Kind::Nearest => self.bridges.depiction("Nearest neighbours", "bridge"),
-            Kind::Network(_) => self.bridges.depiction("The shortest network", "bridge").regions_by_group(),
-            Kind::Links { .. } => self.bridges.depiction("The graph of regions", "link").regions_by_group(),
+            Kind::Nearest => self.bridges.depiction("Nearest neighbours"),
+            Kind::Network(_) => self.bridges.depiction("The shortest network").regions_by_group(),
+            Kind::Links { .. } => self.bridges.depiction("Groups of regions").regions_by_group(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! `bridge`, `nearest`, `network` and `links`: the questions whose answer is a list of bridges.
 
+mod account;
 mod findings;
 mod summary;
 

@@ -3,12 +3,12 @@
 use landbridge::{Bridge, Network};
 use landbridge_io::error::Result;
 use landbridge_io::message::Message;
-use landbridge_support::memory::collect;
 
 use crate::landscape::Landscape;
 use crate::questions::bridges::findings::{FoundBridges, Kind};
+use crate::views::places::Places;
 use crate::views::regions::describe;
-use crate::words::{self, counted, grouped, position};
+use crate::words::{self, counted, grouped};
 
 impl FoundBridges {
     pub(super) fn lines(&self, landscape: &Landscape) -> Result<Vec<Message>> {
@@ -26,20 +26,24 @@ impl FoundBridges {
     }
 
     fn shortest(&self, bridge: &Bridge, landscape: &Landscape) -> Vec<Message> {
-        let route = &self.bridges.route;
+        let (route, places) = (&self.bridges.route, Places::of(landscape));
         vec![
             format!("The shortest {} bridge measures {}:", route.name, route.describe(bridge.length()))
                 .into(),
-            format!("  from {} at {}", describe(landscape, bridge.from_id()), position(bridge.start()))
+            format!(
+                "  from {} at {}",
+                describe(landscape, bridge.from_id()),
+                places.describe(bridge.start())
+            )
+            .into(),
+            format!("  to {} at {}", describe(landscape, bridge.to_id()), places.describe(bridge.end()))
                 .into(),
-            format!("  to {} at {}", describe(landscape, bridge.to_id()), position(bridge.end())).into(),
         ]
     }
 
     fn nearest(&self, landscape: &Landscape) -> Result<Vec<Message>> {
         let (route, count) = (&self.bridges.route, self.bridges.len());
-        let mut lengths = collect(self.bridges.iter().map(|bridge| bridge.length()))?;
-        lengths.sort_unstable_by(f64::total_cmp);
+        let lengths = self.sorted_lengths()?;
         let who = if count == landscape.count() as usize {
             "Every region has".into()
         } else {

@@ -15,11 +15,13 @@ use crate::answer::Findings;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::questions::corridors::unreached::unreached_line;
+use crate::views::account::Account;
 use crate::views::bridges::BridgeList;
 use crate::views::cells::with_centres;
-use crate::views::depiction::{Depiction, Marks};
+use crate::views::depiction::{Depiction, Marks, Shading};
 use crate::views::no_such_table;
 use crate::views::outlines::with_outlines;
+use crate::views::places::Places;
 use crate::views::regions::{id_field, name_field, short_name};
 use crate::words::{self, counted, greatest};
 
@@ -98,7 +100,7 @@ impl Found {
     }
 
     /// The corridors that have the narrowest necks, each with the cell in the middle of its neck.
-    fn narrowest(&self) -> impl Iterator<Item = (usize, Position)> {
+    pub(super) fn narrowest(&self) -> impl Iterator<Item = (usize, Position)> {
         let corridors = self.found.corridors();
         // Regions that touch have no neck, and come last.
         let narrowness = corridors.iter().map(|corridor| match corridor.neck().len() {
@@ -112,14 +114,14 @@ impl Found {
     }
 
     fn list_narrowest(&self, landscape: &Landscape) -> Vec<Message> {
-        let rows = self.narrowest().filter_map(|(index, (row, col))| {
+        let rows = self.narrowest().filter_map(|(index, cell)| {
             let neck = self.found.corridors()[index].neck();
             let [from, to] = self.ends(index).map(|number| short_name(landscape, number));
             let length = self.bridges.route.describe(self.bridges.get(index)?.length());
-            Some([from, to, length, counted(neck.len(), "cell"), row.to_string(), col.to_string()])
+            Some(([from, to, length, counted(neck.len(), "cell")], Some(cell)))
         });
         let mut lines = vec!["The narrowest necks, where the fewest cells would cut a corridor:".into()];
-        lines.extend(words::table(["from", "to", "length", "neck", "row", "column"], rows));
+        lines.extend(Places::of(landscape).table(["from", "to", "length", "neck"], rows));
         lines
     }
 }
@@ -163,6 +165,10 @@ impl Findings for Found {
         Ok([line.into()].into_iter().chain(unreached).chain(self.list_narrowest(landscape)).collect())
     }
 
+    fn account(&self, landscape: &Landscape) -> Result<Account> {
+        self.tell(landscape)
+    }
+
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
         match name {
             "corridors" => self.corridors_table(landscape, detail),
@@ -200,13 +206,11 @@ impl Findings for Found {
             let [from, to] = self.ends(index).map(|number| landscape.id_of(number));
             (cell, format!("{from}–{to}"))
         });
-        Depiction::new(format!(
-            "{corridors} by the {} route, with a slack of {}",
-            route.name, self.slack_in_words
-        ))
-        .layer(format!("Detour through a cell ({})", words::unit_name(route.length_unit)))
-        .marks(Marks::of("necks", "neck: a corridor's narrowest place"))
-        .callouts("the narrowest necks, by the regions that they lie between", narrowest.collect())
+        let detour = format!("Corridor: detour from the best way ({})", words::unit_name(route.length_unit));
+        Depiction::new(format!("{corridors} between regions, with detours of up to {}", self.slack_in_words))
+            .layer(detour, Shading::Detour)
+            .marks(Marks::of("necks", "neck: a corridor's narrowest place"))
+            .callouts("the narrowest necks, by the regions that they lie between", narrowest.collect())
     }
 
     fn bridges(&self) -> Option<&BridgeList> {

@@ -1,5 +1,6 @@
 //! `corridors`: the band of nearly shortest ways around each bridge, and its narrowest place.
 
+mod account;
 mod findings;
 mod unreached;
 

@@ -13,6 +13,7 @@ use crate::answer::Findings;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::questions::rank::Index;
+use crate::views::account::Account;
 use crate::views::bridges::BridgeList;
 use crate::views::depiction::{Depiction, Marks};
 use crate::views::no_such_table;
@@ -89,6 +90,10 @@ impl Findings for Ranked {
         self.report(landscape)
     }
 
+    fn account(&self, landscape: &Landscape) -> Result<Account> {
+        self.tell(landscape)
+    }
+
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
         match name {
             "regions" => self.regions_table(landscape, detail),
@@ -118,9 +123,12 @@ impl Findings for Ranked {
     fn depiction(&self, landscape: &Landscape) -> Depiction {
         let column = self.index.columns[0];
         let dispersal = self.bridges.route.describe_with_distance(self.dispersal, landscape);
-        Depiction::new(format!("Importance for connectivity, with a dispersal of {dispersal}"))
-            .regions_by(column, format!("{column} of a region (%)"))
-            .marks(Marks::of("bridges", "link").weighted_by(column, format!("{column} of a link (%)")))
+        let links =
+            Marks::of("bridges", "link").weighted_by(column, format!("Importance of a link ({column}, %)"));
+        Depiction::new(format!("The regions that matter most, for a dispersal distance of {dispersal}"))
+            .regions_by(column, format!("Importance of a region ({column}, %)"))
+            .naming(self.best_stepping_stone().map(|index| index as u32 + 1))
+            .marks(links.numbered_by("from_id", "the regions that the foremost links join"))
     }
 
     fn bridges(&self) -> Option<&BridgeList> {

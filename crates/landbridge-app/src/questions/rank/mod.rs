@@ -1,5 +1,6 @@
 //! `rank`: how much each region, and each link, matters to the connectivity of the whole.
 
+mod account;
 mod findings;
 mod summary;
 

@@ -1,4 +1,4 @@
-//! A ranking in the words of a report.
+//! A ranking in the words of a summary.
 
 use landbridge::Region;
 use landbridge_io::error::Result;
@@ -8,13 +8,10 @@ use landbridge_support::memory::collect;
 use crate::landscape::Landscape;
 use crate::questions::rank::findings::{PARTS, Ranked};
 use crate::views::regions::{describe, short_name};
-use crate::words::{self, counted, greatest, rounded};
+use crate::words::{self, NO_LOSS, counted, greatest, per_cent, rounded};
 
 /// The summary lists so many regions, and so many links.
 const LISTED: usize = 5;
-
-/// A loss of fewer per cent than this is only rounding.
-const NOTHING: f64 = 1e-12;
 
 impl Ranked {
     pub(super) fn report(&self, landscape: &Landscape) -> Result<Vec<Message>> {
@@ -35,10 +32,10 @@ impl Ranked {
     }
 
     /// An area, or a weight in the user's own unit.
-    fn amount(&self, weight: f64, landscape: &Landscape) -> String {
+    pub(super) fn amount(&self, weight: f64, landscape: &Landscape) -> String {
         match self.weights {
             Some(_) => rounded(weight),
-            None => words::area(weight, landscape.unit()).unwrap_or_else(|| words::length(weight, "cell")),
+            None => words::size(weight, landscape.unit()),
         }
     }
 
@@ -103,9 +100,9 @@ impl Ranked {
             ["region", size, self.index.columns[0], "intra", "flux", "connector"],
             rows,
         ));
-        if let [(index, loss @ NOTHING..)] = greatest(nodes.iter().map(|node| node.connector()), 1)[..] {
+        if let Some(index) = self.best_stepping_stone() {
             let region = describe(landscape, index as u32 + 1);
-            let loss = per_cent(loss);
+            let loss = per_cent(nodes[index].connector());
             lines.push(
                 format!(
                     "The best stepping stone is {region}: without it, pairs of other regions lose {loss}."
@@ -118,7 +115,7 @@ impl Ranked {
 
     fn top_links(&self, landscape: &Landscape) -> Vec<Message> {
         let mut top = greatest(self.ranking.importance().links().iter().copied(), LISTED);
-        top.retain(|&(_, loss)| loss >= NOTHING);
+        top.retain(|&(_, loss)| loss >= NO_LOSS);
         if top.is_empty() {
             return Vec::new();
         }
@@ -131,8 +128,4 @@ impl Ranked {
         lines.extend(words::table(["from", "to", "length", self.index.columns[0]], rows));
         lines
     }
-}
-
-fn per_cent(value: f64) -> String {
-    if (NOTHING..0.005).contains(&value) { "<0.01%".into() } else { format!("{value:.2}%") }
 }

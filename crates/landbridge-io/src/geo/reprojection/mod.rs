@@ -43,6 +43,11 @@ impl Reprojection {
         Ok(Self { from: from.clone(), to: to.clone(), transformers })
     }
 
+    /// The way to longitude and latitude on WGS 84, if there is one.
+    pub fn to_wgs84(from: &Crs) -> Option<Self> {
+        Self::new(from, &Crs::from_epsg(4326)?).ok()
+    }
+
     /// Whether every point is known to stay as it is.
     pub fn is_identity(&self) -> bool {
         self.transformers.is_none()

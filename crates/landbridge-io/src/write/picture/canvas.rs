@@ -1,6 +1,9 @@
 //! Smooth shapes on an opaque picture. Points are `[x, y]` in pixels, from the top left.
 
-use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
+use tiny_skia::{
+    FillRule, FilterQuality, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Stroke,
+    Transform,
+};
 
 use crate::error::{Error, Result};
 use crate::view::colour::{Colour, PAPER};
@@ -51,6 +54,13 @@ impl Canvas {
 
     pub(super) fn dot(&mut self, [x, y]: Point, width: f64, colour: Colour) {
         self.fill(&Outline(PathBuilder::from_circle(x as f32, y as f32, width as f32 / 2.0)), colour);
+    }
+
+    /// Draws another picture, `scale` times as large, from the point `[left, top]` on.
+    pub(super) fn paste(&mut self, Self(picture): &Self, [left, top]: Point, scale: f64) {
+        let paint = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
+        let place = Transform::from_row(scale as f32, 0.0, 0.0, scale as f32, left as f32, top as f32);
+        self.0.draw_pixmap(0, 0, picture.as_ref(), &paint, place, None);
     }
 
     pub(super) fn size(&self) -> [usize; 2] {

@@ -1,9 +1,7 @@
 //! What stands under the map: the legend's samples in lines, like words, and then its ramps and the scale bar.
 
-use crate::geo::units::Unit;
 use crate::view::colour::{Colour, FAINT_INK, INK, along};
-use crate::view::figure::{Figure, Key, LegendEntry, round_below};
-use crate::view::frame::Frame;
+use crate::view::figure::{Figure, Key, LegendEntry};
 use crate::view::shape::Point;
 use crate::write::picture::canvas::{Canvas, Outline};
 use crate::write::picture::font::Font;
@@ -13,7 +11,6 @@ const SAMPLE: [f64; 2] = [36.0, 24.0];
 const SAMPLE_LINE_HEIGHT: f64 = 42.0;
 const RAMP: [f64; 2] = [380.0, 18.0];
 const RAMP_LINE_HEIGHT: f64 = 96.0;
-const LONGEST_SCALE_BAR: f64 = 360.0;
 /// Between a sample and its meaning.
 const SPACE: f64 = 10.0;
 const BETWEEN_SAMPLES: f64 = 32.0;
@@ -23,7 +20,8 @@ pub(super) struct Legend<'a> {
     font: Font,
     /// Each with its top left corner, from that of the legend.
     entries: Vec<(&'a LegendEntry, Point)>,
-    scale_bar: (ScaleBar, Point),
+    /// Its length, its words and its top left corner.
+    scale_bar: (f64, String, Point),
     pub(super) height: f64,
 }
 
@@ -43,11 +41,11 @@ impl<'a> Legend<'a> {
         for entry in ramps {
             entries.push((entry, lines.place(RAMP[0].max(font.width(&entry.meaning)))));
         }
-        let bar = ScaleBar::new(&figure.frame);
-        let corner = lines.place(bar.pixels.max(font.width(&bar.words)));
+        let (pixels, words) = figure.frame.scale_bar();
+        let corner = lines.place(pixels.max(font.width(&words)));
         // Alone on its line, the scale bar needs no room for a ramp's numbers.
         let height = lines.bottom() - if corner[0] == 0.0 { 34.0 } else { 0.0 };
-        Self { font, entries, scale_bar: (bar, corner), height }
+        Self { font, entries, scale_bar: (pixels, words, corner), height }
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, [left, top]: Point) {
@@ -55,11 +53,11 @@ impl<'a> Legend<'a> {
         for &(entry, corner) in &self.entries {
             self.draw_entry(canvas, entry, on_page(corner));
         }
-        let (bar, corner) = &self.scale_bar;
-        let [x, y] = on_page(*corner);
-        canvas.fill(&self.font.outline(&bar.words, [x, y + 16.0]), INK);
-        canvas.fill(&Outline::rectangle([x, y + 44.0], [bar.pixels, 6.0]), INK);
-        for end in [x, x + bar.pixels - 2.0] {
+        let (pixels, ref words, corner) = self.scale_bar;
+        let [x, y] = on_page(corner);
+        canvas.fill(&self.font.outline(words, [x, y + 16.0]), INK);
+        canvas.fill(&Outline::rectangle([x, y + 44.0], [pixels, 6.0]), INK);
+        for end in [x, x + pixels - 2.0] {
             canvas.fill(&Outline::rectangle([end, y + 36.0], [2.0, 14.0]), INK);
         }
     }
@@ -76,6 +74,9 @@ impl<'a> Legend<'a> {
                 canvas.stroke(&Outline::line([x + 3.0, middle], [x + width - 3.0, middle]), 5.0, *colour);
             }
             Key::Dot(colour) => canvas.dot([x + width / 2.0, middle], 14.0, *colour),
+            Key::Outline(colour) => {
+                canvas.stroke(&Outline::rectangle([x, middle - SAMPLE[1] / 2.0], SAMPLE), 3.0, *colour);
+            }
             Key::Number(number, colour) => {
                 Badge::new(number, None, *colour).draw(canvas, [x + width / 2.0, middle])
             }
@@ -114,7 +115,7 @@ impl Lines {
 fn key_width(key: &Key) -> f64 {
     match key {
         Key::Area(colours) => SAMPLE[0].max(12.0 * colours.len() as f64),
-        Key::Line(_) => SAMPLE[0],
+        Key::Line(_) | Key::Outline(_) => SAMPLE[0],
         Key::Dot(_) => 18.0,
         Key::Number(number, colour) => Badge::new(number, None, *colour).width(),
         Key::Ramp { .. } => RAMP[0],
@@ -144,26 +145,5 @@ fn draw_ramp(canvas: &mut Canvas, [x, y]: Point, colours: &[Colour], ticks: &[(f
             canvas.fill(&font.outline(number, [left, y + height + 20.0]), INK);
             free_from = left + font.width(number) + SPACE;
         }
-    }
-}
-
-/// A round length on the ground.
-struct ScaleBar {
-    pixels: f64,
-    words: String,
-}
-
-impl ScaleBar {
-    fn new(frame: &Frame) -> Self {
-        let length = round_below(frame.ground_per_pixel * LONGEST_SCALE_BAR.min(frame.size[0] as f64));
-        let (number, unit) = match frame.unit {
-            Unit::Metre if length >= 1e3 => (length / 1e3, "km"),
-            Unit::Metre => (length, "m"),
-            Unit::Map => (length, if length == 1.0 { "map unit" } else { "map units" }),
-            Unit::Cell => (length, if length == 1.0 { "cell" } else { "cells" }),
-        };
-        // In 32 bits, the error of a negative power of ten is rounded away.
-        let words = format!("{} {unit} {}", number as f32, frame.scale_remark.as_deref().unwrap_or_default());
-        Self { pixels: length / frame.ground_per_pixel, words }
     }
 }

@@ -1,7 +1,8 @@
 //! The map of a figure: its tiles, and its marks over them.
 
-use crate::view::colour::{Colour, FAINT_INK, PAPER};
-use crate::view::figure::{Figure, Mark};
+use crate::raster::window::Window;
+use crate::view::colour::{Colour, FAINT_INK, INK, PAPER};
+use crate::view::figure::{Figure, Mark, MarkSet};
 use crate::view::shape::{Point, Shape};
 use crate::write::picture::canvas::{Canvas, Outline};
 
@@ -27,7 +28,7 @@ impl Map<'_> {
         let axes = [tiling.cols, tiling.rows];
         let tile_at = |pixel: Point| {
             let point = frame.to_pixels.locate(pixel);
-            [0, 1].map(|axis| point[axis] / axes[axis].cells_per_tile())
+            [0, 1].map(|axis| (point[axis] - axes[axis].first as f64) / axes[axis].cells_per_tile())
         };
         let [first, second] = [0.5, 1.5].map(|x| tile_at([x, 0.5]));
         let step = [second[0] - first[0], second[1] - first[1]];
@@ -51,17 +52,27 @@ impl Map<'_> {
     }
 
     fn draw_grid(&self, canvas: &mut Canvas) {
-        let (rows, cols) = self.figure.frame.shape;
-        let across = (1..rows).map(|row| [[0, row], [cols, row]]);
-        let down = (1..cols).map(|col| [[col, 0], [col, rows]]);
+        let Window { rows, cols } = &self.figure.frame.window;
+        let across = rows.clone().skip(1).map(|row| [[cols.start, row], [cols.end, row]]);
+        let down = cols.clone().skip(1).map(|col| [[col, rows.start], [col, rows.end]]);
         let lines = across.chain(down).map(|ends| ends.map(|end| self.cell_corner(end)));
         canvas.stroke_faintly(&Outline::of_lines(lines), 1.5, PAPER, 0.4);
     }
 
     pub(super) fn draw_border(&self, canvas: &mut Canvas) {
-        let (rows, cols) = self.figure.frame.shape;
-        let corners = [[0, 0], [cols, 0], [cols, rows], [0, rows], [0, 0]];
-        canvas.stroke(&Outline::of_lines([corners.map(|corner| self.cell_corner(corner))]), 1.5, FAINT_INK);
+        canvas.stroke(&self.outline_of(&self.figure.frame.window), 1.5, FAINT_INK);
+    }
+
+    /// Frames the part that a close-up shows, with a line of `width` pixels.
+    pub(super) fn draw_part(&self, canvas: &mut Canvas, part: &Window, width: f64) {
+        canvas.stroke(&self.outline_of(part), 2.0 * width, PAPER);
+        canvas.stroke(&self.outline_of(part), width, INK);
+    }
+
+    fn outline_of(&self, Window { rows, cols }: &Window) -> Outline {
+        let [left, right, top, bottom] = [cols.start, cols.end, rows.start, rows.end];
+        let corners = [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]];
+        Outline::of_lines([corners.map(|corner| self.cell_corner(corner))])
     }
 
     fn cell_corner(&self, corner: [usize; 2]) -> Point {
@@ -72,15 +83,15 @@ impl Map<'_> {
     pub(super) fn draw_marks(&self, canvas: &mut Canvas) {
         for set in &self.figure.marks {
             for mark in set.marks.iter().filter(|mark| mark.width >= THINNEST_EDGED) {
-                self.draw_mark(canvas, mark, mark.width + (mark.width * 0.6).min(3.0), PAPER);
+                self.draw_mark(canvas, set, mark, mark.width + (mark.width * 0.6).min(3.0), PAPER);
             }
             for mark in set.marks.iter().rev().filter(|mark| mark.width > 0.0) {
-                self.draw_mark(canvas, mark, mark.width, mark.colour);
+                self.draw_mark(canvas, set, mark, mark.width, mark.colour);
             }
         }
     }
 
-    fn draw_mark(&self, canvas: &mut Canvas, mark: &Mark, width: f64, colour: Colour) {
+    fn draw_mark(&self, canvas: &mut Canvas, set: &MarkSet, mark: &Mark, width: f64, colour: Colour) {
         let outline_of = |lines: &[Vec<Point>]| {
             Outline::of_lines(lines.iter().map(|line| line.iter().map(|&point| self.pixel(point))))
         };
@@ -90,7 +101,9 @@ impl Map<'_> {
             Shape::Lines(lines) => canvas.stroke(&outline_of(lines), width, colour),
             Shape::Polygons(polygons) => {
                 for outline in polygons.iter().map(|rings| outline_of(rings)) {
-                    canvas.fill(&outline, colour);
+                    if !set.is_hollow {
+                        canvas.fill(&outline, colour);
+                    }
                     canvas.stroke(&outline, width, colour);
                 }
             }

@@ -9,21 +9,10 @@ export function element(tag, attributes, ...children) {
   return made;
 }
 
-export function button(attributes, text, onClick) {
-  const made = element("button", { type: "button", ...attributes }, text);
+export function button(attributes, onClick, ...children) {
+  const made = element("button", { type: "button", ...attributes }, ...children);
   made.addEventListener("click", onClick);
   return made;
 }
 
-const MEASURE = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
-const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-
-export const grouped = (number) => WHOLE.format(number);
-
-/** An entry of a table. A measure has six digits, or all that come before its point. */
-export function inWords(entry, column) {
-  if (typeof entry !== "number" || !column.isMeasure) return String(entry ?? "");
-  const size = Math.abs(entry);
-  if (size > 0 && (size < 1e-4 || size >= 1e21)) return entry.toExponential(2);
-  return size < 1e6 ? MEASURE.format(entry) : grouped(entry);
-}
+export const grouped = (count) => count.toLocaleString("en");

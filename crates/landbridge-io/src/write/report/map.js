@@ -1,23 +1,24 @@
-// Drawing the map: its tiles and marks, over them the rows that are chosen and pointed at, and then its labels.
+// Drawing the map, from the bottom up: its tiles, the areas that are chosen or pointed at, its marks, and the
+// lines and points that are chosen or pointed at. So a chosen area hides no mark.
 
 import { overlap, REGIONS } from "./places.js";
 
 const DARK = "#1c2128";
 /** Red, green, blue and opacity. */
 const SHADE = [255, 214, 0, 170];
-const LABEL_HEIGHT = 20;
 /** A figure is seen at about this share of its size, and its marks' widths are meant for that. */
 const MARK_SCALE = 0.65;
 /** More marks than this in view get no white edges, which would hide the map. */
 const MOST_EDGED = 3000;
 const THINNEST_EDGED = 2;
+const THINNEST_CHOSEN = 5;
 
 export class MapPainter {
-  constructor(viewport, places, { frame, labels }, image) {
+  constructor(viewport, places, labels, image) {
     Object.assign(this, { viewport, places, image, labels });
-    this.toPixels = new DOMMatrix(frame.matrix);
-    /** The tiles and marks, so that pointing need not draw them again. */
-    this.backdrop = document.createElement("canvas");
+    /** The tiles and the marks are kept, so that pointing need not draw them again. */
+    this.ground = document.createElement("canvas");
+    this.marks = document.createElement("canvas");
     this.isStale = true;
     this.isDue = false;
     this.highlighted = [];
@@ -44,15 +45,20 @@ export class MapPainter {
     this.isDue = false;
     if (this.viewport.room.includes(0)) return;
     if (this.isStale) {
-      const context = this.cleared(this.backdrop);
-      if (this.image) this.drawTiles(context, this.image, 0, 0);
-      this.drawMarks(context);
+      const ground = this.cleared(this.ground);
+      if (this.image) this.drawTiles(ground, this.image, 0, 0);
+      stroke(ground, this.tracer()({ lines: this.places.borders }), 1.5, "white");
+      const marks = this.cleared(this.marks);
+      this.drawLeaders(marks);
+      this.drawMarks(marks);
       this.isStale = false;
     }
     const context = this.cleared(this.viewport.canvas);
-    context.drawImage(this.backdrop, 0, 0, ...this.viewport.room);
-    for (const row of this.highlighted) this.drawHighlight(context, row);
-    this.drawLabels(context);
+    const isUnder = (row) => row.table.hasAreas && row.width === 0;
+    context.drawImage(this.ground, 0, 0, ...this.viewport.room);
+    for (const row of this.highlighted.filter(isUnder)) this.drawHighlight(context, row);
+    context.drawImage(this.marks, 0, 0, ...this.viewport.room);
+    for (const row of this.highlighted.filter((row) => !isUnder(row))) this.drawHighlight(context, row);
   }
 
   /** Its units are the pixels of CSS. */
@@ -92,7 +98,7 @@ export class MapPainter {
     }
     for (const [i, row] of rows.entries()) {
       stroke(context, paths[i], widthOf(row), row.colour);
-      if (row.table.hasAreas) fill(context, paths[i], row.colour);
+      if (row.table.hasAreas && !row.table.isHollow) fill(context, paths[i], row.colour);
     }
   }
 
@@ -120,36 +126,17 @@ export class MapPainter {
     };
   }
 
-  /** A label that would hide another waits until the map is enlarged. */
-  drawLabels(context) {
-    Object.assign(context, {
-      font: "bold 12px system-ui, sans-serif",
-      textAlign: "center",
-      textBaseline: "middle",
-    });
-    const taken = [];
-    for (const { at, number, name, colour, standsAside } of this.labels) {
-      const text = name === null ? number : `${number} ${name.length > 24 ? `${name.slice(0, 23)}…` : name}`;
-      const pixel = this.toPixels.transformPoint({ x: at[0], y: at[1] });
-      const [x, pointY] = this.viewport.toScreen([pixel.x, pixel.y]);
-      const y = standsAside ? pointY + (pointY < 2 * LABEL_HEIGHT ? 26 : -26) : pointY;
-      const reach = Math.max(context.measureText(text).width / 2 - 4, 0.01);
-      const half = LABEL_HEIGHT / 2;
-      const box = [x - reach - half, y - half, x + reach + half, y + half];
-      if (taken.some((other) => overlap(other, box))) continue;
-      taken.push(box);
-      const spine = new Path2D(`M ${x - reach} ${y} H ${x + reach}`);
-      stroke(context, new Path2D(`M ${x} ${pointY} V ${y}`), 1.5, colour);
-      stroke(context, spine, LABEL_HEIGHT, colour);
-      stroke(context, spine, LABEL_HEIGHT - 3, "white");
-      context.fillStyle = colour;
-      context.fillText(text, x, y + 0.5);
+  drawLeaders(context) {
+    for (const { from, to, colour } of this.labels.arrange()) {
+      const line = new Path2D(`M ${from} L ${to}`);
+      stroke(context, line, 3, "#fffc");
+      stroke(context, line, 1.5, colour);
     }
   }
 
   drawHighlight(context, row) {
     const path = this.tracer()(row);
-    let width = this.markWidths()(row) + 2;
+    let width = Math.max(this.markWidths()(row) + 2, THINNEST_CHOSEN);
     if (row.table.name === REGIONS) {
       if (!this.silhouettes.has(row)) this.silhouettes.set(row, this.places.silhouette(row, SHADE));
       const { canvas, left, top } = this.silhouettes.get(row);

@@ -5,20 +5,8 @@
 /** Only the regions' table is drawn from tiles. Its rows' lines are boxes. */
 export const REGIONS = "regions";
 
-/** Gives each table's rows their fields by name, their lines in pixels and the boxes around those. */
-export function unpackTables(tables, { matrix: [a, b, c, d, e, f] }) {
-  const toPixels = (line) =>
-    line.map((_, i) => (i % 2 ? b * line[i - 1] + d * line[i] + f : a * line[i] + c * line[i + 1] + e));
-  for (const table of tables) {
-    table.rows = table.rows.map(([index, entries, cellLines, colour, width]) => {
-      const lines = cellLines.map(toPixels);
-      return { table, index, entries, lines, box: boxAround(lines), colour, width };
-    });
-  }
-}
-
 /** `[left, top, right, bottom]`, or null if there are no lines. */
-function boxAround(lines) {
+export function boxAround(lines) {
   const box = [Infinity, Infinity, -Infinity, -Infinity];
   for (const line of lines) {
     line.forEach((number, i) => {
@@ -41,20 +29,43 @@ export async function inflateTiles(base64) {
 
 export class Places {
   /** `tiles` has the row of each tile's region, counted from 1, or 0. */
-  constructor({ frame, tables, drawnTables }, tiles) {
+  constructor({ frame, tables, borders }, tiles) {
+    this.matrix = frame.matrix;
+    this.tables = tables;
+    for (const table of tables) table.rows = table.rows.map((row) => this.unpack(table, row));
+    this.borders = borders.map((line) => this.toPixels(line));
     this.tiles = tiles;
     [this.tileCols, this.tileRows] = frame.tiles;
     const tileSize = frame.cells.map((cells, axis) => cells / frame.tiles[axis]);
     this.fromTiles = new DOMMatrix(frame.matrix).scale(...tileSize);
     this.toTiles = this.fromTiles.inverse();
-    const rowsOf = (isWanted) => tables.filter(isWanted).flatMap((table) => table.rows);
-    this.drawn = rowsOf((table) => drawnTables.includes(table.name)).filter((row) => row.width > 0);
-    this.otherAreas = rowsOf((table) => table.hasAreas && table.name !== REGIONS);
-    const regions = tables.find((table) => table.name === REGIONS).rows;
-    this.regions = new Map(regions.map((row) => [row.index + 1, row]));
+    const rows = tables.flatMap((table) => table.rows);
+    this.drawn = rows.filter((row) => row.width > 0);
+    // Those that are not part of the answer, such as the regions after a change, are chosen from their table.
+    this.areas = rows.filter(({ table }) => table === tables[0] && table.hasAreas && table.name !== REGIONS);
+    this.regionTable = tables.find((table) => table.name === REGIONS);
+    this.regions = new Map(this.regionTable.rows.map((row) => [row.index + 1, row]));
   }
 
-  /** The nearest mark within `reach`, or else the region or other area that holds the point. */
+  /** Turns a line of `x, y, x, y...` from cells into pixels. */
+  toPixels(line) {
+    const [a, b, c, d, e, f] = this.matrix;
+    return line.map((_, i) =>
+      i % 2 ? b * line[i - 1] + d * line[i] + f : a * line[i] + c * line[i + 1] + e,
+    );
+  }
+
+  /** Gives a row its fields by name, its lines in pixels and the box around those. */
+  unpack(table, [index, entries, cellLines, colour, width]) {
+    const lines = cellLines.map((line) => this.toPixels(line));
+    return { table, index, entries, lines, box: boxAround(lines), colour, width };
+  }
+
+  row(tableName, index) {
+    return this.tables.find((table) => table.name === tableName)?.rows.find((row) => row.index === index);
+  }
+
+  /** The nearest mark within `reach`, or else the area or the region that holds the point. */
   rowAt([x, y], reach) {
     const around = [x - reach, y - reach, x + reach, y + reach];
     const near = (rows) => rows.filter((row) => overlap(row.box, around));
@@ -64,7 +75,7 @@ export class Places {
       const distance = distanceTo(row.lines, x, y);
       if (distance < least) [nearest, least] = [row, distance];
     }
-    return nearest ?? this.regionAt(x, y) ?? near(this.otherAreas).find((row) => encloses(row.lines, x, y));
+    return nearest ?? near(this.areas).find((row) => encloses(row.lines, x, y)) ?? this.regionAt(x, y);
   }
 
   /** A region that the table leaves out has a row with no entries. */
@@ -72,7 +83,9 @@ export class Places {
     const tile = this.toTiles.transformPoint({ x, y });
     if (!(tile.x >= 0 && tile.x < this.tileCols && tile.y >= 0 && tile.y < this.tileRows)) return null;
     const number = this.tiles[Math.floor(tile.y) * this.tileCols + Math.floor(tile.x)];
-    return number ? (this.regions.get(number) ?? { entries: null, box: null }) : null;
+    return number
+      ? (this.regions.get(number) ?? { table: this.regionTable, entries: null, box: null })
+      : null;
   }
 
   /** An image in one colour of a region's tiles, with the tile at its top left. */

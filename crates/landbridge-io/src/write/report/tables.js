@@ -1,95 +1,127 @@
-// The tables: one at a time, sorted by any column, a page at a time so that a long one stays quick.
+// The tables: one at a time, each with its own order and page, and all under one search.
 
-import { button, byId, element, grouped, inWords } from "./elements.js";
+import { button, byId, element, grouped } from "./elements.js";
+import { rowsMatching } from "./search.js";
 
-const PAGE_ROWS = 100;
-/** The columns that a search looks in. */
-const IDENTIFYING = /^(?:from_|to_)?(?:id|name)$|^(?:site|step)$/;
+/** A page is short enough to need no scroll bar, which would catch the wheel. */
+const PAGE_ROWS = 15;
 const NAME_ORDER = new Intl.Collator(undefined, { numeric: true });
 
-export class Sheet {
+export class Tables {
   /** `listener` has `pointed(row)` and `chose(row)`. */
   constructor(tables, listener) {
-    this.listener = listener;
-    this.chosen = null;
-    this.tabs = new Map();
-    for (const table of tables) {
-      // A column with no entry, such as `value` without classes, would only take room.
-      const hasEntries = (_, place) => table.rows.some((row) => row.entries[place] !== null);
-      const columns = table.columns.map((column, place) => ({ ...column, place }));
-      table.columns = table.rows.length ? columns.filter(hasEntries) : columns;
-      this.tabs.set(
-        table,
-        button({}, `${table.name} (${grouped(table.length)})`, () => this.open(table)),
-      );
-    }
-    byId("tabs").append(...this.tabs.values());
-    byId("search").addEventListener("input", () => this.arrange());
-    byId("previous").addEventListener("click", () => this.turnTo(this.page - 1));
-    byId("next").addEventListener("click", () => this.turnTo(this.page + 1));
-    byId("sheet").addEventListener("pointerleave", () => listener.pointed(null));
-    this.open(tables[0]);
+    const sections = document.querySelectorAll(".sheet");
+    this.sheets = tables.map((table, i) => new Sheet(table, sections[i], listener, () => this.describe()));
+    this.tabs = this.sheets.map((sheet) => button({}, () => this.open(sheet)));
+    byId("tabs").append(...this.tabs);
+    byId("search").addEventListener("input", () => this.search(byId("search").value));
+    byId("previous").addEventListener("click", () => this.current.turnTo(this.current.page - 1));
+    byId("next").addEventListener("click", () => this.current.turnTo(this.current.page + 1));
+    this.current = this.sheets[0];
+    this.search("");
   }
 
-  open(table) {
-    this.table = table;
-    this.order = null;
-    for (const [other, tab] of this.tabs) tab.setAttribute("aria-pressed", other === table);
-    const heading = (column) => {
-      const cell = element("th", { scope: "col" });
-      cell.append(button({}, column.name, () => this.sortBy(column, cell)));
-      return cell;
+  open(sheet) {
+    this.current = sheet;
+    this.describe();
+  }
+
+  search(query) {
+    byId("search").value = query;
+    for (const sheet of this.sheets) sheet.arrange();
+  }
+
+  /** Brings the tabs and the pager up to date. */
+  describe() {
+    const isSearching = byId("search").value.trim() !== "";
+    for (const [i, { table, rows, section }] of this.sheets.entries()) {
+      const isOpen = this.sheets[i] === this.current;
+      const found = isSearching ? `${grouped(rows.length)} of ` : "";
+      section.classList.toggle("open", isOpen);
+      this.tabs[i].setAttribute("aria-pressed", isOpen);
+      this.tabs[i].textContent = `${table.title} (${found}${grouped(table.length)})`;
+    }
+    const { table, rows, page, lastPage } = this.current;
+    const [first, last] = [page * PAGE_ROWS + 1, Math.min((page + 1) * PAGE_ROWS, rows.length)];
+    const range = `Rows ${grouped(first)} to ${grouped(last)} of ${grouped(rows.length)}.`;
+    const leftOut = table.length - table.rows.length;
+    const unsearched =
+      isSearching && leftOut
+        ? ` The ${grouped(leftOut)} rows that this page leaves out were not searched.`
+        : "";
+    byId("page").textContent =
+      (rows.length ? range : isSearching ? "No row matches." : "No rows.") + unsearched;
+    // A button that was really disabled would lose the keyboard's focus.
+    byId("previous").setAttribute("aria-disabled", page === 0);
+    byId("next").setAttribute("aria-disabled", page === lastPage);
+  }
+
+  mark(row) {
+    for (const sheet of this.sheets) sheet.mark(row);
+  }
+
+  /** Turns to a row, without moving the page away from the map. */
+  reveal(row) {
+    this.current = this.sheets.find((sheet) => sheet.table === row.table);
+    if (!this.current.rows.includes(row)) this.search("");
+    this.current.turnTo(Math.floor(this.current.rows.indexOf(row) / PAGE_ROWS));
+  }
+}
+
+/** One table, in the section that the markup has for it. */
+class Sheet {
+  constructor(table, section, listener, changed) {
+    Object.assign(this, { table, section, listener, changed, rows: [], page: 0, order: null, chosen: null });
+    this.headings = [...section.querySelectorAll("th")];
+    for (const [place, heading] of this.headings.entries()) {
+      heading.append(button({}, () => this.sortBy(place), ...heading.childNodes));
+    }
+    this.body = section.querySelector("table").appendChild(element("tbody", { class: "live" }));
+    this.body.addEventListener("pointerleave", () => listener.pointed(null));
+    const scroller = section.querySelector(".scroller");
+    const measure = () => {
+      scroller.style.setProperty("--name-width", `${this.headings[0].getBoundingClientRect().width}px`);
+      const hidden = scroller.scrollWidth - scroller.clientWidth;
+      scroller.classList.toggle("has-more", hidden > 1);
     };
-    const headings = element("tr", {}, element("th", { scope: "col" }, "map"), ...table.columns.map(heading));
-    document.querySelector("thead").replaceChildren(headings);
-    byId("search").value = "";
-    this.arrange();
+    const observer = new ResizeObserver(measure);
+    for (const part of [scroller, ...this.headings]) observer.observe(part);
+  }
+
+  get lastPage() {
+    return Math.max(Math.ceil(this.rows.length / PAGE_ROWS) - 1, 0);
   }
 
   /** The greatest come first, or names from A; and then the other way. */
-  sortBy(column, heading) {
-    const sign = this.order?.column === column ? -this.order.sign : column.isText ? 1 : -1;
-    this.order = { column, sign };
-    document.querySelector("th[aria-sort]")?.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+  sortBy(place) {
+    const { isNumber } = this.table.columns[place];
+    const sign = this.order?.place === place ? -this.order.sign : isNumber ? -1 : 1;
+    this.order = { place, sign, isNumber };
+    for (const heading of this.headings) heading.removeAttribute("aria-sort");
+    this.headings[place].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
     this.arrange();
   }
 
   arrange() {
-    const wanted = byId("search").value.trim().toLowerCase();
-    const searched = this.table.columns.filter((column) => IDENTIFYING.test(column.name));
-    const matches = (entry) =>
-      typeof entry === "string" ? entry.toLowerCase().includes(wanted) : `${entry}` === wanted;
-    this.rows = this.table.rows.filter(
-      (row) => !wanted || searched.some(({ place }) => matches(row.entries[place])),
-    );
-    this.rows.sort((a, b) => (this.order ? compareRows(a, b, this.order) : 0) || a.index - b.index);
+    this.rows = rowsMatching(this.table, byId("search").value);
+    if (this.order) this.rows.sort((a, b) => compareRows(a, b, this.order));
     this.turnTo(0);
   }
 
   turnTo(page) {
-    const lastPage = Math.max(Math.ceil(this.rows.length / PAGE_ROWS) - 1, 0);
-    this.page = Math.min(Math.max(page, 0), lastPage);
-    const first = this.page * PAGE_ROWS;
-    const rows = this.rows.slice(first, first + PAGE_ROWS);
+    this.page = Math.min(Math.max(page, 0), this.lastPage);
+    const rows = this.rows.slice(this.page * PAGE_ROWS, (this.page + 1) * PAGE_ROWS);
     this.lines = new Map(rows.map((row) => [row, this.lineOf(row)]));
-    document.querySelector("tbody").replaceChildren(...this.lines.values());
-    byId("sheet").scrollTop = 0;
-    const range = `Rows ${grouped(first + 1)} to ${grouped(first + rows.length)} of ${grouped(this.rows.length)}`;
-    byId("page").textContent = rows.length ? range : "No rows";
-    // A button that was really disabled would lose the keyboard's focus.
-    byId("previous").setAttribute("aria-disabled", this.page === 0);
-    byId("next").setAttribute("aria-disabled", this.page === lastPage);
+    this.body.replaceChildren(...this.lines.values());
+    this.changed();
   }
 
   lineOf(row) {
-    const cell = (column) =>
-      element("td", column.isText ? { class: "text" } : {}, inWords(row.entries[column.place], column));
-    const link = row.box
-      ? element("button", { type: "button", "aria-label": `Show ${nameOf(row)}` }, "show")
-      : "";
-    const cells = [element("td", {}, link), ...this.table.columns.map(cell)];
-    const line = element("tr", { "aria-current": row === this.chosen }, ...cells);
+    // The button lets the keyboard choose the row, whose own listener hears its click.
+    const name = element("button", { type: "button" }, row.entries[0]);
+    const cell = (entry, place) =>
+      element("td", { class: this.headings[place].className }, place ? entry : name);
+    const line = element("tr", { "aria-current": row === this.chosen }, ...row.entries.map(cell));
     line.addEventListener("click", () => this.listener.chose(row));
     line.addEventListener("pointermove", () => this.listener.pointed(row));
     return line;
@@ -99,41 +131,18 @@ export class Sheet {
     this.chosen = row;
     for (const [other, line] of this.lines) line.setAttribute("aria-current", other === row);
   }
-
-  /** Turns to a row, without moving the page away from the map. */
-  reveal(row) {
-    if (!this.rows.includes(row)) this.open(row.table);
-    this.turnTo(Math.floor(this.rows.indexOf(row) / PAGE_ROWS));
-    byId("sheet").scrollTop =
-      this.lines.get(row).offsetTop - 2 * document.querySelector("thead").offsetHeight;
-  }
 }
 
 /** Empty entries come last, whichever way the others run. */
-function compareRows(a, b, { column, sign }) {
-  const [first, second] = [a.entries[column.place], b.entries[column.place]];
-  if (first === null || second === null) return (first === null) - (second === null);
-  const areNumbers = typeof first === "number" && typeof second === "number";
-  return sign * (areNumbers ? first - second : NAME_ORDER.compare(first, second));
+function compareRows(a, b, { place, sign, isNumber }) {
+  const [first, second] = [a.entries[place], b.entries[place]];
+  if (!first || !second) return !first - !second;
+  const difference = isNumber ? numberIn(first) - numberIn(second) : Number.NaN;
+  return sign * (Number.isNaN(difference) ? NAME_ORDER.compare(first, second) : difference);
 }
 
-function nameOf({ table, index }) {
-  return `row ${grouped(index + 1)} of ${table.name}`;
-}
-
-/** One row beside the map, or none. */
-export function showDetails(row) {
-  const details = byId("details");
-  if (!row) return details.replaceChildren();
-  if (!row.entries) return details.replaceChildren("This region is among those that the page leaves out.");
-  // Names come first, since they say the most.
-  const columns = [...row.table.columns].sort((a, b) => b.isText - a.isText);
-  const pair = (column) => [
-    element("dt", {}, column.name),
-    element("dd", {}, inWords(row.entries[column.place], column)),
-  ];
-  details.replaceChildren(
-    element("h2", {}, `From ${row.table.name}`),
-    element("dl", {}, ...columns.flatMap(pair)),
-  );
+/** Reads "1,234", "−5" and "<0.01", which counts as half its limit. */
+function numberIn(entry) {
+  const number = Number(entry.replace(/[,<]/g, "").replace("−", "-"));
+  return entry.includes("<") ? number / 2 : number;
 }
