@@ -94,7 +94,9 @@ def test_names_that_are_not_in_their_stated_encoding_never_merge():
     write_shapes("shapes.gpkg", strips(2), name=["Sxxd", "Syyd"])
     content = Path("shapes.gpkg").read_bytes()
     Path("shapes.gpkg").write_bytes(content.replace(b"Sxxd", b"S\xfcdx").replace(b"Syyd", b"S\xf6dx"))
-    for name in "shapes.shp", "shapes.gpkg":
+    collection = frame(strips(2), name=["Süd", "Söd"]).to_crs(4326).__geo_interface__
+    Path("shapes.geojson").write_text(json.dumps(collection, ensure_ascii=False), "cp1252")
+    for name in "shapes.shp", "shapes.gpkg", "shapes.geojson":
         assert "'name' is not UTF-8" in refusal("label", "map.tif", "--regions", name, "--id", "name")
         assert ids_of(name)[0].max() == 2
 
@@ -341,7 +343,7 @@ def test_a_table_of_points(options, axes):
     [
         ("a,50o,1", "line 3: the coordinate '50o'"),
         ("a,,1", "line 3: the coordinate ''"),
-        ("a,b,1,2", "line 3: this row has 4"),
+        ("a,b,1,2", "but this row has 4"),
     ],
 )
 def test_a_bad_row_of_points_is_named(row, cause):
@@ -382,3 +384,15 @@ def test_features_are_chosen_by_a_field(name):
         "18 cells"
         in run("label", "map.tif", "--burn", f"{name}:kind=rail,road=7", "--burn", f"{name}:lanes=2=0").stdout
     )
+
+
+def test_a_header_as_numpy_writes_it_makes_points_but_a_grids_does_not():
+    np.savetxt("points.txt", [[7, 500045, 4649985]], header="id x y")
+    assert ids_of("points.txt", "--id", "id")[0][0, 1] == 7
+    grid = pd.DataFrame(np.eye(26, dtype=int), columns=list("ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    blank_map(grid.shape)
+    for text in (
+        grid.to_csv(index=False),
+        "Sites by x and y\n" + grid.to_csv(index=False, header=False, sep=" "),
+    ):
+        np.testing.assert_array_equal(ids_of(write_text("ids.txt", text))[0], grid)

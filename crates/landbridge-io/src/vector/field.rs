@@ -92,6 +92,14 @@ impl Fields {
         }
     }
 
+    /// Marks the fields that have a letter in place of bytes which meant nothing in an encoding.
+    pub(super) fn find_garbled(&mut self, encoding: &str) {
+        let is_garbled = |(_, value): &(u32, Value)| matches!(value, Value::Text(text) if text.contains(char::REPLACEMENT_CHARACTER));
+        for field in self.sparse.iter_mut().filter(|field| field.values.iter().any(is_garbled)) {
+            field.fault = Some(TextFault::Garbled(encoding.into()));
+        }
+    }
+
     pub(super) fn fault(&self, field: usize) -> Option<&TextFault> {
         self.sparse[field].fault.as_ref()
     }

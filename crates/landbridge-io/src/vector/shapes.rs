@@ -42,7 +42,7 @@ impl Shapes {
             }
             Some(TextFault::Garbled(encoding)) => {
                 let cause = message![
-                    "the text of {name} is not {encoding}, as the file says that it is: save it again as UTF-8"
+                    "the text of {name} is not {encoding}, which it should be: save the file again as UTF-8"
                 ];
                 return Err(Error::data(cause).in_file(file));
             }

@@ -28,7 +28,7 @@ impl Line<'_> {
     }
 
     /// Whether it begins as a comment does in some language, or is a fence of Markdown.
-    pub(super) fn is_comment(&self) -> bool {
+    pub(crate) fn is_comment(&self) -> bool {
         let text = self.text.trim_start().trim_start_matches('"');
         ["#", "%", "//", "```"].iter().any(|start| text.starts_with(start)) && !text.starts_with("#N/A")
     }
@@ -56,16 +56,6 @@ impl Line<'_> {
 /// Decodes UTF-8, or UTF-16 with a byte order mark. Other bytes become U+FFFD.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
-}
-
-/// Decodes text whose every letter matters, as those of names do. A byte order mark overrides `encoding`.
-pub(crate) fn decode_strictly<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>> {
-    let (text, used, is_garbled) = encoding.decode(bytes);
-    if is_garbled {
-        let line = lines(&text).take_while(|line| !line.text.contains('\u{fffd}')).count() + 1;
-        bail!(line line => "this text is not {}: save the file as UTF-8", used.name());
-    }
-    Ok(text)
 }
 
 /// The encoding that some texts from one file seem to be in.

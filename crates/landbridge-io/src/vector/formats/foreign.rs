@@ -5,7 +5,6 @@ use std::path::Path;
 use crate::error::Error;
 use crate::read::side_files::{has_extension, replaced};
 use crate::read::text::line::decode;
-use crate::vector::shapes::listed;
 
 const BY_EXTENSION: [(&[&str], &str); 8] = [
     (&["gdb", "gdbtable"], "a file geodatabase"),
@@ -56,22 +55,15 @@ pub(super) fn error(path: &Path, head: &[u8]) -> Error {
     }
 }
 
-/// Why an archive with these entries is not read.
-pub(super) fn archive_error(path: &Path, entries: &[&str]) -> Error {
+/// The error for a format that is not read, if an archive with these entries holds one.
+pub(super) fn in_archive(path: &Path, entries: &[&str]) -> Option<Error> {
     // A geodatabase is a folder, which need not have an entry of its own.
     let foreign = entries.iter().flat_map(|entry| Path::new(entry).ancestors()).filter_map(|entry| {
         let is_map_info = has_extension(entry, &["tab"]);
         let by_extension = BY_EXTENSION.iter().find(|(extensions, _)| has_extension(entry, &extensions[..1]));
         Some((by_extension.map(|known| known.1).or(is_map_info.then_some("a MapInfo layer"))?, entry))
     });
-    match foreign.min_by_key(|(_, entry)| entry.as_os_str().len()) {
-        Some((kind, entry)) => conversion(
-            &format!("{kind}, zipped"),
-            format_args!("/vsizip/{}/{}", path.display(), entry.display().to_string().trim_end_matches('/')),
-        ),
-        None => Error::data(format_args!(
-            "it holds no shapes. If it holds a raster, unzip that. It has {}",
-            listed(entries)
-        )),
-    }
+    let (kind, entry) = foreign.min_by_key(|(_, entry)| entry.as_os_str().len())?;
+    let source = format!("/vsizip/{}/{}", path.display(), entry.display());
+    Some(conversion(&format!("{kind}, zipped"), source.trim_end_matches('/')))
 }

@@ -9,7 +9,7 @@ use roxmltree::Node;
 use crate::error::{Result, bail};
 use crate::geo::crs::Crs;
 use crate::message::quoted;
-use crate::read::text::line::decode_strictly;
+
 use crate::read::xml::{self, children, text_of};
 use crate::vector::extent::Point;
 use crate::vector::field::Value;
@@ -18,8 +18,8 @@ use crate::vector::shapes::{LayerChoice, Shapes};
 
 /// Reads the placemarks of some documents as one layer. A layer that is wanted is a folder.
 pub(super) fn read(documents: &[impl AsRef<[u8]>], layer: LayerChoice<'_>, job: &Job<'_>) -> Result<Shapes> {
-    let texts = documents.iter().map(|bytes| text(bytes.as_ref())).collect::<Result<Vec<_>>>()?;
-    let documents = texts.iter().map(|text| xml::parse(text)).collect::<Result<Vec<_>>>()?;
+    let texts: Vec<_> = documents.iter().map(|bytes| text(bytes.as_ref())).collect();
+    let documents = texts.iter().map(|(text, _)| xml::parse(text)).collect::<Result<Vec<_>>>()?;
     let all = |name| documents.iter().flat_map(move |document| descendants(document.root(), name));
     let mut folders: Vec<_> =
         all("Placemark").flat_map(folders_of).collect::<HashSet<_>>().into_iter().collect();
@@ -44,6 +44,10 @@ pub(super) fn read(documents: &[impl AsRef<[u8]>], layer: LayerChoice<'_>, job: 
             shapes.fields.make_numbers(field, false);
         }
     }
+    texts
+        .iter()
+        .filter_map(|(_, garbled)| *garbled)
+        .for_each(|encoding| shapes.fields.find_garbled(encoding));
     // In a KMZ, each further document accounts for one link.
     if all("NetworkLink").count() >= documents.len() {
         let cause = "it links to other files, which are not read";
@@ -55,15 +59,16 @@ pub(super) fn read(documents: &[impl AsRef<[u8]>], layer: LayerChoice<'_>, job: 
     Ok(shapes)
 }
 
-/// Decodes a document as its first line says.
-fn text(bytes: &[u8]) -> Result<String> {
+/// Decodes a document as its first line says. The name of the encoding comes with it, if some bytes do not fit that.
+fn text(bytes: &[u8]) -> (String, Option<&'static str>) {
     let declaration = String::from_utf8_lossy(bytes.split(|&byte| byte == b'>').next().unwrap_or_default());
     let label = declaration.split_once("encoding").and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
     let encoding = label
         .and_then(|label| Encoding::for_label(label.as_bytes()))
         .map_or(UTF_8, Encoding::output_encoding);
+    let (text, encoding, is_garbled) = encoding.decode(bytes);
     // ArcGIS uses this prefix without declaring it.
-    Ok(decode_strictly(bytes, encoding)?.replace(" xsi:schemaLocation", " schemaLocation"))
+    (text.replace(" xsi:schemaLocation", " schemaLocation"), is_garbled.then(|| encoding.name()))
 }
 
 fn descendants<'a, 'i>(node: Node<'a, 'i>, name: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {

@@ -23,9 +23,9 @@ use crate::error::{Result, bail};
 use crate::geo::crs::Crs;
 use crate::read::input::{Content, Input};
 use crate::read::side_files::{has_extension, replaced};
-use crate::read::text::line::{decode, decode_strictly};
+use crate::read::text::line::decode;
 use crate::vector::formats::archive::Archive;
-use crate::vector::shapes::{LayerChoice, Shapes};
+use crate::vector::shapes::{LayerChoice, Shapes, listed};
 
 /// No format says at once how many features it has, so this stage has no total.
 pub(super) const STAGE: &str = "reading shapes";
@@ -74,7 +74,14 @@ impl ShapeFormat {
             Self::Kml => kml::read(&[&bytes], layer, job),
             _ if layer.wanted.is_some() => bail!("it has no layers to choose from"),
             Self::Points => points::read(&bytes, prj, job),
-            _ => geojson::parse(&decode_strictly(&bytes, encoding_rs::UTF_8)?, Crs::from_epsg(4326), job),
+            _ => {
+                let (text, encoding, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+                let mut shapes = geojson::parse(&text, Crs::from_epsg(4326), job)?;
+                if is_garbled {
+                    shapes.fields.find_garbled(encoding.name());
+                }
+                Ok(shapes)
+            }
         }
     }
 }
@@ -136,9 +143,14 @@ fn read_archive(input: Input, layer: LayerChoice<'_>, control: &Control) -> Resu
     const FORMATS: [&str; 7] = ["shp", "gpkg", "kml", "geojson", "json", "csv", "tsv"];
     let job = &Job::new(control, STAGE, 0);
     let mut archive = Archive::open(input, &FORMATS[..4], control)?;
-    let Some(extension) = FORMATS.into_iter().find(|extension| !archive.files_of(extension).is_empty())
-    else {
-        return Err(foreign::archive_error(layer.file, &archive.names()));
+    let has = |extension: &&str| !archive.files_of(extension).is_empty();
+    // A table or JSON beside a format that is not read only describes that.
+    let extension = match (FORMATS.into_iter().find(has), foreign::in_archive(layer.file, &archive.names())) {
+        (None | Some("json" | "csv" | "tsv"), Some(error)) => return Err(error),
+        (Some(extension), _) => extension,
+        (None, None) => {
+            bail!("it holds no shapes. If it holds a raster, unzip that. It has {}", listed(&archive.names()))
+        }
     };
     let files = archive.files_of(extension);
     if extension == "kml" {

@@ -6,7 +6,7 @@ use crate::error::{Result, bail};
 use crate::geo::crs::Crs;
 use crate::message::quoted;
 use crate::raster::number::parse_decimal;
-use crate::read::text::line::{decode_strictly, guess_encoding, lines};
+use crate::read::text::line::{Line, guess_encoding, lines};
 use crate::read::text::table::{Record, records};
 use crate::vector::field::{TextFault, Value, is_null};
 use crate::vector::geometry::Kind;
@@ -37,11 +37,21 @@ impl Header {
     fn find(text: &str) -> Option<Self> {
         let top: Vec<_> = lines(text).take(MOST_TITLES + 1).map(|line| line.text).collect();
         let top = top.join("\n");
-        let with = |separator| records(&top, separator).find_map(|record| Self::of(record, separator));
+        let with = |separator| {
+            let mut rows = records(&top, separator).peekable();
+            let header = rows.find_map(|record| Self::of(record, separator))?;
+            // A title of a grid may speak of x and y too.
+            let fits = |row: Record| {
+                separator != ' ' || (0..=1).any(|index| row.width() == header.record.width() + index)
+            };
+            (rows.peek().is_none() || rows.any(fits)).then_some(header)
+        };
         [',', ';', '\t', '|', ' '].into_iter().find_map(with)
     }
 
-    fn of(record: Record, separator: char) -> Option<Self> {
+    fn of(mut record: Record, separator: char) -> Option<Self> {
+        // NumPy makes a comment of its header.
+        record.retain(|before, name| before.is_some() || name != "#" || separator != ' ');
         // What follows a name in brackets is its unit.
         let letters = |name: &str| {
             name.chars()
@@ -57,6 +67,10 @@ impl Header {
                 (0..names.len()).filter(|&x| across.contains(&&*names[x])).min_by_key(|x| x.abs_diff(y))?;
             Some([x, y])
         };
+        // The columns of a wide grid may be lettered, as a spreadsheet's are.
+        if names.windows(3).any(|run| run == ["v", "w", "x"]) {
+            return None;
+        }
         let in_degrees = axes(DEGREES);
         Some(Self {
             axes: in_degrees.or_else(|| axes(PLAIN))?,
@@ -74,7 +88,8 @@ pub(super) fn has_header(text: &str) -> bool {
 /// `prj` is the text of a `.prj` file beside the table.
 pub(super) fn read(bytes: &[u8], prj: Option<&str>, job: &Job<'_>) -> Result<Shapes> {
     let encoding = guess_encoding([bytes]);
-    let text = decode_strictly(bytes, encoding)?;
+    let (text, encoding, is_garbled) = encoding.decode(bytes);
+    let is_guessed = encoding != encoding_rs::UTF_8 && encoding_rs::Encoding::for_bom(bytes).is_none();
     let Some(Header { record: header, separator, axes, is_in_degrees }) = Header::find(&text) else {
         bail!("no header names the columns of its points, as id,x,y or name,longitude,latitude do")
     };
@@ -93,11 +108,13 @@ pub(super) fn read(bytes: &[u8], prj: Option<&str>, job: &Job<'_>) -> Result<Sha
     );
     for row in rows {
         let coordinates = axes.map(|axis| row.field(index + axis));
-        if row.field(0).starts_with('#') && coordinates.iter().any(|text| parse_decimal(text).is_none()) {
+        if (Line { number: row.line, text: row.field(0) }).is_comment()
+            && coordinates.iter().any(|text| parse_decimal(text).is_none())
+        {
             continue;
         }
         if row.width() > index + width || row.fields().count() <= index + axes[0].max(axes[1]) {
-            bail!(line row.line => "this row has {} fields, but the header has {width}", row.width());
+            bail!(line row.line => "the header has {width} fields, but this row has {}", row.width());
         }
         let point =
             match coordinates.map(|text| parse_decimal(text).filter(|value| value.is_finite()).ok_or(text)) {
@@ -114,13 +131,13 @@ pub(super) fn read(bytes: &[u8], prj: Option<&str>, job: &Job<'_>) -> Result<Sha
         for (&field, text) in fields.iter().zip(row.fields().skip(index)).filter(|(_, text)| !text.is_empty())
         {
             shapes.fields.set(field, feature, Value::Text(text.into()))?;
-            if encoding != encoding_rs::UTF_8
-                && !text.is_ascii()
-                && encoding_rs::Encoding::for_bom(bytes).is_none()
-            {
+            if is_guessed && !text.is_ascii() {
                 shapes.fields.doubt(field, || TextFault::Guessed(encoding.name().into()));
             }
         }
+    }
+    if is_garbled {
+        shapes.fields.find_garbled(encoding.name());
     }
     fields.into_iter().for_each(|field| shapes.fields.make_numbers(field, separator != ','));
     Ok(shapes)

@@ -105,20 +105,21 @@ pub fn parse_cost_table(text: &str, alphabet: &Alphabet, warn: Warn<'_>) -> Resu
     rows.iter().map(|row| parser.entry(row, columns)).collect()
 }
 
-/// The first with which one of the last lines has a cost after its first field; or failing that, two fields.
+/// The first mark with which most of the last lines have a cost after their first field; or else two fields.
 fn separator(lines: &[Line<'_>]) -> char {
-    const MARKS: [char; 5] = [';', '\t', ',', '=', ' '];
     let filled = || lines.iter().rev().filter(|line| !line.is_blank());
-    let later_fields = |mark: char| {
-        // Where `#` is a symbol, every line may look like a comment.
-        let last = filled().filter(|line| !line.is_comment()).chain(filled().take(1)).take(3);
-        last.flat_map(move |line| {
-            Separator::Mark(mark).split(line.text).filter(|field| !field.is_empty()).skip(1)
-        })
+    // Where `#` is a symbol, every line may look like a comment.
+    let last: Vec<_> = filled().filter(|line| !line.is_comment()).chain(filled().take(1)).take(5).collect();
+    let count = |mark: char, test: fn(&str) -> bool| {
+        let fields = |line: &&&Line<'_>| {
+            Separator::Mark(mark).split(line.text).filter(|field| !field.is_empty()).skip(1).any(test)
+        };
+        last.iter().filter(fields).count()
     };
-    let with_cost =
-        MARKS.into_iter().find(|&mark| later_fields(mark).any(|field| parse_cost(field).is_some()));
-    with_cost.or(MARKS.into_iter().find(|&mark| later_fields(mark).next().is_some())).unwrap_or(' ')
+    // Of equals, the last is taken.
+    let merit =
+        |&mark: &char| (count(mark, |field| parse_cost(field).is_some()), count(mark, |_| true).min(1));
+    [' ', '=', ',', '\t', ';'].into_iter().max_by_key(merit).unwrap_or(' ')
 }
 
 struct CostParser<'a> {

@@ -18,6 +18,7 @@ fn read(text: &str, alphabet: &Alphabet) -> Result<(String, String)> {
 fn one_table_in_many_forms() {
     for (text, warning) in [
         ("71,2.5\n11,inf", ""),
+        ("71,Grass&nbsp;,2.5\n11,Water,inf", ""),
         ("71   2.5\n11   missing", ""),
         ("71=2.5\n11=blocked", ""),
         ("value;cost;\n71;2,5;\n11;#N/A;\n;;", ""),
