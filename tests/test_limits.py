@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ask, refusal, write_raster, write_text
+from conftest import ask, refusal, run, write_raster, write_text
 from shapely import box
 from shapes import blank_map, frame, on_map
 
@@ -94,3 +94,16 @@ def test_xml_that_is_nested_without_end():
     assert "nested more than" in refusal(
         "label", blank_map(), "--clip", write_text("shapes.kml", f"<kml>{deep}")
     )
+
+
+@pytest.mark.parametrize(
+    "question", [["rank", "--dispersal", "300m"], ["corridors", "--route", "cost", "--cost", "0=1"]]
+)
+def test_a_name_of_any_length_or_content_stays_text(question):
+    names = ["a" * 70_000, "\x1b]0;title\x07\x9b2J\u202e"]
+    frame([box(1, 1, 4, 4), box(8, 1, 12, 4)], name=names).to_file("shapes.gpkg")
+    args = question[0], blank_map(), *question[1:], "--regions", "shapes.gpkg", "--id", "name"
+    summary = run(*args, preexec_fn=cap)
+    assert len(summary.stdout) < 5000
+    for result in summary, run(*args, "-o", "-"), run(*args, "--json"):
+        assert not set(result.stdout + result.stderr) & set("\x1b\x07\x9b\u202e")

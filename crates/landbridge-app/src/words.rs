@@ -126,7 +126,14 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
 }
 
 /// The same for rows of any one length, of which the first is the header.
-pub fn aligned(rows: Vec<Vec<String>>) -> Vec<Message> {
+pub fn aligned(mut rows: Vec<Vec<String>>) -> Vec<Message> {
+    // An entry may be a name from the user's file, of any length.
+    const MOST_LETTERS: usize = 60;
+    for entry in rows.iter_mut().flatten() {
+        if let Some((cut, _)) = entry.char_indices().nth(MOST_LETTERS) {
+            entry.replace_range(cut.., "...");
+        }
+    }
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
     let line = |row: &Vec<String>| -> String {
