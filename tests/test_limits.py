@@ -107,3 +107,15 @@ def test_a_name_of_any_length_or_content_stays_text(question):
     assert len(summary.stdout) < 5000
     for result in summary, run(*args, "-o", "-"), run(*args, "--json"):
         assert not set(result.stdout + result.stderr) & set("\x1b\x07\x9b\u202e")
+
+
+def test_xml_with_too_many_tags():
+    shapes = write_padded("shapes.kml.gz", b"<kml>", b"<a/>", 40)
+    assert "tags" in refusal("label", blank_map(), "--clip", shapes, preexec_fn=cap)
+
+
+def test_a_line_without_end():
+    start = b"ncols 30000\nnrows 30000\nxllcorner 0\nyllcorner 0\ncellsize 1\n1"
+    assert "line 6: this line is longer" in refusal(
+        "label", write_padded("map.asc.gz", start), preexec_fn=cap
+    )

@@ -1,19 +1,22 @@
 //! XML documents, as trees.
 
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::{Document, Node};
 
 use crate::error::{Error, Result, bail};
 
 /// The parser recurses, so deeper documents are refused before they can overflow the stack.
 const MOST_DEPTH: usize = 100;
-const MOST_NODES: u32 = 20_000_000;
+/// The parser sets memory aside for every tag at once.
+const MOST_TAGS: usize = 10_000_000;
 
 pub(crate) fn parse(text: &str) -> Result<Document<'_>> {
+    if memchr::memchr_iter(b'<', text.as_bytes()).count() > MOST_TAGS {
+        bail!("its XML has more than {MOST_TAGS} tags: convert it with GDAL");
+    }
     if is_too_deep(text) {
         bail!("its XML is nested more than {MOST_DEPTH} deep");
     }
-    let options = ParsingOptions { nodes_limit: MOST_NODES, ..ParsingOptions::default() };
-    Document::parse_with_options(text.trim_start(), options)
+    Document::parse(text.trim_start())
         .map_err(|error| Error::data(format_args!("its XML cannot be read: {error}")))
 }
 

@@ -93,7 +93,7 @@ pub(super) fn is_shapes(path: &Path) -> bool {
     let has_shapes = |format| {
         // Editors of games keep their maps in JSON too.
         format != ShapeFormat::GeoJson
-            || ["\"Feature", "\"features\"", "\"coordinates\""]
+            || ["\"Feature", "\"features\"", "\"coordinates\"", "\"Topology\""]
                 .iter()
                 .any(|word| decode(&head).contains(word))
     };
