@@ -28,8 +28,8 @@ QUESTIONS = [
     (["links", "--route", "edge", "--max-length", "500m"], ["Link", "Length m", "Location"]),
     (["rank", "--dispersal", "500m"], ["Patch", "Importance (dPC) %", "Area ha"]),
     (["corridors", "--route", "path"], ["Corridor", "Width of neck cells", "Length cells"]),
-    (["breach"], ["Cell", "Habitat joined ha", "Patch that it makes cells"]),
-    (["plan", "--steps", 2], ["Step", "Habitat joined ha", "Patch that it makes cells"]),
+    (["breach"], ["Cell", "Habitat joined ha", "Patch that it makes ha"]),
+    (["plan", "--steps", 2], ["Step", "Habitat joined ha", "Patch that it makes ha"]),
     (["join"], ["Site", "Area ha", "Patches touched"]),
     (["restore", "--budget", "1ha"], ["Site", "Habitat that depends on it ha", "Area ha"]),
 ]
@@ -49,7 +49,7 @@ def test_every_question_is_put_and_answered_in_an_ecologists_words(page, questio
     assert re.search(r"4[12]\.\d{5}° N, 15\.\d{5}° E", page.text("#answer"))
     assert page.all(".open th")[:3] == headings
     assert page.all("#terms dt")[:2] == ["Habitat", "Patch"]
-    assert "whose value is 41" in page.text("#terms dd")
+    assert "has the value 41" in page.text("#terms dd")
     words = page.text("header, main")
     assert (
         re.findall(r"(?i)\b(?:land|regions?|bridges?|connectivity [48])\b|--\w+|\b[a-z]+_[a-z]+\b", words)
@@ -60,7 +60,7 @@ def test_every_question_is_put_and_answered_in_an_ecologists_words(page, questio
 def test_a_map_that_is_not_on_the_ground_keeps_the_manuals_words(page):
     page.open(*CAVE)
     assert page.all("#tabs button") == ["Bridges (5)", "Regions (6)"]
-    assert page.all("#terms dt") == ["Land", "Region", "Bridge", "Group"]
+    assert page.all("#terms dt") == ["Land", "Region", "Cell", "Bridge", "Group"]
     assert re.fullmatch(r"row \d+, column \d+", page.column("Location")[0])
 
 
@@ -171,3 +171,10 @@ def test_the_bytes_do_not_depend_on_threads():
         run("links", "map.npy", "--max-length", 9, f"--threads={threads}", "-o", "report.html", "--overwrite")
         reports.append(Path("report.html").read_bytes())
     assert reports[0] == reports[1]
+
+
+def test_corridors_name_the_patches_that_they_do_not_reach_and_locate_their_necks(page):
+    page.open("corridors", write_raster("map.tif", np.uint8([[1, 0, 1, 2, 1]])), "--land", 1, "--block", 2)
+    assert "No corridor leads from the largest to 1 patch: 3." in page.all("#findings li")
+    assert "1 cell (about 30 m) wide. It is between patch 1 and patch 2" in page.text("#findings")
+    assert page.column("Location")[0] in page.text("#findings")

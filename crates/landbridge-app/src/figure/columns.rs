@@ -14,7 +14,7 @@ use crate::figure::scale::in_words;
 use crate::landscape::Landscape;
 use crate::views::account::{Account, Listing};
 use crate::views::glossary::{self, Meaning, Quantity, UNSHOWN_COLUMNS};
-use crate::views::places::Places;
+use crate::views::places::{Places, centre_of};
 use crate::views::vocabulary::for_reader;
 use crate::words::{per_cent, unit_name};
 
@@ -42,13 +42,17 @@ pub(super) fn columns_of(
         has_entries
             && !(is_repeated || UNSHOWN_COLUMNS.contains(&name) || account.hidden_columns.contains(&name))
     };
-    let worded = |column, is_key| word(table, column, rows, is_key, landscape.unit(), length_unit);
+    let worded = |column, is_key| word(table, column, rows, is_key, landscape, length_unit);
     let keys = listing.key_columns.iter().map(|name| column(table, name)).collect::<Result<Vec<_>>>()?;
     let others = table.columns.iter().filter(|column| !listing.key_columns.contains(&&*column.name));
 
     let mut columns = vec![names(table, rows, landscape.unit())];
     columns.extend(keys.into_iter().filter(is_shown).map(|column| worded(column, true)));
-    columns.extend(locations(table, rows, landscape, places)?);
+    columns.extend(
+        points(table, listing, landscape)
+            .map(|points| locations(points, rows, landscape, places))
+            .transpose()?,
+    );
     columns.extend(others.filter(is_shown).map(|column| worded(column, false)));
     Ok(columns)
 }
@@ -58,9 +62,10 @@ fn word(
     column: &Column<'_>,
     rows: &[usize],
     is_key: bool,
-    unit: Unit,
+    landscape: &Landscape,
     length_unit: &str,
 ) -> WordedColumn {
+    let unit = landscape.unit();
     let is_number = column.kind != ColumnKind::Text;
     let Some(Meaning { title, quantity, meaning }) = glossary::column(table.name, &column.name) else {
         let title = column.name.to_string();
@@ -69,7 +74,10 @@ fn word(
     };
     let (unit_name, divisor) = match (quantity, unit) {
         (Quantity::Plain, _) => ("", 1.0),
-        (Quantity::Cells, _) | (Quantity::Area, Unit::Cell) => ("cells", 1.0),
+        (Quantity::AreaInCells, Unit::Metre) if let Some(area) = landscape.scale.cell_area => {
+            ("ha", 1e4 / area)
+        }
+        (Quantity::Cells | Quantity::AreaInCells, _) | (Quantity::Area, Unit::Cell) => ("cells", 1.0),
         (Quantity::Area, Unit::Metre) => ("ha", 1e4),
         (Quantity::Area, Unit::Map) => ("square map units", 1.0),
         (Quantity::Distance, _) => (unit_name(unit.name()), 1.0),
@@ -91,7 +99,7 @@ fn word(
         (Field::Number(number @ Number::Float(_)), ColumnKind::Measure) => {
             in_words(number.to_f64() / divisor)
         }
-        (Field::Number(number), _) if quantity != Quantity::Plain => in_words(number.to_f64()),
+        (Field::Number(number), _) if quantity != Quantity::Plain => in_words(number.to_f64() / divisor),
         (field, _) => text_of(field),
     };
     let [title, meaning] = [title, meaning].map(|text| for_reader(text, unit));
@@ -128,36 +136,45 @@ fn names(table: &Table<'_>, rows: &[usize], unit: Unit) -> WordedColumn {
     WordedColumn { heading, entries: rows.iter().enumerate().map(name).collect() }
 }
 
-/// The column of locations, if the table says where its rows are.
+type PointOf<'a> = Box<dyn Fn(usize) -> Option<Point> + 'a>;
+
+/// The point of each row, and what that is, if the listing or the table says where its rows are.
+fn points<'a>(
+    table: &'a Table<'_>,
+    listing: &'a Listing,
+    landscape: &Landscape,
+) -> Option<(PointOf<'a>, &'static str)> {
+    if let Some((meaning, cells)) = &listing.locations {
+        return Some((Box::new(|row| cells[row].map(centre_of)), meaning));
+    }
+    let sources = [
+        (["centroid_col", "centroid_row"], "Its centre, which for a bent shape may lie outside it"),
+        (["col", "row"], "Where it is"),
+        (["start_col", "start_row"], "Where it leaves the first region"),
+        (["x", "y"], "A point in it"),
+    ];
+    let transform = landscape.position.transform;
+    sources.into_iter().find_map(|([across, down], meaning)| {
+        let [x, y] = [numbers(table, across).ok()?, numbers(table, down).ok()?];
+        let transform = if across == "x" { Some(transform?) } else { None };
+        let point_of = move |row| {
+            let point = Some([x(row), y(row)]).filter(|point| !point[0].is_nan())?;
+            Some(transform.map_or(point.map(|index| index + 0.5), |transform| transform.locate(point)))
+        };
+        Some((Box::new(point_of) as PointOf<'a>, meaning))
+    })
+}
+
 fn locations(
-    table: &Table<'_>,
+    (point_of, meaning): (PointOf<'_>, &str),
     rows: &[usize],
     landscape: &Landscape,
     places: &Places<'_>,
-) -> Result<Option<WordedColumn>> {
-    let pair = |across, down| Some([numbers(table, across).ok()?, numbers(table, down).ok()?]);
-    let in_cells = [
-        ("centroid_col", "centroid_row", "Its centre, which for a bent shape may lie outside it"),
-        ("col", "row", "Where it is"),
-        ("start_col", "start_row", "Where it leaves the first region"),
-    ];
-    let in_cells =
-        in_cells.into_iter().find_map(|(across, down, meaning)| Some((pair(across, down)?, meaning)));
-    let (point_of, meaning): (Box<dyn Fn(usize) -> Point>, _) =
-        match (in_cells, pair("x", "y"), landscape.position.transform) {
-            (Some(([across, down], meaning)), ..) => {
-                (Box::new(move |row| [across(row) + 0.5, down(row) + 0.5]), meaning)
-            }
-            (_, Some([x, y]), Some(transform)) => {
-                (Box::new(move |row| transform.locate([x(row), y(row)])), "A point in it")
-            }
-            _ => return Ok(None),
-        };
+) -> Result<WordedColumn> {
     let job = Job::new(&landscape.control, "locating rows", rows.len());
     let location = |&row: &usize| {
         job.advance(1)?;
-        let point = point_of(row);
-        Ok(if point[0].is_nan() { String::new() } else { places.location(point) })
+        Ok(point_of(row).map_or(String::new(), |point| places.location(point)))
     };
     let system = match places.has_degrees() {
         true => "as latitude and longitude, which a web map or a GPS takes",
@@ -166,5 +183,5 @@ fn locations(
     let meaning = for_reader(&format!("{meaning}, {system}."), landscape.unit());
     let heading =
         Heading { title: "Location".into(), unit: String::new(), meaning, is_number: false, is_key: true };
-    Ok(Some(WordedColumn { heading, entries: rows.iter().map(location).collect::<Result<_>>()? }))
+    Ok(WordedColumn { heading, entries: rows.iter().map(location).collect::<Result<_>>()? })
 }

@@ -6,6 +6,7 @@ mod columns;
 mod ground;
 mod marks;
 mod neighbours;
+mod notes;
 pub mod palette;
 mod region_labels;
 mod regions;

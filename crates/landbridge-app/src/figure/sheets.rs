@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use landbridge_io::error::Result;
 use landbridge_io::view::colour::INK;
 use landbridge_io::view::figure::{Figure, Mark};
-use landbridge_io::view::report::{Sheet, SheetRow};
+use landbridge_io::view::report::{Heading, Sheet, SheetRow};
 use landbridge_io::view::shape::Shape;
 use landbridge_io::view::table::Table;
 
@@ -42,7 +42,7 @@ impl Drawing<'_> {
             Ok(Sheet {
                 table: table.name,
                 title: worded(glossary::table(table.name).0),
-                caption: worded(&caption(table, &listing)),
+                caption: caption(table.len, listing.order, columns.get(1).map(|column| &column.heading)),
                 is_key,
                 rows: (0..).zip(self.marks_of_rows(table, &rows, figure)?).map(row).collect(),
                 headings: columns.into_iter().map(|column| column.heading).collect(),
@@ -70,23 +70,25 @@ impl Drawing<'_> {
 fn usual_listing(table: &Table<'_>) -> Listing {
     let size = ["area", "length"].into_iter().find(|name| numbers(table, name).is_ok());
     let order = if size.is_some() { Order::GreatestFirst } else { Order::AsListed };
-    Listing { table: table.name, key_columns: Vec::from_iter(size), order }
+    Listing { table: table.name, key_columns: Vec::from_iter(size), order, locations: None }
 }
 
 fn foremost_rows(table: &Table<'_>, listing: &Listing) -> Result<Vec<usize>> {
-    let sign = match listing.order {
-        Order::AsListed => return Ok((0..table.len.min(MOST_ROWS)).collect()),
-        Order::GreatestFirst => 1.0,
-        Order::LeastFirst => -1.0,
-    };
+    if listing.order == Order::AsListed {
+        return Ok((0..table.len.min(MOST_ROWS)).collect());
+    }
     let key = numbers(table, listing.key_columns[0])?;
-    Ok(foremost(table.len, MOST_ROWS, |row| sign * key(row)))
+    Ok(foremost(table.len, MOST_ROWS, |row| match (listing.order, key(row)) {
+        (Order::LeastFirst, 0.0) => f64::NAN,
+        (Order::LeastFirst, key) => -key,
+        (_, key) => key,
+    }))
 }
 
-fn caption(table: &Table<'_>, listing: &Listing) -> String {
-    let count = format!("{} in all", grouped(table.len));
-    let key = listing.key_columns.first().and_then(|name| glossary::column(table.name, name));
-    match (listing.order, key) {
+/// `key` is the heading of the first key column.
+fn caption(len: usize, order: Order, key: Option<&Heading>) -> String {
+    let count = format!("{} in all", grouped(len));
+    match (order, key.filter(|_| len > 1)) {
         (Order::GreatestFirst, Some(key)) => {
             format!("{count}, in order of “{}”, the greatest first.", key.title)
         }

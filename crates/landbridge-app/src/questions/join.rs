@@ -65,6 +65,11 @@ impl Joined {
     }
 }
 
+/// What the sites of greatest cost are. Without costs, each cell costs 1.
+fn greatest_in_words(landscape: &Landscape) -> &'static str {
+    if landscape.costs().is_some() { "costliest" } else { "largest" }
+}
+
 /// To the digits that are shown, so that it is still a bound.
 fn rounded_down(bound: f64) -> f64 {
     let step = 10f64.powf(bound.log10().floor() - 3.0).min(1.0);
@@ -127,7 +132,7 @@ impl Findings for Joined {
             ))
             .finding(format!(
                 "The {} is site {}, of {}, {}.",
-                if has_costs { "costliest" } else { "largest" },
+                greatest_in_words(landscape),
                 index + 1,
                 words::size(sites[index].area(), landscape.unit()),
                 Places::of(landscape).in_words(sites::middle(&sites[index]))
@@ -152,7 +157,7 @@ impl Findings for Joined {
     fn depiction(&self, landscape: &Landscape) -> Depiction {
         let sites = Marks::of("sites", "site to turn into land")
             .greatest_first("cost")
-            .numbered_by("id", "id of a site, for the costliest");
+            .numbered_by("id", format!("id of a site, for the {}", greatest_in_words(landscape)));
         self.list().depiction("Joining the regions", landscape).marks(sites)
     }
 }

@@ -6,6 +6,7 @@
 //! terms that they use, and the columns that they list.
 
 use landbridge::Bridge;
+use landbridge_io::view::figure::Position;
 
 use crate::landscape::Landscape;
 use crate::views::vocabulary::verbatim;
@@ -30,12 +31,15 @@ pub struct Listing {
     /// They come right after a row's name, and the first stays in view.
     pub key_columns: Vec<&'static str>,
     pub order: Order,
+    /// For a table whose columns give no place: what its rows' locations are, and the cell of each.
+    pub locations: Option<(&'static str, Vec<Option<Position>>)>,
 }
 
 /// How rows are ordered by the first key column.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Order {
     GreatestFirst,
+    /// A 0 stands for none, and comes last.
     LeastFirst,
     /// The table has the most important rows first already.
     AsListed,
@@ -79,21 +83,34 @@ impl Account {
         self.listing(table, key_columns, Order::AsListed)
     }
 
+    /// Gives the rows of the last listing their locations.
+    pub fn located(mut self, meaning: &'static str, cells: Vec<Option<Position>>) -> Self {
+        if let Some(listing) = self.listings.last_mut() {
+            listing.locations = Some((meaning, cells));
+        }
+        self
+    }
+
     pub fn hiding(mut self, columns: impl IntoIterator<Item = &'static str>) -> Self {
         self.hidden_columns.extend(columns);
         self
     }
 
     fn listing(mut self, table: &'static str, key_columns: &[&'static str], order: Order) -> Self {
-        self.listings.push(Listing { table, key_columns: key_columns.into(), order });
+        self.listings.push(Listing { table, key_columns: key_columns.into(), order, locations: None });
         self
     }
 }
 
 /// `region 3`, or `region 3 (Elk Ridge)`.
 pub fn region(landscape: &Landscape, number: u32) -> String {
+    format!("region {}", mention(landscape, number))
+}
+
+/// `3`, or `3 (Elk Ridge)`.
+pub fn mention(landscape: &Landscape, number: u32) -> String {
     let name = landscape.name_of(number).map_or(String::new(), |name| format!(" ({})", verbatim(name)));
-    format!("region {}{name}", landscape.id_of(number))
+    format!("{}{name}", landscape.id_of(number))
 }
 
 /// `between region 3 and region 7`.

@@ -2,7 +2,7 @@
 //!
 //! A column that is not here is a user's own field, and is shown as it is.
 
-use Quantity::{Area, Cells, Cost, Distance, Length, PerCent, Plain};
+use Quantity::{Area, AreaInCells, Cells, Cost, Distance, Length, PerCent, Plain};
 
 /// What the numbers of a column are, which gives them their unit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,6 +11,8 @@ pub enum Quantity {
     Plain,
     Cells,
     Area,
+    /// A count of cells that reads better as an area.
+    AreaInCells,
     /// A length on the ground.
     Distance,
     /// A length in the unit of the answer's route.
@@ -45,11 +47,11 @@ const COLUMNS: &[ColumnEntry] = &[
     ("dispersal", "Dispersal distance", Length, ""),
     ("neck_cells", "Width of neck", Cells, "The fewest cells whose loss would cut the corridor."),
     ("cost", "Cost", Cost, "The sum of the costs of its cells."),
-    ("region_count", "Regions touched", Plain, "How many regions it touches."),
+    ("region_count", "Regions touched", Plain, ""),
     ("sites.gain_area", "Land that depends on it", Area,
         "How much smaller the joined region would be without this site."),
-    ("gain_area", "Land joined", Area, "The land that opening it adds to the largest region that it touches."),
-    ("merged_cells", "Region that it makes", Cells, "The size of the joined region afterwards."),
+    ("gain_area", "Land joined", Area, "The land that it would add to the largest region that it touches."),
+    ("merged_cells", "Region that it makes", AreaInCells, "The size of the joined region afterwards."),
     ("loss", "Share of connectivity lost", PerCent,
         "How much of the whole map's connectivity its land loses. A gain is negative."),
     ("lost_area", "Land lost", Area, "How much of it is no longer land afterwards."),
@@ -124,7 +126,7 @@ pub fn bridge(route: &str) -> &'static str {
         "euclidean" => "The shortest straight line between cells of two regions, over anything between.",
         "straight" => "The shortest way from one region to another along a single row or column of the map.",
         "cost" => {
-            "The easiest way from one region to another, where some ground costs more to cross than other."
+            "The easiest way from one region to another, where some kinds of ground cost more to cross than others."
         }
         _ => "The shortest way from one region to another, going around any barriers.",
     }

@@ -6,6 +6,7 @@ use landbridge_support::memory::collect;
 
 use crate::landscape::Landscape;
 use crate::questions::bridges::findings::{FoundBridges, Kind};
+use crate::route::LengthKind;
 use crate::views::account::{Account, between, groups, no_bridge, region};
 use crate::views::groups::joined_by_bridges;
 use crate::views::places::Places;
@@ -17,15 +18,19 @@ impl FoundBridges {
         let measure = |length| route.describe_with_distance(length, landscape);
         let limit = route.max_length.filter(|length| length.is_finite());
         let limit = limit.map_or(String::new(), |length| format!(" of up to {}", measure(length)));
+        let [extent, least, most, widest] = match route.lengths {
+            LengthKind::Cost => ["cost", "easiest", "hardest", "hardest"],
+            _ => ["length", "shortest", "longest", "widest"],
+        };
         let account = Account::new(match self.kind {
             Kind::Shortest => {
-                format!("Of all bridges{limit} between two regions of land, which is the shortest?")
+                format!("Of all bridges{limit} between two regions of land, which is the {least}?")
             }
             Kind::Nearest => {
-                format!("How isolated is each region of land: what is its shortest bridge{limit} to another?")
+                format!("How isolated is each region of land: what is its {least} bridge{limit} to another?")
             }
             Kind::Network(_) => {
-                format!("Which bridges{limit} join the regions of land, with the least length in all?")
+                format!("Which bridges{limit} join the regions of land, with the least {extent} in all?")
             }
             Kind::Links { .. } => format!(
                 "Which regions of land have bridges{limit} between them, and which groups do those make?"
@@ -41,9 +46,9 @@ impl FoundBridges {
         let place = Places::of(landscape).in_words(longest.start());
         Ok(match &self.kind {
             Kind::Shortest => account
-                .finding(format!("The shortest bridge measures {length}, and is {ends}."))
+                .finding(format!("The {least} bridge measures {length}, and is {ends}."))
                 .finding(format!("It starts {place}."))
-                .method("Where several are equally short, only one is given."),
+                .method("Where several are equal, only one is given."),
             Kind::Nearest => account.findings(self.isolation(&longest, &place, landscape)?),
             Kind::Network(network) => {
                 let lengths = self.sorted_lengths()?;
@@ -52,17 +57,19 @@ impl FoundBridges {
                 account
                     .finding(self.joining(network.group_count(), landscape))
                     .finding(format!(
-                        "The widest gap that must be crossed measures {length}. It is {ends}, {place}."
+                        "The {widest} gap that must be crossed measures {length}. It is {ends}, {place}."
                     ))
                     .findings((usual < longest.length()).then(|| {
                         format!("With only the bridges of up to {}, {left} would be left.", measure(usual))
                     }))
-                    .method("No other set of bridges joins the same regions with less length in all.")
+                    .method(format!(
+                        "No other set of bridges joins the same regions with less {extent} in all."
+                    ))
             }
             Kind::Links { group_count } => account
                 .finding(self.joining(*group_count, landscape))
                 .finding(self.largest_group(landscape)?)
-                .finding(format!("The longest bridge measures {length}. It is {ends}, {place}.")),
+                .finding(format!("The {most} bridge measures {length}. It is {ends}, {place}.")),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use landbridge::Outlines;
+use landbridge::{Corridor, Outlines};
 use landbridge_io::error::Result;
 use landbridge_io::message::{Message, message};
 use landbridge_io::view::figure::Position;
@@ -107,10 +107,8 @@ impl Found {
             0 => 0.0,
             cells => 1.0 / cells as f64,
         });
-        greatest(narrowness, LISTED).into_iter().filter_map(|(index, _)| {
-            let neck = corridors[index].neck();
-            Some((index, neck.clone().nth(neck.len() / 2)?))
-        })
+        let narrowest = greatest(narrowness, LISTED).into_iter();
+        narrowest.filter_map(|(index, _)| Some((index, middle_of_neck(&corridors[index])?)))
     }
 
     fn list_narrowest(&self, landscape: &Landscape) -> Vec<Message> {
@@ -124,6 +122,10 @@ impl Found {
         lines.extend(Places::of(landscape).table(["from", "to", "length", "neck"], rows));
         lines
     }
+}
+
+pub(super) fn middle_of_neck(corridor: &Corridor) -> Option<Position> {
+    corridor.neck().nth(corridor.neck().len() / 2)
 }
 
 /// The names of two columns, what they hold, and how to find that for a region.

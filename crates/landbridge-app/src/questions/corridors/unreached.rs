@@ -14,6 +14,17 @@ const NAMED: usize = 20;
 
 /// A sentence that names the regions outside the group that has the most, if there are any.
 pub(super) fn unreached_line(bridges: &BridgeList, landscape: &Landscape) -> Result<Option<String>> {
+    let line =
+        |(groups, rest)| format!("The regions form {}, and no corridor {rest}.", counted(groups, "group"));
+    Ok(unreached(bridges, landscape, short_name)?.map(line))
+}
+
+/// The number of groups, if there are several, and the words that follow "no corridor".
+pub(super) fn unreached(
+    bridges: &BridgeList,
+    landscape: &Landscape,
+    name: fn(&Landscape, u32) -> String,
+) -> Result<Option<(u32, String)>> {
     let groups = joined_by_bridges(landscape, bridges.iter())?;
     let group_count = groups.iter().copied().max().unwrap_or(0);
     if group_count < 2 {
@@ -26,15 +37,15 @@ pub(super) fn unreached_line(bridges: &BridgeList, landscape: &Landscape) -> Res
         (1..=group_count).rev().max_by_key(|&group| sizes[group as usize]).filter(|_| !bridges.is_empty());
     let unreached = (1..).zip(&groups).filter(|&(_, &group)| Some(group) != main);
     let count = unreached.clone().count();
-    let mut names: Vec<_> = unreached.take(NAMED).map(|(number, _)| short_name(landscape, number)).collect();
+    let mut names: Vec<_> = unreached.take(NAMED).map(|(number, _)| name(landscape, number)).collect();
     if count > NAMED {
         names.push(format!("and {} more", grouped(count - NAMED)));
     }
-    Ok(Some(format!(
-        "The regions form {}, and no corridor {} {}: {}.",
-        counted(group_count, "group"),
+    let words = format!(
+        "{} {}: {}",
         if main.is_some() { "leads from the largest to" } else { "reaches any of the" },
         counted(count, "region"),
         names.join(", ")
-    )))
+    );
+    Ok(Some((group_count, words)))
 }
