@@ -59,6 +59,7 @@ pub use graph::options::{Index, RankOptions};
 pub use graph::rank_graph;
 pub use grid::Grid;
 pub use grid::cell::Cell;
+pub use grid::cylinder::Cylinder;
 pub use grid::geometry::Geometry;
 pub use grid::strip::Strip;
 pub use landbridge_support::cell_count::CellCount;

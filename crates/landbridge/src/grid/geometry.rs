@@ -3,6 +3,7 @@
 use geographiclib_rs::{Geodesic, InverseGeodesic};
 
 use crate::grid::cell::At;
+use crate::grid::cylinder::{Cylinder, zone};
 use landbridge_support::error::{Result, invalid};
 
 /// How cells lie on the ground. It gives areas, perimeters and the lengths of the `Euclidean`, `Edge` and
@@ -20,9 +21,13 @@ pub(crate) enum Surface {
 pub(crate) struct LonLat {
     semi_major_axis: f64,
     flattening: f64,
+    /// `None` if the rows are in degrees.
+    cylinder: Option<Cylinder>,
+    /// The outer edge of row 0, and what each row adds, in degrees or as the cylinder's ordinates.
     first_edge: f64,
-    width: f64,
     height: f64,
+    /// In degrees.
+    width: f64,
 }
 
 /// The measures of one cell.
@@ -83,6 +88,7 @@ impl Geometry {
         Ok(Self(Surface::Ellipsoid(LonLat {
             semi_major_axis,
             flattening,
+            cylinder: None,
             first_edge,
             width: width.abs(),
             height,
@@ -100,9 +106,30 @@ impl Geometry {
         move |from, to| ruler(At::new(from.0, from.1), At::new(to.0, to.1))
     }
 
+    /// The cells of a cylindrical projection, each `width` degrees wide, measured on its ellipsoid.
+    ///
+    /// Two `parallels` place the rows. Each is so many rows from the outer edge of row 0, and its latitude.
+    pub fn cylindrical(
+        semi_major_axis: f64,
+        flattening: f64,
+        cylinder: Cylinder,
+        width: f64,
+        parallels: [(f64, f64); 2],
+    ) -> Result<Self> {
+        let e = (flattening * (2.0 - flattening)).sqrt();
+        let [(rows, y), (other_rows, other_y)] =
+            parallels.map(|(rows, latitude)| (rows, cylinder.ordinate(latitude, e)));
+        let height = (other_y - y) / (other_rows - rows);
+        let mut geometry = Self::lon_lat(semi_major_axis, flattening, y - rows * height, width, height)?;
+        if let Surface::Ellipsoid(globe) = &mut geometry.0 {
+            globe.cylinder = Some(cylinder);
+        }
+        Ok(geometry)
+    }
+
     /// Checks that a map of so many rows stays between the poles.
     pub(crate) fn check(&self, rows: usize) -> Result<()> {
-        let Surface::Ellipsoid(globe) = self.0 else { return Ok(()) };
+        let Surface::Ellipsoid(globe @ LonLat { cylinder: None, .. }) = self.0 else { return Ok(()) };
         // A row may be centred on a pole, give or take the rounding in a file's header.
         let limit = 90.0 + 0.75 * globe.height.abs();
         let edges = [globe.first_edge, globe.first_edge + rows as f64 * globe.height];
@@ -155,10 +182,21 @@ impl Geometry {
         }
     }
 
-    /// The columns that go once around the globe.
-    pub(crate) fn period(&self) -> Option<f64> {
+    /// The columns that go once around the globe, unless the cells lie on a plane.
+    pub fn period(&self) -> Option<f64> {
         let Surface::Ellipsoid(globe) = self.0 else { return None };
         Some(globe.period())
+    }
+
+    /// The latitude so many rows from the outer edge of row 0, unless the cells lie on a plane.
+    pub fn latitude(&self, rows: f64) -> Option<f64> {
+        let Surface::Ellipsoid(globe) = self.0 else { return None };
+        Some(globe.latitude(rows))
+    }
+
+    /// Whether so many columns go right round the globe, so that the last meets the first or repeats it.
+    pub fn goes_round(&self, cols: usize) -> bool {
+        self.period().is_some_and(|period| (0.0..=1.0).contains(&(cols as f64 - period.round())))
     }
 
     /// The geometry in which the centre of each cell is where this one has that cell's top left corner.
@@ -176,7 +214,8 @@ impl LonLat {
 
     /// The latitude, in degrees, so many rows from the first edge.
     fn latitude(&self, rows: f64) -> f64 {
-        (self.first_edge + rows * self.height).clamp(-90.0, 90.0)
+        let cylinder = self.cylinder.unwrap_or(Cylinder::Equidistant);
+        cylinder.latitude(self.first_edge + rows * self.height, self.eccentricity_squared().sqrt())
     }
 
     fn eccentricity_squared(&self) -> f64 {
@@ -194,8 +233,7 @@ impl LonLat {
     /// The area from the equator to the parallel, for one radian of longitude.
     fn zone_area(&self, rows: f64) -> f64 {
         let (sin, e2) = (self.latitude(rows).to_radians().sin(), self.eccentricity_squared());
-        let stretched = if e2 == 0.0 { sin } else { (e2.sqrt() * sin).atanh() / e2.sqrt() };
-        self.semi_major_axis.powi(2) * (1.0 - e2) / 2.0 * (sin / (1.0 - e2 * sin * sin) + stretched)
+        self.semi_major_axis.powi(2) * (1.0 - e2) / 2.0 * zone(sin, e2)
     }
 
     fn size_in(&self, row: f64) -> CellSize {

@@ -1,6 +1,7 @@
 //! The map as planes of bits, and how its cells lie on the ground.
 
 pub(crate) mod cell;
+pub(crate) mod cylinder;
 pub(crate) mod geometry;
 pub(crate) mod plane;
 mod standing_room;

@@ -208,6 +208,10 @@ impl Strips {
         regions.labels.renumber(region_count, &job, |region| numbers[region as usize])?;
         let mut patches = ClassRegions { regions, classes };
         patches.keep_classes(&numbers);
+        let class_of = |region: u32| patches.classes[region as usize - 1];
+        if let Some(numbers) = patches.regions.join_across_seam(|a, b| class_of(a) == class_of(b))? {
+            patches.keep_classes(&numbers);
+        }
         if options.drops_regions() {
             numbers = patches.regions.drop_small()?;
             patches.keep_classes(&numbers);

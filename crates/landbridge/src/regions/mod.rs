@@ -18,6 +18,7 @@ mod part;
 mod prune;
 pub(crate) mod renumber;
 pub(crate) mod runs;
+mod seam;
 pub(crate) mod sizes;
 pub(crate) mod sole;
 pub(crate) mod table;
@@ -69,11 +70,13 @@ pub struct Regions {
 }
 
 impl Regions {
-    /// Finds the regions, in time nearly linear in the grid's words and runs.
+    /// Finds the regions, in time nearly linear in the grid's words and runs. On a map that
+    /// [goes right round](crate::Geometry::goes_round) the globe, land that meets across the seam is one region.
     pub fn label(grid: Grid, options: &LabelOptions) -> Result<Self> {
         options.check(&grid)?;
         let labels = Labels::find(&grid, options.connectivity, &options.control)?;
         let mut regions = Self::new(grid, options.clone(), labels, None);
+        regions.join_across_seam(|_, _| true)?;
         if options.drops_regions() {
             regions.drop_small()?;
         }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use crate::grid::geometry::CellSize;
 use crate::regions::Regions;
 use crate::regions::runs::Run;
+use crate::regions::seam::EastOfSeam;
 use landbridge_support::error::Result;
 use landbridge_support::job::Job;
 use landbridge_support::memory;
@@ -66,7 +67,7 @@ impl Region {
         self.cols[0] as usize..=self.cols[1] as usize
     }
 
-    /// The mean `(row, col)` of its cells.
+    /// The mean `(row, col)` of its cells. For a region across the seam of a world map, it is taken across the seam.
     pub fn centroid(&self) -> (f64, f64) {
         self.position_sums.map(|sum| sum / self.cells as f64).into()
     }
@@ -94,6 +95,8 @@ pub(super) fn measure(regions: &Regions) -> Result<Vec<Region>> {
     let mut table = memory::collect((0..regions.count()).map(|_| Region::EMPTY))?;
     let (mut above, mut runs) = (Vec::<Run>::new(), Vec::new());
     let job = Job::new(&options.control, "measuring", rows);
+    let sides = regions.beside_seam()?;
+    let mut east_of_seam = EastOfSeam::new(&sides, regions.grid.cols());
     for row in 0..rows {
         let cell = if uniform.is_some() { UNIT } else { options.geometry.size_in(row) };
         regions.list_runs(row, &mut runs);
@@ -105,9 +108,20 @@ pub(super) fn measure(regions: &Regions) -> Result<Vec<Region>> {
             let shared = shared.map(|upper| upper.end.min(run.end) - upper.start.max(run.start)).sum();
             table[run.region as usize - 1].add(row as u32, run, shared, cell);
         }
+        if let Some(&[first, _]) = sides.get(row).filter(|&&[first, last]| first != 0 && first == last) {
+            table[first as usize - 1].outline[1] -= 2.0 * cell.side;
+        }
+        east_of_seam.add(&runs);
         std::mem::swap(&mut above, &mut runs);
         runs.clear();
         job.advance(1)?;
+    }
+    for (region, eastern_cells) in east_of_seam.counts() {
+        let Region { cells, position_sums: [_, col_sum], .. } = &mut table[region as usize - 1];
+        let turn = options.geometry.period().unwrap_or_default().round();
+        let unwrapped = *col_sum + turn * eastern_cells as f64;
+        let is_east = unwrapped / *cells as f64 > regions.grid.cols() as f64 - 0.5;
+        *col_sum = if is_east { unwrapped - turn * *cells as f64 } else { unwrapped };
     }
     let scale = uniform.unwrap_or(UNIT);
     for region in &mut table {

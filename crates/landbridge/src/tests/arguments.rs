@@ -151,10 +151,12 @@ fn a_euclidean_bridge_has_the_gap_cells_of_its_line() {
 #[test]
 fn the_globe_has_its_known_measures() {
     let globe = LabelOptions::new().geometry(Geometry::lon_lat(WGS84.0, WGS84.1, 90.0, 90.0, -45.0).unwrap());
-    let north = &label("#### #### .... ....", globe).table().unwrap()[0];
+    let north = &label("#### #### .... ....", globe.clone()).table().unwrap()[0];
     assert!((north.area() / (510_065_621_724_088.0 / 2.0) - 1.0).abs() < 1e-12);
-    // The equator, and a quarter meridian at each edge of the map.
-    assert!((north.perimeter() - (40_075_016.686 + 2.0 * 10_001_965.729)).abs() < 0.01);
+    assert!((north.perimeter() - 40_075_016.686).abs() < 0.01);
+    // Half the equator, and two quarter meridians.
+    let half = &label("##.. ##.. .... ....", globe).table().unwrap()[0];
+    assert!((half.perimeter() - (40_075_016.686 / 2.0 + 2.0 * 10_001_965.729)).abs() < 0.01);
 }
 
 /// The ellipsoid's flattening shows only away from the equator and the poles.
@@ -189,7 +191,7 @@ fn a_euclidean_bridge_may_leave_from_the_middle_of_any_side() {
 fn only_euclidean_bridges_cross_the_date_line() {
     let equator =
         LabelOptions::new().geometry(Geometry::lon_lat(WGS84.0, WGS84.1, 5.0, 36.0, -10.0).unwrap());
-    assert_eq!(label("#........#", equator.clone()).count(), 2);
+    assert_eq!(label("#........#", equator.clone()).count(), 1);
     let regions = label(".#......#.", equator);
     let bridge = regions.bridge(&euclidean()).unwrap().unwrap();
     assert_eq!(bridge.cells(), [(0, 0), (0, 9)]);

@@ -14,6 +14,7 @@ mod links;
 mod moves;
 mod outlines;
 mod rank;
+mod seam;
 mod slow;
 
 use fastrand::Rng;
@@ -95,7 +96,7 @@ fn random_case(rng: &mut Rng, rows: usize, cols: usize) -> Case {
         Geometry::rectangular(10.0, 40.0).unwrap(),
         Geometry::affine([8.0, 6.0], [3.0, -4.0]).unwrap(),
         Geometry::lon_lat(6378137.0, 1.0 / 298.257223563, 61.0, 0.01, -0.01).unwrap(),
-        Geometry::lon_lat(6371000.0, 0.0, -83.0, 360.0 / cols.max(1) as f64, 160.0 / rows.max(1) as f64)
+        Geometry::lon_lat(6371000.0, 0.0, -83.0, 360.0 / (cols + 1) as f64, 160.0 / rows.max(1) as f64)
             .unwrap(),
     ];
     Case {

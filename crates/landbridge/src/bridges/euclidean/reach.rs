@@ -41,7 +41,7 @@ pub(super) struct StripRadius<'a> {
 
 impl<'a> StripRadius<'a> {
     pub(super) fn new(regions: &'a Regions, metric: &'a Metric) -> Self {
-        let sizes = (0..regions.grid.rows()).step_by(SQUARE).map(|row| regions.options.geometry.size_in(row));
+        let sizes = (0..regions.grid.rows()).map(|row| regions.options.geometry.size_in(row));
         let of_cell = sizes.map(|cell| cell.side.hypot(cell.top.max(cell.bottom))).fold(0.0, f64::max);
         Self { regions, metric, diagonal: of_cell * SQUARE as f64 }
     }
