@@ -144,3 +144,11 @@ def test_a_worker_that_dies_in_mid_run_changes_nothing(client):
     )
     np.testing.assert_array_equal(labels.compute(), landbridge.label(values).labels())
     assert marker.exists()
+
+
+@pytest.mark.parametrize("last", [0, 1])
+def test_nodata_is_gap_only_if_no_chunk_has_another(last):
+    values = np.array([[1, 9, 1, 1, 1, last]], np.uint8)
+    found = landbridge.dask.breach(da.from_array(values, chunks=3), nodata=9).compute()
+    assert found[0, 1] == (6 if last else 0)
+    assert (found == landbridge.label(values, nodata=9).breach()).all()

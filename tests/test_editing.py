@@ -46,11 +46,12 @@ def test_no_bridge_leaves_the_clip():
 
 
 @pytest.mark.parametrize("options", [[], ["--block", 2], ["--nodata-as", "gap"]], ids=str)
-def test_the_area_of_a_map_leaves_out_nodata_and_what_is_clipped_away(cover, options):
+def test_the_area_of_a_map_leaves_out_blocked_nodata_and_what_is_clipped_away(cover, options):
     write_raster("map.tif", cover, nodata=3)
     clip = "--clip", write_shapes("park.gpkg", [PARK])
-    found = ask("rank", "map.tif", *clip, "--land", 1, "--dispersal", 100, *options)
-    area = 900 * np.sum(cover[burnt([on_map(PARK)], cover.shape) == 1] != 3)
+    found = ask("rank", "map.tif", *clip, "--land", 1, "--dispersal", "100m", *options)
+    inside = cover[burnt([on_map(PARK)], cover.shape) == 1]
+    area = 900 * (inside.size if "gap" in options else np.sum(inside != 3))
     assert found["value"] == pytest.approx(found["numerator"] / float(area) ** 2)
 
 

@@ -130,3 +130,27 @@ def test_the_map_afterwards_has_the_nodata_that_was_named(declared, output):
 def test_nodata_that_a_raster_declares_is_still_nodata_in_text():
     write_raster("map.tif", np.array([[1, 0, 1], [9, 0, 9]], np.uint8), nodata=9)
     assert run("network", "map.tif", "--fill", 1, "-o", "-").stdout == "1 1 1\nNA 0 NA\n"
+
+
+def test_only_the_commonest_symbol_is_dug_unless_others_are_named():
+    level = write_text("level.txt", "#.@.>.#\n")
+    join = "join", level, "--land", ".", "--fill", ".", "-o", "-"
+    assert "'>', '@'" in refusal(*join, status=2)
+    assert run(*join, "--gap", "@>").stdout == run(*join, "--cost", "#@>=1").stdout == "#.....#\n"
+    write_text(level, "@.#.##..>\n")
+    assert run(*join).stdout == "@.......>\n"
+
+
+def test_the_nodata_value_is_no_fill():
+    write_raster("map.tif", np.uint8([[1, 0, 1]]), nodata=9)
+    assert "nodata" in refusal("bridge", "map.tif", "--fill", 9, "-o", "out.tif", status=2)
+
+
+@pytest.mark.parametrize("options", [{}, {"land": 1}])
+def test_an_array_that_has_changed_is_refused(options):
+    values = np.uint8([[1, 0, 1, 0]])
+    network = landbridge.label(values, **options).network()
+    network.save("before.npy", fill=2)
+    values[0, 3] = 5
+    with pytest.raises(ValueError, match="has changed"):
+        network.save("after.npy", fill=2)

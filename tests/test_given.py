@@ -62,7 +62,7 @@ def test_a_null_is_an_error(name, values):
 
 def test_features_keep_their_numbers_when_others_are_left_out():
     blank_map()
-    hidden, speck = box(0, 0, 1, 1), box(5.1, 0.1, 5.2, 0.2)
+    hidden, speck = RESERVES[0], box(5.1, 0.1, 5.2, 0.2)
     regions, warnings = table(
         "label", write_shapes("reserves.shp", [hidden, RESERVES[0], speck, RESERVES[2]])
     )

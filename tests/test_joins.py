@@ -202,3 +202,17 @@ def test_restore_says_why_its_budget_is_unspent():
     assert "90% of the budget is unspent. It leaves out 1 region" in summary
     assert "--block" in summary
     assert "unspent" not in run("restore", "-", "--budget", 10, stdin="1 0 1").stdout
+
+
+@pytest.mark.parametrize("question", [["join"], ["restore", "--budget", 3]])
+def test_the_summary_says_what_is_taken_from_each_value(question):
+    write_raster("map.tif", np.uint8([[1, 82, 82, 11, 1]]))
+    summary = run(question[0], "map.tif", "--land", 1, *question[1:]).stdout
+    assert "0.18 ha from value 82, 0.09 ha from value 11" in summary
+
+
+def test_restore_tells_regions_that_are_cut_off_from_those_that_are_far():
+    write_raster("map.tif", np.uint8([[1, 0, 1, 1, 0, 1, 0, 1]]))
+    write_raster("costs.tif", np.uint8([[1, 0, 1, 1, 1, 1, 99, 1]]), nodata=0)
+    summary = run("restore", "map.tif", "--cost-map", "costs.tif", "--budget", 9).stdout
+    assert "1 as too far away, and 1 as cut off by blocked cells or the nodata of the cost map" in summary

@@ -31,8 +31,7 @@ def test_python_has_each_option_of_a_question_with_its_default(question):
     offered = keywords(landbridge.label) | keywords(landbridge.Regions.save) | own
     declared = OPTIONS[question]
     assert set(own) <= set(declared)
-    # Python's `cost` takes a raster too.
-    assert set(declared) - set(offered) <= ONLY_IN_A_TERMINAL | {"cost_map"}
+    assert set(declared) - set(offered) <= ONLY_IN_A_TERMINAL
     for name, option in declared.items():
         if option["default"] is not None and offered[name] is not None:
             assert str(offered[name]) == option["default"], name

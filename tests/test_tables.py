@@ -117,14 +117,13 @@ def test_outlines_burn_back_and_run_anticlockwise(transform, extension):
     np.testing.assert_array_equal(burnt, ndimage.label(land, np.ones((3, 3)))[0])
 
 
-def test_lines_follow_their_courses_on_request():
+def test_lines_follow_their_courses():
     args = "bridge", write_raster("map.tif", DETOUR), "--block", 9
     corners = [UTM["transform"] * (col + 0.5, row + 0.5) for row, col in [(0, 0), (2, 0), (2, 2), (0, 2)]]
-    assert "--course" in run(*args, "-o", "ends.geojson", "-o", "out.gpkg").stderr
-    assert run(*args, "--course", "-o", "course.geojson").stderr == ""
-    for name, expected in ("ends.geojson", corners[::3]), ("course.geojson", corners), ("out.gpkg", corners):
+    assert run(*args, "-o", "out.geojson", "-o", "out.gpkg").stderr == ""
+    for name in "out.geojson", "out.gpkg":
         lines = pyogrio.read_dataframe(name, layer=0)
-        assert (list(lines.geometry[0].coords), lines["ground_length"][0]) == (expected, 180)
+        assert (list(lines.geometry[0].coords), lines["ground_length"][0]) == (corners, 180)
     assert run("bridge", write_raster("open.tif", np.uint8([[1, 0, 1]])), "-o", "open.geojson").stderr == ""
 
 
@@ -202,7 +201,6 @@ def test_a_cell_size_alone_gives_every_output_one_position():
     [
         ("network --table sites -o out.csv", "it has bridges, regions"),
         ("network --table regions -o out.tif", "--table applies only"),
-        ("network --course -o out.csv", "--course applies only"),
         ("network -o - --json", "standard output"),
         ("network --fill 1 -o out.csv", "--fill applies only"),
         ("label --fill 1 -o out.tif", "opens no cells"),

@@ -76,7 +76,7 @@ def test_outputs_land_in_the_right_place(crs):
         centres = [original.xy(0, 0), original.xy(1, 2)]
         expected = lon_lat(original.crs, centres[0])
     lines = pyogrio.read_dataframe("out.geojson")
-    assert list(lines.geometry[0].coords) == centres
+    assert [lines.geometry[0].coords[end] for end in (0, -1)] == centres
     with rasterio.open("out.asc") as grid, rasterio.open("again.tif") as again:
         for written in lines.crs, grid.crs, again.crs:
             assert lon_lat(written, centres[0]) == pytest.approx(expected, abs=1e-8)
@@ -224,7 +224,7 @@ def test_what_gdal_kept_about_a_replaced_file_goes_with_it(cover):
         assert dataset.read_masks(1).all()
 
     write_text("new.tif.aux.xml", "<PAMDataset/>")
-    assert "will be read with the new one" in run("label", "map.tif", "-o", "new.tif").stderr
+    assert "would be read with it" in refusal("label", "map.tif", "-o", "new.tif")
     assert Path("new.tif.aux.xml").exists()
 
 

@@ -22,7 +22,7 @@ def label(
     gap: Cells | None = None,
     block: Cells | None = None,
     nodata: float | str | None = None,
-    nodata_as: Literal["blocked", "gap"] = "blocked",
+    nodata_as: Literal["blocked", "gap"] | None = None,
     band: int | None = None,
     by_class: bool = False,
     min_cells: int = 1,
@@ -33,6 +33,7 @@ def label(
     cost: Cost | None = None,
     moves: int | None = None,
     squeeze: bool = False,
+    cost_map: Cost | None = None,
     threads: int | None = None,
     clip: Shapes | Sequence[float] | None = None,
     burn: Iterable[tuple[Shapes, float | str]] | None = None,
@@ -54,7 +55,7 @@ def label(
         gap: Likewise. If given, all else that is not land is blocked.
         block: Likewise: the cells that may not be crossed or opened.
         nodata: Replaces the file's nodata value.
-        nodata_as: What nodata cells are. They are never land.
+        nodata_as: What nodata cells are. By default they are blocked, but gap on a map that has no other.
         band: The band of a file, from 1.
         by_class: Each land value forms its own regions. Only `nearest` may then be asked.
         min_cells: Regions of fewer cells become gap.
@@ -67,6 +68,7 @@ def label(
         moves: 4 or 8, the steps of the "ground" and "cost" routes. The default is 8, but on a map with no
             cell size it is the connectivity.
         squeeze: Lets a diagonal step pass between two blocked cells.
+        cost_map: An array or a raster file of costs, for when `cost` is a table of the values in `burn`.
         threads: The most threads for this and every later question. By default, one for each core.
         clip: The study area: shapes, or (xmin, ymin, xmax, ymax) in the map's coordinates. Shapes are a path,
             a GeoDataFrame, anything with `__geo_interface__`, or a list of geometries.
@@ -79,17 +81,19 @@ def label(
     >>> label([[41, 0, 43], [11, 0, 43]], land="41..43", cell_size=30).table()["area"]
     array([ 900., 1800.])
     """
-    if type(source) is not np.ndarray or not (land is gap is block is cost is regions is None):
+    if type(source) is not np.ndarray or not (land is gap is block is cost is cost_map is regions is None):
         arguments = dict(locals())
-        if _sources.has_data_array(source, land, gap, block, cost, regions):
+        if _sources.has_data_array(source, land, gap, block, cost, cost_map, regions):
             from . import xarray
 
             return xarray.label(arguments.pop("source"), **arguments)
     # On a small map, preparing arguments that were not given would take longer than the labelling.
-    chooses_nothing = land is gap is block is nodata is min_area is cost is moves is None and not squeeze
+    chooses_nothing = (
+        land is gap is block is nodata is min_area is cost is cost_map is moves is None and not squeeze
+    )
     edits_nothing = regions is None and id is None and clip is None and burn is None
     says_nothing = band is cell_size is transform is crs is format is header is None
-    is_plain = chooses_nothing and edits_nothing and says_nothing and nodata_as == "blocked"
+    is_plain = chooses_nothing and edits_nothing and says_nothing and nodata_as is None
     if is_plain and type(source) is np.ndarray and min_cells == 1 and not by_class and connectivity in (4, 8):
         most_threads = 0 if threads is None else _arguments.whole(threads, "threads", 1)
         cells = source.view(np.uint8) if source.dtype is _BOOL else source
@@ -122,5 +126,6 @@ def label(
         id=id,
         cost=_sources.cost(cost),
         moves=moves,
+        cost_map=_sources.cost(cost_map),
     )
     return Regions(_native.label(reading, keywords | {"by_class": bool(by_class), "squeeze": bool(squeeze)}))

@@ -114,7 +114,6 @@ class Views:
         overwrite: bool = False,
         table: str | None = None,
         fill: float | str | None = None,
-        course: bool = False,
         bare: bool = False,
         title: str | None = None,
     ) -> None:
@@ -126,11 +125,10 @@ class Views:
             overwrite: Replaces a file that exists.
             table: The one table to write. By default a .gpkg has all of them, and the others the main one.
             fill: A raster is the map afterwards, with this value or symbol in the answer's cells.
-            course: Lines in GeoJSON follow their courses.
             bare: A picture has no title, legend or scale bar.
             title: The heading of a picture or a report.
         """
-        switches = {"overwrite": bool(overwrite), "course": bool(course), "bare": bool(bare)}
+        switches = {"overwrite": bool(overwrite), "bare": bool(bare)}
         self._answer.save(
             _arguments.keywords(output=Path(path), table=table, fill=fill, title=title) | switches
         )

@@ -49,9 +49,9 @@ def label(data_array: Any, **options: Any) -> Regions:
         if given.ndim < 2:
             options[name] = given.values
             continue
-        if name in ("cost", "regions") and not is_moved:
+        if name in ("cost", "cost_map", "regions") and not is_moved:
             options[name] = _placed(_plane(given, name, plane), name)
-        elif name in ("cost", "regions"):
+        elif name in ("cost", "cost_map", "regions"):
             options[name] = _sources.Placed(
                 np.asarray(_aligned(given, plane, name)), None, None, _nodata(given)
             )

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use landbridge_io::error::{Error, Result};
-use landbridge_io::geo::units::Unit;
-use landbridge_io::message::{Setting, message, quoted};
+use landbridge_io::geo::units::{GroundScale, TrueSizes, Unit};
+use landbridge_io::message::{Message, Setting, message, quoted};
 
 /// A number in the map's unit, or in metres if it came with a unit of its own.
 #[derive(Debug, Clone, Copy)]
@@ -40,6 +40,21 @@ impl Amount {
         }
         Ok(self.value)
     }
+}
+
+/// Refuses what needs sizes that the map's projection does not keep.
+pub fn require_true(scale: &GroundScale, needed: TrueSizes, subject: impl Into<Message>) -> Result<()> {
+    if scale.true_sizes >= needed {
+        return Ok(());
+    }
+    let sizes = if needed == TrueSizes::Areas { "areas" } else { "lengths on the ground" };
+    Err(Error::usage(message![
+        subject,
+        " needs {sizes}, which this projection distorts by over 5% across the map. Take a smaller part with ",
+        option!(clip),
+        ", warp it to longitude and latitude with gdalwarp, or take it as flat with ",
+        option!(cell_size)
+    ]))
 }
 
 /// Such as `5ha`, `2km2`, `900m2`, or a plain number in the map's unit squared.

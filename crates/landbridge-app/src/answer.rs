@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use landbridge::Route;
 use landbridge_io::error::{Error, Result};
+use landbridge_io::geo::units::TrueSizes;
 use landbridge_io::message::{Mention, Message, Warn, message, quoted};
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::layer::Layer;
@@ -13,6 +14,7 @@ use landbridge_io::view::shape::Detail;
 use landbridge_io::view::table::Table;
 use landbridge_io::write::Context;
 
+use crate::amount::require_true;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::landscape::costs::Costs;
@@ -56,6 +58,8 @@ pub struct Profile {
     /// Whether it builds or opens cells, which can then be filled.
     pub opens_cells: bool,
     pub uses_costs: bool,
+    /// Whether it weighs regions or cells by their areas.
+    pub needs_areas: bool,
     /// Whether it can be asked of regions that are given, not found.
     pub takes_given_regions: bool,
     /// Whether, with given regions and no costs, the user must say if the map's values are the costs.
@@ -75,6 +79,7 @@ impl Profile {
             needs_gap: true,
             opens_cells: true,
             uses_costs: false,
+            needs_areas: true,
             takes_given_regions: true,
             given_regions_need_route: false,
             route: None,
@@ -202,6 +207,10 @@ impl Answer {
     pub fn to(question: &dyn Question, landscape: Arc<Landscape>, warn: Warn<'_>) -> Result<Self> {
         let mut profile = question.profile();
         check(question, landscape.costs().is_some(), landscape.given_ids().is_some())?;
+        if profile.needs_areas {
+            let needs = require_true(&landscape.scale, TrueSizes::Areas, Mention::Question(profile.name));
+            needs.map_err(|error| error.in_file(&landscape.name))?;
+        }
         let findings = question.ask(&landscape, warn).map_err(|error| error.in_file(&landscape.name))?;
         if let Some(route) = findings.route() {
             profile = profile.on_route(route.route, route.lengths);

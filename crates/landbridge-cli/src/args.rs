@@ -52,9 +52,7 @@ fn with_flags(command: Command) -> Command {
     let question = Declaration::named(command.get_name());
     let (augment, about, hidden): (fn(_) -> _, _, Vec<_>) = match question {
         Some(question) => (question.augment, question.about, left_out(question.takes).collect()),
-        None => {
-            (|command| command, INFO, left_out(&[GIVEN]).chain([option!(table), option!(course)]).collect())
-        }
+        None => (|command| command, INFO, left_out(&[GIVEN]).chain([option!(table)]).collect()),
     };
     let command = MapFlags::augment_args(augment(command)).about(about).long_about(None);
     hidden.into_iter().fold(command, |command, setting| command.mut_arg(setting.0, |arg| arg.hide(true)))

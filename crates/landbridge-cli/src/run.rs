@@ -84,7 +84,7 @@ pub(crate) fn info(mut flags: MapFlags, out: &mut impl Write) -> Result<()> {
         drawing = show(&flags, &Answer::to(&Label, Arc::new(landscape), &warn)?)?;
     }
     if let Some(figure) = figure {
-        process::while_writing(|| outputs.save_figure(figure))?;
+        process::while_writing(|| outputs.save_figure(figure, &warn))?;
     }
     drop(console);
     let text = if flags.json { format!("{}\n", info.facts()) } else { page(info.summary(), &outputs) };

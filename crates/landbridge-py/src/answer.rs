@@ -120,7 +120,11 @@ impl Answer {
     fn geojson<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
         let text = work::run(py, |_| {
             let mut text = FallibleBuffer(Vec::new());
-            geojson::write(&self.answer.table(None, Detail::Ends)?, &self.answer.context(&drop), &mut text)?;
+            geojson::write(
+                &self.answer.table(None, Detail::Courses)?,
+                &self.answer.context(&drop),
+                &mut text,
+            )?;
             Ok(text.0)
         })?;
         bytes_of(py, &text)

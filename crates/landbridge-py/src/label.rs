@@ -6,6 +6,7 @@ use std::sync::Arc;
 use landbridge::{Cell, Connectivity, Grid};
 use landbridge_app::landscape as app;
 use landbridge_app::landscape::build::Keep;
+use landbridge_app::landscape::checksum::Checksum;
 use landbridge_app::landscape::request::MapRequest;
 use landbridge_app::landscape::source::{MapSource, MapValues};
 use landbridge_app::options::input::{Array, Input, Place};
@@ -76,8 +77,10 @@ pub(crate) fn label_small(
     let landscape = grid.map_err(Error::from).and_then(|grid| {
         app::Landscape::of_grid(ARRAY_NAME, grid, connectivity, work::interruptible(threads))
     });
+    let mut landscape = landscape.map_err(work::raise)?;
+    landscape.checksum = Some(Checksum::of_bytes(bytes.as_slice()?));
     let origin = Origin { reading: array.clone().unbind(), folder: None, threads, inputs: Arc::default() };
-    Landscape::new(array.py(), landscape.map_err(work::raise)?, origin).map(Some)
+    Landscape::new(array.py(), landscape, origin).map(Some)
 }
 
 /// Reads and labels a map. `keywords` are those that `reading` lacks.

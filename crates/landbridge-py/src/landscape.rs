@@ -154,6 +154,15 @@ impl Landscape {
         }
     }
 
+    #[getter]
+    fn nodata_became_gap(&self) -> bool {
+        self.landscape.nodata_became_gap
+    }
+
+    fn has_gap(&self) -> bool {
+        self.landscape.grid().count(Cell::Gap) > 0
+    }
+
     fn has_blocked(&self) -> bool {
         self.landscape.grid().count(Cell::Blocked) > 0
     }

@@ -32,7 +32,7 @@ def labels(
     gap: Any = None,
     block: Any = None,
     nodata: float | str | None = None,
-    nodata_as: Literal["blocked", "gap"] = "blocked",
+    nodata_as: Literal["blocked", "gap"] | None = None,
 ) -> da.Array:
     """`landbridge.label(array, ...).labels()`, as a lazy array with the same chunks.
 
@@ -53,7 +53,7 @@ def breach(
     gap: Any = None,
     block: Any = None,
     nodata: float | str | None = None,
-    nodata_as: Literal["blocked", "gap"] = "blocked",
+    nodata_as: Literal["blocked", "gap"] | None = None,
 ) -> da.Array:
     """`landbridge.label(array, ...).breach()`, as a lazy array with the same chunks."""
     return Chunked(
@@ -69,7 +69,7 @@ def table(
     gap: Any = None,
     block: Any = None,
     nodata: float | str | None = None,
-    nodata_as: Literal["blocked", "gap"] = "blocked",
+    nodata_as: Literal["blocked", "gap"] | None = None,
 ) -> Delayed:
     """`landbridge.label(array, ...).table()`, as a lazy value. Areas and perimeters are in cells."""
     return Chunked(

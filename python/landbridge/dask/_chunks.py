@@ -19,6 +19,8 @@ class Bits(NamedTuple):
     cols: int
     land: NDArray[np.uint8]
     blocked: NDArray[np.uint8] | None
+    # Whether its gap cells are all nodata, which are gap only if no other chunk has a gap cell either.
+    gap_is_nodata: bool
 
     def unpack(self, plane: NDArray[np.uint8]) -> NDArray[np.uint8]:
         return np.unpackbits(plane, axis=1, count=self.cols)
@@ -45,6 +47,7 @@ class Surveyor:
             image.shape[1],
             np.packbits(image != 0, axis=1),
             None if blocked is None else np.packbits(blocked, axis=1),
+            regions._native.nodata_became_gap,
         )
 
         edges = image[0], image[-1], image[:, 0], image[:, -1]
@@ -52,7 +55,13 @@ class Surveyor:
         pieces = Edges(*(np.searchsorted(ids, edge).astype(np.uint32) for edge in edges))
         # Regions are numbered in scan order, so the highest number so far counts those that have begun.
         begun = np.maximum.accumulate(image.max(axis=1))
-        return bits, Border(ids[1:], regions.sizes[ids[1:] - 1], pieces, begun)
+        return bits, Border(
+            ids[1:],
+            regions.sizes[ids[1:] - 1],
+            pieces,
+            begun,
+            regions._native.has_gap() and not bits.gap_is_nodata,
+        )
 
 
 def labels(bits: Bits, numbering: Numbering, connectivity: int) -> NDArray[np.uint32]:
@@ -68,6 +77,8 @@ def breach(bits: Bits, around: Surroundings, connectivity: int, dtype: np.dtype[
     for side, groups in zip(ring, around.ring, strict=True):
         land[side] = groups != 0
     blocked = None if bits.blocked is None else np.pad(bits.unpack(bits.blocked), 1).view(bool)
+    if bits.gap_is_nodata and around.has_gap:
+        blocked = land == 0
     regions = label(
         land, land=None if blocked is None else 1, block=blocked, connectivity=connectivity, threads=1
     )

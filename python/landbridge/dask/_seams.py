@@ -54,6 +54,8 @@ class Border(NamedTuple):
     edges: Edges
     # For each row, how many of the chunk's regions have begun by its end.
     begun: _Ids
+    # Whether it has a gap cell, not counting nodata that is gap for want of one.
+    has_gap: bool
 
 
 class Numbering(NamedTuple):
@@ -93,6 +95,8 @@ class Surroundings(NamedTuple):
     ring: Edges
     # The cells of each of those groups, in the whole map.
     sizes: NDArray[np.uint64]
+    # Whether any chunk has a gap cell, so that nodata is blocked by default.
+    has_gap: bool
 
 
 class _Groups:
@@ -200,6 +204,7 @@ def surroundings(borders: list[Border], across: int, connectivity: int) -> tuple
     sizes = np.zeros(len(groups.rows), np.int64)
     np.add.at(sizes, groups.of_piece[1:], np.concatenate([border.sizes for border in borders]))
     top, bottom, left, right = groups.lines
+    has_gap = any(border.has_gap for border in borders)
 
     def facing(lines: list[_Ids], index: int, starts: _Counts, place: int) -> _Ids:
         """The groups along one side, and a cell more at each end. The 0s of a line make room for those."""
@@ -218,6 +223,7 @@ def surroundings(borders: list[Border], across: int, connectivity: int) -> tuple
         return Surroundings(
             Edges(*(np.searchsorted(present, side).astype(np.uint32) for side in ring)),
             sizes[present].astype(np.uint64),
+            has_gap,
         )
 
     return tuple(around(i, j) for i, j, _ in groups.chunks())

@@ -137,7 +137,7 @@ impl<'a> Drawing<'a> {
         let middle = [cols, rows].map(|range| (range.start + range.end) as f64 / 2.0);
         let place = Places::of(self.landscape).degrees_in_words(middle, 2);
         let place = place.map_or(String::new(), |place| format!(" around {place}"));
-        let burnt = &self.landscape.burnt;
+        let burnt = self.landscape.burns.iter().map(|burnt| &burnt.name);
         let regions = counted(self.landscape.count(), "region");
         let is_whole = self.frame.window == self.landscape.window();
         let shown = if is_whole { " in" } else { "; a close-up of" };

@@ -42,8 +42,12 @@ impl Info {
         let tiling = frame.tiling(1.0);
         let nodata = raster.nodata;
         let samples = sample(raster, tiling, nodata, &map.control)?;
-        let caption =
-            format!("{}{}, of type {}", after_burning(&raster.burnt), in_cells(self.shape), self.type_name);
+        let caption = format!(
+            "{}{}, of type {}",
+            after_burning(map.burns.iter().map(|burnt| &burnt.name)),
+            in_cells(self.shape),
+            self.type_name
+        );
         let mut figure =
             blank("The map's values", &self.name, for_reader(&caption, Unit::Cell), frame, tiling);
 

@@ -7,10 +7,11 @@ use std::sync::{Mutex, PoisonError};
 
 use landbridge_io::error::Result;
 use landbridge_io::geo::crs::Crs;
-use landbridge_io::geo::units::{GroundScale, Unit};
+use landbridge_io::geo::units::{GroundScale, TrueSizes, Unit};
 use landbridge_io::message::{Message, Warn, message};
 use landbridge_io::raster::format::Format;
 use landbridge_io::raster::number::Number;
+use landbridge_io::raster::scaling::Scaling;
 use landbridge_io::raster::values::{Values, each_type};
 use landbridge_io::view::table::Field;
 use serde_json::{Value, json};
@@ -32,6 +33,9 @@ pub struct Info {
     /// Width and height, in the unit or in degrees.
     cell_size: Option<[f64; 2]>,
     is_lon_lat: bool,
+    /// What has to be said of the cell size.
+    size_remark: &'static str,
+    scaling: Option<Scaling>,
     crs: Option<Crs>,
     nodata: Field,
     /// Without those that are clipped away.
@@ -73,13 +77,25 @@ impl Info {
             name: raster.name.clone(),
             shape: raster.shape(),
             format: raster.format,
-            type_name: if is_symbols { "symbol".into() } else { raster.sample_type.name() },
+            type_name: if is_symbols {
+                "symbol".into()
+            } else {
+                raster.stored.map_or(raster.sample_type, |stored| stored.sample_type).name()
+            },
             band_count: raster.band_count,
             unit: scale.unit,
             cell_size: scale.cell_size,
             is_lon_lat: scale.is_lon_lat,
+            size_remark: match (scale.cell_area, scale.true_sizes) {
+                (None, _) if scale.is_lon_lat => ", measured in metres on the ellipsoid",
+                (None, _) => " as projected; each row is measured on the ellipsoid",
+                (_, TrueSizes::AreasAndLengths) => "",
+                (_, TrueSizes::Areas) => " as projected, which keeps areas but not lengths",
+                (_, TrueSizes::None) => " as projected, which keeps neither areas nor lengths",
+            },
+            scaling: raster.stored.map(|stored| stored.scaling),
             crs: raster.georeference.crs.clone(),
-            nodata: nodata.map_or(Field::Empty, field),
+            nodata: nodata.or(raster.stored.and_then(|stored| stored.nodata)).map_or(Field::Empty, field),
             nodata_cells: tally.nodata_cells - clipped_cells,
             clipped_cells,
             min: tally.range.map_or(Field::Empty, |(min, _)| field(min)),
@@ -118,7 +134,7 @@ impl Info {
         let (rows, cols) = self.shape;
         let cells = rows as u64 * cols as u64 - self.clipped_cells;
         let unit = match self.unit {
-            _ if self.is_lon_lat => "degrees, measured in metres on the ellipsoid",
+            _ if self.is_lon_lat => "degrees",
             Unit::Metre => "m",
             _ => "map units",
         };
@@ -137,13 +153,21 @@ impl Info {
             ),
             format!(
                 "Cell size: {}",
-                self.cell_size.map_or("none".into(), |[width, height]| format!("{width} x {height} {unit}"))
+                self.cell_size.map_or("none".into(), |[width, height]| format!(
+                    "{width} x {height} {unit}{}",
+                    self.size_remark
+                ))
             ),
             format!("CRS:       {}", self.crs.as_ref().map_or("none".into(), ToString::to_string)),
             format!("Nodata:    {nodata}"),
         ]
         .map(Message::from)
         .into();
+        if let Some(Scaling { scale, offset }) = self.scaling {
+            lines.push(message![
+                "Scale:     {scale}, with an offset of {offset}; the values below are scaled"
+            ]);
+        }
         if self.clipped_cells > 0 {
             lines.push(message![
                 "Clipped:   ",

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use landbridge_io::error::Result;
 use landbridge_io::message::{Warn, message};
+use landbridge_io::raster::resample::Finer;
 
 use crate::landscape::costs::Costs;
 use crate::landscape::{Landscape, companion};
@@ -16,9 +17,14 @@ impl Landscape {
     /// The values of a raster on the map's cells, which it is brought onto as a cost map is. Its nodata is 0.
     pub fn amounts(&self, input: &Input, warn: Warn<'_>) -> Result<AmountAt> {
         let mut raster = companion::open(input, &self.control, warn)?;
+        if let Some(area) = &self.study_area {
+            raster = area.crop_companion(raster);
+        }
         let name = raster.name.clone();
         let resampling = self.with_values(|map| {
-            raster.align_to(map, &self.control, warn).map_err(|error| companion::reword(error).in_file(&name))
+            raster
+                .align_to(map, Finer::Mean { nodata_as: 0.0 }, &self.control, warn)
+                .map_err(|error| companion::reword(error).in_file(&name))
         })?;
         if let Some(resampling) = resampling {
             warn(message![&name, ": it is brought onto the map's cells, since ", resampling.difference]);

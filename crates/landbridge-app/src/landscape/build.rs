@@ -1,20 +1,19 @@
 //! From a raster and its settings to a landscape: choose the cells, price them, and find the regions.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use landbridge::{Connectivity, Control, Grid, LabelOptions, Regions};
 use landbridge_io::error::Result;
 use landbridge_io::geo::Georeference;
-use landbridge_io::geo::units::{GroundScale, Unit};
+use landbridge_io::geo::units::{GroundScale, TrueSizes, Unit};
 use landbridge_io::message::{Warn, message};
-use landbridge_io::raster::Raster;
+use landbridge_io::raster::values::SampleType;
 
-use crate::amount::Area;
+use crate::amount::{Area, require_true};
 use crate::landscape::advice::Advisor;
+use crate::landscape::checksum::Checksum;
 use crate::landscape::classifier::Classifier;
 use crate::landscape::costs::Costs;
-use crate::landscape::costs::sampling::Sampling;
-use crate::landscape::costs::source::CostSource;
 use crate::landscape::given::Given;
 use crate::landscape::land_values::{LandValues, warn_of_symbol_ranges};
 use crate::landscape::nodata::{Masked, NodataCounts};
@@ -22,7 +21,7 @@ use crate::landscape::origin::Origin;
 use crate::landscape::request::{OpenMap, RegionOptions};
 use crate::landscape::selection::Selection;
 use crate::landscape::source::MapValues;
-use crate::landscape::study_area::{StudyArea, position};
+use crate::landscape::study_area::{Site, StudyArea, position};
 use crate::landscape::{Landscape, RegionSet, classes, companion};
 use crate::options::input::Input;
 
@@ -42,7 +41,7 @@ impl OpenMap {
         let mut landscape = built.map_err(|error| error.in_file(&self.raster.name))?;
         landscape.advise(Advisor::on_land, warn);
         landscape.values = Some(if keep.raster {
-            MapValues::Open(Box::new(self.raster.into()))
+            MapValues::Open(Arc::new(self.raster.into()))
         } else {
             MapValues::closed(&self.request.source, &self.raster)
         });
@@ -57,8 +56,8 @@ impl Landscape {
         let options = LabelOptions::new().connectivity(connectivity).control(control.clone());
         Ok(Self {
             name: name.into(),
-            burnt: Vec::new(),
             origin: Origin::default(),
+            burns: Vec::new(),
             scale: GroundScale::new(&position, (grid.rows(), grid.cols()), None, &drop)?,
             regions: RegionSet::Plain(Regions::label(grid, &options)?),
             position,
@@ -72,7 +71,14 @@ impl Landscape {
             resistance: OnceLock::new(),
             nodata_value: None,
             clipped_cells: 0,
+            study_area: None,
+            uncovered_cells: None,
+            nodata_became_gap: false,
+            names_gap: false,
+            checksum: None,
             register: None,
+            cut_ids: Vec::new(),
+            piece_origins: Vec::new(),
             masked: Masked::None,
             nodata_in_row: None,
             advisor: None,
@@ -81,49 +87,77 @@ impl Landscape {
     }
 
     fn build(map: &mut OpenMap, keep: Keep, warn: Warn<'_>) -> Result<Self> {
-        let (study_area, control) = (map.study_area.clone(), map.control.clone());
-        let OpenMap { request, raster, given, costs, .. } = map;
-        let RegionOptions { connectivity, by_class, .. } = request.regions;
+        let OpenMap { request, raster, unburnt, burns, study_area, control, given, costs, .. } = map;
+        let RegionOptions { connectivity, by_class, nodata_as, .. } = request.regions;
         let (cell_size, min_cells) = (request.source.cell_size, request.regions.min_cells.unwrap_or(0));
-        let is_given = given.is_some();
+        let array = if let [Input::Array(array)] = &request.source.map[..] { Some(array) } else { None };
         // The owner of a plain array can see what is in it, and an empty one is often no mistake.
-        let gives_advice =
-            !matches!(&request.source.map[..], [Input::Array(array)] if array.nodata.is_none());
-        let selection = Selection::new(&request.regions, &raster.alphabet)?;
-        let classifier = Classifier::new(&selection, raster, study_area.clone())?;
+        let gives_advice = array.is_none_or(|array| array.nodata.is_some());
+        let mut selection = Selection::new(&request.regions, &raster.alphabet)?;
+        let mut classifier = Classifier::new(&selection, raster, study_area.clone())?;
         warn_of_symbol_ranges(&selection, &raster.alphabet, warn);
         let scale = GroundScale::new(&raster.georeference, raster.shape(), cell_size, warn)?;
         let min_area = request.regions.min_area.map_or(Ok(0.0), |area| least_area(area, &scale, warn))?;
         let nodata_value = raster.nodata;
         let position = position(raster, cell_size, study_area.as_ref());
-        let given = given
-            .take()
-            .map(|source| Given::new(source, raster, &position, study_area.as_ref(), &control, warn));
+        let site = Site {
+            position: &position,
+            shape: raster.shape(),
+            cell_size,
+            study_area: study_area.as_ref(),
+            control,
+        };
+        let uncovered_cells = site.study_area.map(|area| area.uncovered_cells(raster, warn)).transpose()?;
+        let given = given.take().map(|source| Given::new(source, raster, &site, warn));
         let given = given.transpose().map_err(companion::reword)?;
-        let (costs, sampling) = fit_costs(costs.take(), raster, study_area.as_ref(), &control, warn)?;
-        let costs = costs.map(|source| {
-            Costs::new(source, raster, nodata_value, classifier.blocked_values(), &control, warn)
+        let is_given = given.is_some();
+
+        // By class, the land of the other classes is gap.
+        let may_have_nodata = nodata_value.is_some()
+            || matches!(raster.sample_type, SampleType::Float(_))
+            || array.is_none_or(|array| array.mask.is_some());
+        let nodata_became_gap = nodata_as.is_none()
+            && !by_class
+            && may_have_nodata
+            && classifier.has_only_nodata_between(unburnt, given.as_ref(), control)?;
+        if nodata_became_gap {
+            selection.nodata_as_gap = true;
+            classifier = Classifier::new(&selection, raster, study_area.clone())?;
+        }
+
+        let mut sampling = None;
+        let costs = costs.take().map(|mut source| {
+            sampling = source.align_to(raster, &site, warn)?;
+            source.price_burns(burns, &selection, raster)?;
+            Costs::new(source, raster, nodata_value, classifier.blocked_values(), control)
         });
         let costs = costs.transpose().map_err(companion::reword)?;
         if by_class && raster.is_sequential() {
             // Classes are read by all threads at once, which such a file does not allow.
-            raster.hold(&control)?;
+            raster.hold(control)?;
         }
 
-        let blocks_just_nodata =
-            !(selection.nodata_as_gap || selection.names_blocked() || is_given || costs.is_some());
+        let blocks_just_nodata = !(selection.names_blocked() || is_given || costs.is_some());
         let counts =
             (!blocks_just_nodata).then(|| NodataCounts::new(raster.rows, nodata_value)).transpose()?;
+        let checksum = array.map(|_| Checksum::default());
         let land_values = gives_advice.then(|| LandValues::new(&selection, &raster.alphabet));
-        let grid = classifier.grid(raster, &control, |window, block| {
+        let grid = classifier.grid(raster, control, |window, block| {
             if let Some(land_values) = &land_values {
                 land_values.look_in(block);
             }
             if let Some(costs) = &costs {
                 costs.add_values(window, block);
             }
-            if let Some(counts) = &counts {
-                counts.add(window, block);
+            if let Some(checksum) = &checksum {
+                checksum.add(window, block);
+            }
+            match &counts {
+                Some(counts) if !selection.nodata_as_gap => counts.add(window, block, None),
+                Some(counts) if let Some(excluded) = classifier.excluded_in(raster, window)? => {
+                    counts.add(window, block, Some(&excluded))
+                }
+                _ => Ok(()),
             }
         })?;
         if let Some(land_values) = land_values {
@@ -133,12 +167,12 @@ impl Landscape {
             sampling.warn(&grid, warn);
         }
         let clipped_cells = study_area.as_ref().map_or(0, StudyArea::clipped_cells);
-        let mut masked = if selection.nodata_as_gap && clipped_cells == 0 {
+        let mut masked = if selection.uncovered_as_gap && clipped_cells == 0 {
             Masked::None
         } else if !selection.names_blocked() {
             Masked::AllBlocked
         } else if keep.nodata {
-            Masked::Some(classifier.only_masked().grid(raster, &control, |_, _| {})?)
+            Masked::Some(classifier.only_masked().grid(raster, control, |_, _| Ok(()))?)
         } else {
             Masked::None
         };
@@ -149,12 +183,12 @@ impl Landscape {
             .control(control.clone())
             .min_cells(min_cells)
             .min_area(min_area);
-        let mut register = None;
-        let regions = match given {
+        let mut cut_ids = Vec::new();
+        let regions = match &given {
             Some(given) => {
                 let regions;
-                (regions, register) = given.into_regions(grid, &options).map_err(companion::reword)?;
-                masked = masked.without_land_of(regions.grid(), &control)?;
+                (regions, cut_ids) = given.regions(grid, burns, &options)?;
+                masked = masked.without_land_of(regions.grid(), control)?;
                 RegionSet::Plain(regions)
             }
             None if by_class => RegionSet::ByClass {
@@ -173,8 +207,8 @@ impl Landscape {
         });
         Ok(Self {
             name: raster.name.clone(),
-            burnt: raster.burnt.clone(),
             origin: Origin::new(request, min_area),
+            burns: burns.clone(),
             position,
             scale,
             given_cell_size: cell_size,
@@ -182,10 +216,17 @@ impl Landscape {
             squeeze: request.movement.squeeze,
             has_barriers: selection.names_blocked(),
             connectivity,
-            control,
+            control: control.clone(),
             regions,
             clipped_cells,
-            register,
+            study_area: study_area.clone(),
+            uncovered_cells,
+            nodata_became_gap,
+            names_gap: selection.gap.is_some(),
+            checksum: checksum.map(Checksum::finish),
+            register: given.and_then(|given| given.register()),
+            cut_ids,
+            piece_origins: Vec::new(),
             costs,
             resistance: OnceLock::new(),
             nodata_value,
@@ -197,25 +238,9 @@ impl Landscape {
     }
 }
 
-/// Brings a raster of costs onto the map's cells. Other costs need nothing.
-fn fit_costs<'a>(
-    source: Option<CostSource<'a>>,
-    map: &Raster<'_>,
-    study_area: Option<&StudyArea>,
-    control: &Control,
-    warn: Warn<'_>,
-) -> Result<(Option<CostSource<'a>>, Option<Sampling>)> {
-    let Some(CostSource::Map(costs)) = source else { return Ok((source, None)) };
-    let mut costs = match study_area {
-        Some(area) => area.crop_companion(*costs),
-        None => *costs,
-    };
-    let sampling = Sampling::apply(&mut costs, map, control, warn).map_err(companion::reword)?;
-    Ok((Some(CostSource::Map(Box::new(costs))), sampling))
-}
-
 /// In the map's unit squared.
 fn least_area(Area(amount): Area, scale: &GroundScale, warn: Warn<'_>) -> Result<f64> {
+    require_true(scale, TrueSizes::Areas, option!(min_area))?;
     let area = amount.in_unit(scale.unit, option!(min_area))?;
     let is_less_than_a_cell = area > 0.0 && scale.cell_area.is_some_and(|cell| area < cell);
     if is_less_than_a_cell && !amount.is_metric && scale.unit == Unit::Metre {

@@ -12,6 +12,7 @@
 //! ```
 
 use std::hint::select_unpredictable;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use landbridge::{Cell, Control, Grid, Strip};
 use landbridge_io::error::{Error, Result};
@@ -22,8 +23,10 @@ use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::{Alphabet, ValueSet};
 use landbridge_io::raster::values::{Block, Sample, Values, each_type};
 use landbridge_io::raster::window::Window;
+use landbridge_support::memory::zeroed;
 
-use crate::landscape::selection::{Choice, Selection};
+use crate::landscape::given::Given;
+use crate::landscape::selection::{Choice, MOVING_AI_LAND, Selection};
 use crate::landscape::study_area::StudyArea;
 
 const LAND: u8 = 1;
@@ -32,7 +35,8 @@ const BLOCK: u8 = 4;
 /// The values that differ from the rest when no land is named: 0, or a Moving AI map's open ground.
 const SPECIAL: u8 = 8;
 const NODATA: u8 = 16;
-const CLIPPED: u8 = 32;
+/// The nodata that stays blocked even where the rest is gap.
+const EXCLUDED: u8 = 32;
 
 /// Few enough cells for their values and flags to stay in the first cache over several passes.
 const CHUNK_CELLS: usize = 1 << 13;
@@ -43,6 +47,7 @@ pub(super) struct Classifier<'a> {
     masks: Vec<(u8, &'a [u8])>,
     defaults: Defaults,
     study_area: Option<StudyArea>,
+    uncovered_as_gap: bool,
 }
 
 /// What cells are when no option names them.
@@ -63,7 +68,7 @@ impl Defaults {
             (GAP, Cell::Gap),
             (LAND, Cell::Land),
             (NODATA, self.nodata),
-            (CLIPPED, Cell::Blocked),
+            (EXCLUDED, Cell::Blocked),
         ];
         rules
             .into_iter()
@@ -80,7 +85,13 @@ impl<'a> Classifier<'a> {
         let unnamed = if selection.gap.is_some() { Cell::Blocked } else { Cell::Gap };
         let nodata = if selection.nodata_as_gap { Cell::Gap } else { Cell::Blocked };
         let defaults = Defaults { nodata, special: unnamed, other: unnamed };
-        let mut classifier = Self { sets: Vec::new(), masks: Vec::new(), defaults, study_area };
+        let mut classifier = Self {
+            sets: Vec::new(),
+            masks: Vec::new(),
+            defaults,
+            study_area,
+            uncovered_as_gap: selection.uncovered_as_gap,
+        };
         classifier.add_choices(selection, raster)?;
         if let Some(value) = raster.nodata {
             classifier.sets.push((NODATA, ValueSet::nodata(value)));
@@ -139,7 +150,7 @@ impl<'a> Classifier<'a> {
                 self.defaults.other = Cell::Land;
             }
             Alphabet::Symbols(_) if raster.format == Format::MovingAi => {
-                self.sets.push((SPECIAL, ValueSet::parse(".GS", &raster.alphabet)?));
+                self.sets.push((SPECIAL, ValueSet::parse(MOVING_AI_LAND, &raster.alphabet)?));
                 self.defaults.special = Cell::Land;
             }
             Alphabet::Symbols(symbols) => {
@@ -159,7 +170,7 @@ impl<'a> Classifier<'a> {
     pub(super) fn only_masked(&self) -> Self {
         let sets = self.sets.iter().filter(|(flag, _)| *flag == NODATA).cloned().collect();
         let defaults = Defaults { special: Cell::Gap, other: Cell::Gap, ..self.defaults };
-        Self { sets, masks: Vec::new(), defaults, study_area: self.study_area.clone() }
+        Self { sets, masks: Vec::new(), defaults, study_area: self.study_area.clone(), ..*self }
     }
 
     /// Reads the raster window by window, straight into bits. `inspect` sees each window's values too, so that
@@ -168,24 +179,31 @@ impl<'a> Classifier<'a> {
         &self,
         raster: &Raster<'_>,
         control: &Control,
-        inspect: impl Fn(&Window, &Block<'_>) + Sync,
+        inspect: impl Fn(&Window, &Block<'_>) -> Result<()> + Sync,
     ) -> Result<Grid> {
         let strip_rows = raster.window_shape().0;
         Grid::from_strips(raster.rows, raster.cols, strip_rows, &raster.control(control), |strip| {
             for window in raster.windows_in(strip.rows()) {
                 let block = raster.read(&window)?;
-                self.fill(strip, &window, &block, raster.cols)?;
-                inspect(&window, &block);
+                self.fill(strip, &window, &block, raster)?;
+                inspect(&window, &block)?;
             }
             Ok(())
         })
     }
 
-    fn fill(&self, strip: &mut Strip<'_>, window: &Window, block: &Block<'_>, map_cols: usize) -> Result<()> {
+    fn fill(
+        &self,
+        strip: &mut Strip<'_>,
+        window: &Window,
+        block: &Block<'_>,
+        raster: &Raster<'_>,
+    ) -> Result<()> {
         let defaults = self.defaults;
+        let excluded = self.excluded_in(raster, window)?;
         // Bytes with one range of values need no flags: a mask image, or a single class.
-        if let (Values::U8(bytes), None, [(flag, set)], []) =
-            (&block.values, &block.missing, &self.sets[..], &self.masks[..])
+        if let (Values::U8(bytes), None, None, [(flag, set)], []) =
+            (&block.values, &block.missing, &excluded, &self.sets[..], &self.masks[..])
             && let [(low, high)] = set.ranges::<u8>().collect::<Vec<_>>()[..]
         {
             let inside = defaults.kind_of(*flag);
@@ -196,23 +214,80 @@ impl<'a> Classifier<'a> {
                 move |byte: u8| select_unpredictable(byte.wrapping_sub(low) <= span, inside, outside);
             return Ok(strip.fill(window.rows.start, window.cols.clone(), bytes, classify)?);
         }
+        self.flag_chunks(window, block, excluded.as_deref(), raster.cols, |chunk, flags| {
+            Ok(strip.fill(chunk.rows.start, chunk.cols, flags, move |flags| defaults.kind_of(flags))?)
+        })
+    }
+
+    /// The cells of a window that stay blocked where they are nodata, although other nodata is gap: those that are
+    /// clipped away, and by default those that no file covers.
+    pub(super) fn excluded_in(&self, raster: &Raster<'_>, window: &Window) -> Result<Option<Vec<bool>>> {
+        if self.defaults.nodata != Cell::Gap {
+            return Ok(None);
+        }
+        let uncovered = if self.uncovered_as_gap { None } else { raster.uncovered_in(window) };
+        let Some(area) = &self.study_area else { return Ok(uncovered) };
+        let mut excluded = area.clipped_in(window)?;
+        excluded.iter_mut().zip(uncovered.into_iter().flatten()).for_each(|(all, more)| *all |= more);
+        Ok(Some(excluded))
+    }
+
+    /// Whether a map has nodata but no gap cell outside its `given` regions. Reading stops at the first gap cell.
+    pub(super) fn has_only_nodata_between(
+        &self,
+        raster: &Raster<'_>,
+        given: Option<&Given<'_>>,
+        control: &Control,
+    ) -> Result<bool> {
+        let (has_gap, has_nodata) = (AtomicBool::new(false), AtomicBool::new(false));
+        let read = raster.visit(control, |window, block| {
+            let mut ids = zeroed(if given.is_some() { window.len() } else { 0 })?;
+            given.map_or(Ok(()), |given| given.fill_ids(window, &mut ids))?;
+            let mut ids = ids.into_iter();
+            let clipped = self.study_area.as_ref().map(|area| area.clipped_in(window)).transpose()?;
+            self.flag_chunks(window, block, clipped.as_deref(), raster.cols, |_, flags| {
+                let mut seen = [false; 256];
+                flags
+                    .iter()
+                    .filter(|_| ids.next().unwrap_or(0) == 0)
+                    .for_each(|&flags| seen[usize::from(flags)] = true);
+                let mut seen = (0..=u8::MAX).filter(|&flags| seen[usize::from(flags)]);
+                has_nodata.fetch_or(seen.clone().any(|flags| flags & (NODATA | EXCLUDED) == NODATA), Relaxed);
+                has_gap.fetch_or(seen.any(|flags| self.defaults.kind_of(flags) == Cell::Gap), Relaxed);
+                if has_gap.load(Relaxed) { Err(landbridge::Error::Cancelled.into()) } else { Ok(()) }
+            })
+        });
+        if has_gap.into_inner() { Ok(false) } else { read.map(|()| has_nodata.into_inner()) }
+    }
+
+    /// Lends `visit` the flags of each chunk of a window, in scan order.
+    fn flag_chunks(
+        &self,
+        window: &Window,
+        block: &Block<'_>,
+        excluded: Option<&[bool]>,
+        map_cols: usize,
+        mut visit: impl FnMut(Window, &[u8]) -> Result<()>,
+    ) -> Result<()> {
         let mut flags = Vec::new();
         let mut done = 0;
         for chunk in window.chunks(CHUNK_CELLS) {
-            let block = block.slice(done..done + chunk.len());
-            done += chunk.len();
+            let cells = done..done + chunk.len();
+            done = cells.end;
+            let block = block.slice(cells.clone());
             flags.clear();
             flags.resize(chunk.len(), 0);
             each_type!(&block.values, values => self.flag_values(values, &mut flags));
             if let Some(missing) = &block.missing {
                 raise(&mut flags, missing, NODATA, |is_missing| is_missing);
-                // The cells that are clipped away are missing too, which blocks them unless nodata is gap.
-                if let (Some(area), Cell::Gap) = (&self.study_area, defaults.nodata) {
-                    raise(&mut flags, &area.clipped_in(&chunk)?, CLIPPED, |is_clipped| is_clipped);
-                }
+            }
+            for (flags, &is_excluded) in
+                flags.iter_mut().zip(excluded.map_or(&[][..], |excluded| &excluded[cells]))
+            {
+                *flags |= if is_excluded & (*flags & NODATA != 0) { EXCLUDED } else { 0 };
             }
             self.flag_masks(&chunk, map_cols, &mut flags)?;
-            strip.fill(chunk.rows.start, chunk.cols, &flags, move |flags| defaults.kind_of(flags))?;
+            visit(chunk, &flags)?;
         }
         Ok(())
     }
@@ -275,13 +350,14 @@ mod tests {
             land: choice(land),
             gap: choice(gap),
             block: choice(block),
-            nodata: Some("255".into()),
             nodata_as_gap: false,
+            uncovered_as_gap: false,
         };
-        let raster =
+        let mut raster =
             Raster::from_reader(&b"0 41 11 82 255"[..], "map", &ReadOptions::default(), &drop).unwrap();
+        raster.nodata = Some(Number::Int(255));
         let classifier = Classifier::new(&selection, &raster, None).unwrap();
-        classifier.grid(&raster, &Control::new(), |_, _| {}).unwrap().to_string()
+        classifier.grid(&raster, &Control::new(), |_, _| Ok(())).unwrap().to_string()
     }
 
     #[test]

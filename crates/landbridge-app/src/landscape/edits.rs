@@ -2,19 +2,20 @@
 
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use clap::{Args, ValueHint};
 use landbridge::Control;
 use landbridge_io::error::{Error, Result};
-use landbridge_io::geo::Georeference;
 use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::vector::cover::Cover;
 use landbridge_io::vector::shapes::Shapes;
+use serde::{Deserialize, Serialize};
 
-use crate::landscape::study_area::{StudyArea, position};
+use crate::landscape::study_area::{Site, StudyArea, position};
 use crate::options::input::{Input, one_value};
 
 #[derive(Args, Clone, Default)]
@@ -60,24 +61,33 @@ impl EditOptions {
             .collect()
     }
 
-    /// The map afterwards, and the part of the whole that it is. It is changed window by window, as it is read.
-    pub(super) fn apply<'a>(
+    /// The map cut to its clip, and the part of the whole that it is.
+    pub(super) fn clip<'a>(
         &self,
-        mut map: Raster<'a>,
+        map: Raster<'a>,
         cell_size: Option<[f64; 2]>,
         control: &Control,
         warn: Warn<'_>,
     ) -> Result<(Raster<'a>, Option<StudyArea>)> {
-        let whole = (&position(&map, cell_size, None), map.shape());
-        let study_area =
-            self.clip.as_ref().map(|clip| StudyArea::new(clip, whole, control, warn)).transpose()?;
-        if let Some(area) = &study_area {
-            map = area.cut_out(map);
-        }
-        for Burn { shapes, value } in &self.burn {
-            let value = one_value(value, &map.alphabet, option!(burn))?;
-            let shapes = Shapes::open(&shapes.shapes(option!(burn))?, control)?;
-            let cover = cover_of(&shapes, whole, study_area.as_ref(), control, warn)?;
+        let Some(clip) = &self.clip else { return Ok((map, None)) };
+        let area = StudyArea::new(clip, (&position(&map, cell_size, None), map.shape()), control, warn)?;
+        Ok((area.cut_out(map), Some(area)))
+    }
+
+    /// Finds the cells of each burn. `blocks` tells whether a value is blocked, so that its shapes are barriers.
+    pub(super) fn place_burns(
+        &self,
+        site: &Site<'_>,
+        alphabet: &Alphabet,
+        blocks: impl Fn(Number) -> Result<bool>,
+        warn: Warn<'_>,
+    ) -> Result<Vec<Burnt>> {
+        let place = |Burn { shapes, value }: &Burn| {
+            let value = one_value(value, alphabet, option!(burn))?;
+            let shapes = Shapes::open(&shapes.shapes(option!(burn))?, site.control)?;
+            let rasterize = if blocks(value)? { Cover::of_barriers } else { Cover::of_shapes };
+            let (position, shape) = site.whole();
+            let cover = site.kept(rasterize(&shapes, position, shape, site.control, warn)?)?;
             if cover.bounds().is_none() {
                 warn(message![
                     &shapes.name,
@@ -86,31 +96,33 @@ impl EditOptions {
                     " changes nothing"
                 ]);
             }
-            map = burn(map, cover, value);
-            map.burnt.push(shapes.name);
-        }
-        Ok((map, study_area))
+            Ok(Burnt { name: shapes.name, cover: Arc::new(cover), value })
+        };
+        self.burn.iter().map(place).collect()
     }
 }
 
-/// The cells that shapes hold on a map with this place and size, or on the study area that was cut out of one.
-pub(super) fn cover_of(
-    shapes: &Shapes,
-    (position, shape): (&Georeference, (usize, usize)),
-    study_area: Option<&StudyArea>,
-    control: &Control,
-    warn: Warn<'_>,
-) -> Result<Cover> {
-    match study_area {
-        Some(area) => area.cover_of(shapes, control, warn),
-        None => Cover::of_shapes(shapes, position, shape, control, warn),
-    }
+/// A burn on the cells of one map. It is cheap to clone.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Burnt {
+    /// The name of its shapes.
+    pub name: String,
+    pub cover: Arc<Cover>,
+    pub value: Number,
+}
+
+/// The map with its burns, which are made window by window as it is read. Later ones win.
+pub(super) fn burn_all<'a>(map: Raster<'a>, burns: &[Burnt]) -> Raster<'a> {
+    burns.iter().fold(map, |map, burnt| burn(map, burnt.cover.clone(), burnt.value))
 }
 
 /// A burnt cell has its value even where the map had none, and the map's type grows to hold it.
-fn burn(map: Raster<'_>, cover: Cover, value: Number) -> Raster<'_> {
+pub(super) fn burn(map: Raster<'_>, cover: Arc<Cover>, value: Number) -> Raster<'_> {
     let wide_enough = map.sample_type.holding(value);
     let mut map = map.widen(wide_enough);
+    if let Some(stored) = &mut map.stored {
+        stored.sample_type = stored.sample_type.holding(stored.number_for(value));
+    }
     if let (Some(symbol), Alphabet::Symbols(symbols)) = (map.alphabet.symbol(value), &mut map.alphabet)
         && !symbols.contains(&symbol)
     {

@@ -3,7 +3,6 @@
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::message;
 
-use crate::landscape::given::register::Register;
 use crate::landscape::{Landscape, RegionSet};
 
 impl Landscape {
@@ -23,13 +22,20 @@ impl Landscape {
         }
     }
 
+    /// The id of the given region that a region is, or is [a piece of](Self::split_cut_regions).
+    pub fn origin_id(&self, number: u32) -> u32 {
+        let id = self.id_of(number);
+        let piece = self.piece_origins.binary_search_by_key(&id, |&(piece, _)| piece);
+        piece.map_or(id, |index| self.piece_origins[index].1)
+    }
+
     /// Whether tables have columns of names.
     pub fn has_names(&self) -> bool {
-        self.register.as_ref().is_some_and(Register::has_names)
+        self.register.as_ref().is_some_and(|register| register.has_names())
     }
 
     pub fn name_of(&self, number: u32) -> Option<&str> {
-        self.register.as_ref()?.name_of(self.id_of(number))
+        self.register.as_ref()?.name_of(self.origin_id(number))
     }
 
     /// Fills whole rows with the regions' ids.

@@ -3,6 +3,7 @@
 mod advice;
 pub mod amounts;
 pub mod build;
+pub mod checksum;
 mod classes;
 mod classifier;
 mod companion;
@@ -19,9 +20,9 @@ mod snapshot;
 pub mod source;
 pub mod study_area;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use landbridge::{ClassRegions, Connectivity, Control, Grid, Region, Regions};
+use landbridge::{ClassRegions, Connectivity, Control, Grid, LabelOptions, Region, Regions};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::Georeference;
 use landbridge_io::geo::units::{GroundScale, Unit};
@@ -35,19 +36,22 @@ use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::Point;
 
 use crate::landscape::advice::Advisor;
+use crate::landscape::checksum::Checksum;
 use crate::landscape::costs::Costs;
+use crate::landscape::edits::Burnt;
 use crate::landscape::given::register::Register;
 use crate::landscape::nodata::Masked;
 use crate::landscape::origin::Origin;
 use crate::landscape::source::MapValues;
+use crate::landscape::study_area::StudyArea;
 
 /// A map's regions, with their place on the ground.
 pub struct Landscape {
     /// What messages call the map.
     pub name: String,
-    /// The names of the shapes that were burnt into the map.
-    pub burnt: Vec<String>,
     pub origin: Origin,
+    /// What was burnt into the map, in order.
+    pub burns: Vec<Burnt>,
     pub position: Georeference,
     pub scale: GroundScale,
     pub given_cell_size: Option<[f64; 2]>,
@@ -62,10 +66,23 @@ pub struct Landscape {
     pub regions: RegionSet,
     /// How many of its cells lie outside the clip. They are blocked, and count towards no share.
     pub clipped_cells: u64,
+    /// How many cells of the clip no file covers, if there is a clip.
+    pub uncovered_cells: Option<u64>,
+    /// Whether nodata is gap because the map has no other.
+    pub nodata_became_gap: bool,
+    /// Whether the user said which cells are gap.
+    pub names_gap: bool,
+    /// The checksum of its values, if they are an array that the user may change.
+    pub checksum: Option<u64>,
     /// The one that the user named, or else the map's own.
     pub nodata_value: Option<Number>,
+    study_area: Option<StudyArea>,
     /// For regions that are given as shapes.
-    register: Option<Register>,
+    register: Option<Arc<Register>>,
+    /// The ids of the given regions that burns have cut into more pieces, rising.
+    cut_ids: Vec<u32>,
+    /// The id of each piece that has been split from such a region, rising, with the id of that region.
+    piece_origins: Vec<(u32, u32)>,
     costs: Option<Costs>,
     /// The map's own values as costs, once a route has needed them.
     resistance: OnceLock<Costs>,
@@ -142,6 +159,14 @@ impl Landscape {
         }
     }
 
+    /// The options with which its regions were labelled, but for their least size.
+    fn label_options(&self) -> LabelOptions {
+        LabelOptions::new()
+            .connectivity(self.connectivity)
+            .geometry(self.scale.geometry)
+            .control(self.control.clone())
+    }
+
     /// The unit of lengths, and squared of areas.
     pub fn unit(&self) -> Unit {
         self.scale.unit
@@ -186,8 +211,9 @@ impl Landscape {
     pub fn with_values<T>(&self, work: impl FnOnce(&mut Raster<'_>) -> Result<T>) -> Result<T> {
         let fault = |cause| Error::data(cause).in_file(&self.name);
         let values = self.values.as_ref().ok_or_else(|| fault("the map's values are not at hand"))?;
-        values.lend(&self.control, |raster| {
-            if raster.shape() == self.shape() {
+        values.lend(&self.burns, &self.control, |raster| {
+            let checksum = self.checksum.map(|_| Checksum::of(raster, &self.control)).transpose()?;
+            if raster.shape() == self.shape() && checksum == self.checksum {
                 work(raster)
             } else {
                 Err(fault("it has changed since it was labelled"))

@@ -16,6 +16,7 @@ use landbridge_support::memory::zeroed;
 use crate::landscape::Landscape;
 
 /// Which of the blocked cells outputs mask.
+#[derive(Clone)]
 pub(super) enum Masked {
     None,
     AllBlocked,
@@ -56,14 +57,25 @@ impl NodataCounts {
         Ok(Self { declared: nodata, in_row: Mutex::new(zeroed(rows)?) })
     }
 
-    pub(super) fn add(&self, window: &Window, block: &Block<'_>) {
+    /// Counts the cells of a window that have no value, or only those of them that are `among` some.
+    pub(super) fn add(&self, window: &Window, block: &Block<'_>, among: Option<&[bool]>) -> Result<()> {
         for (row, cells) in window.rows.clone().zip(window.spans(window)) {
-            let block = block.slice(cells);
-            let count = each_type!(&block.values, values => self.count(values, block.missing.as_deref()));
+            let block = block.slice(cells.clone());
+            let count = match among {
+                None => each_type!(&block.values, values => self.count(values, block.missing.as_deref())),
+                Some(among) => {
+                    let is_nodata = block.values.are_nodata(self.declared)?;
+                    let cells = among[cells].iter().zip(is_nodata).enumerate();
+                    cells
+                        .filter(|&(col, (&counts, is_nodata))| counts && (is_nodata || block.is_missing(col)))
+                        .count() as u32
+                }
+            };
             if count > 0 {
                 self.in_row.lock().unwrap_or_else(PoisonError::into_inner)[row] += count;
             }
         }
+        Ok(())
     }
 
     fn count<T: Sample>(&self, values: &[T], missing: Option<&[bool]>) -> u32 {
@@ -92,7 +104,7 @@ impl Landscape {
         (grid.count(Cell::Blocked) > 0).then_some(grid)
     }
 
-    /// The map's area in its unit squared, without nodata and what was clipped away.
+    /// The map's area in its unit squared, without the nodata that is blocked and what was clipped away.
     pub fn map_area(&self) -> Result<f64> {
         let (rows, cols) = self.shape();
         let mut cells = vec![Cell::Gap; cols];

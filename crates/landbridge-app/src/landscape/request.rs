@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, ValueHint};
-use landbridge::{Connectivity, Control};
+use landbridge::{Cell, Connectivity, Control};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 
 use crate::amount::Area;
 use crate::landscape::costs::source::{CostOptions, CostSource};
+use crate::landscape::edits::{Burnt, burn_all};
 use crate::landscape::given::GivenSource;
+use crate::landscape::selection::Selection;
 use crate::landscape::source::MapSource;
-use crate::landscape::study_area::StudyArea;
+use crate::landscape::study_area::{Site, StudyArea, position};
 use crate::options::input::Input;
 use crate::options::{neighbours, whole};
 
@@ -43,9 +45,9 @@ pub struct RegionOptions {
     /// The values that may not be crossed or opened
     #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
     pub block: Option<Input>,
-    /// What nodata cells are
-    #[arg(long, value_name = "KIND", default_value = "blocked")]
-    pub nodata_as: NodataKind,
+    /// What nodata cells are [default: blocked, but gap on a map that has no other]
+    #[arg(long, value_name = "KIND")]
+    pub nodata_as: Option<NodataKind>,
     /// Whether cells touch by their sides (4) or by their corners too (8)
     #[arg(short, long, value_name = "N", default_value = "4", value_parser = neighbours())]
     pub connectivity: Connectivity,
@@ -88,13 +90,16 @@ pub enum NodataKind {
 pub struct OpenMap {
     pub request: MapRequest,
     pub raster: Raster<'static>,
+    /// The same raster before its burns.
+    pub(super) unburnt: Raster<'static>,
+    pub burns: Vec<Burnt>,
     /// The raster has been cut to it.
     pub study_area: Option<StudyArea>,
     /// The files that are read, which no output may replace.
     pub inputs: Vec<PathBuf>,
     pub control: Control,
     pub(super) given: Option<GivenSource<'static>>,
-    pub(super) costs: Option<CostSource<'static>>,
+    pub(super) costs: Option<CostSource>,
 }
 
 impl MapRequest {
@@ -106,12 +111,38 @@ impl MapRequest {
         let given = regions.as_ref().map(|input| GivenSource::open(input, id.clone(), &control, warn));
         let given = given.transpose()?;
         let whole = self.source.open_whole(&control, warn)?;
-        let costs = self.costs.open(whole.shape(), &control, warn)?;
-        let (raster, study_area) = self.source.edit(whole, &control, warn)?;
+        let costs = self.costs.open(&whole, &control, warn)?;
+        let MapSource { edits, cell_size, .. } = &self.source;
+        let (unburnt, study_area) = edits.clip(whole, *cell_size, &control, warn)?;
+        let position = &position(&unburnt, *cell_size, study_area.as_ref());
+        let site = Site {
+            position,
+            shape: unburnt.shape(),
+            cell_size: *cell_size,
+            study_area: study_area.as_ref(),
+            control: &control,
+        };
+        let blocks = |value| {
+            let kind = Selection::new(&self.regions, &unburnt.alphabet)?.kind_of(value, &unburnt)?;
+            let price = costs.as_ref().and_then(|costs| costs.price_of(value));
+            Ok(kind == Cell::Blocked || kind == Cell::Gap && price == Some(f64::INFINITY))
+        };
+        let burns = edits.place_burns(&site, &unburnt.alphabet, blocks, warn)?;
+        let raster = burn_all(unburnt.clone(), &burns);
         let mut inputs = self.source.files(&raster);
         inputs.extend(given.iter().flat_map(GivenSource::files));
-        inputs.extend(costs.iter().flat_map(CostSource::files));
-        Ok(OpenMap { request: self.clone(), raster, study_area, inputs, control, given, costs })
+        inputs.extend(costs.iter().flat_map(|costs| costs.files.clone()));
+        Ok(OpenMap {
+            request: self.clone(),
+            raster,
+            unburnt,
+            burns,
+            study_area,
+            inputs,
+            control,
+            given,
+            costs,
+        })
     }
 }
 

@@ -1,11 +1,18 @@
 //! The options that say what each cell is, checked against one raster.
 
+use landbridge::Cell;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Setting, message};
-use landbridge_io::raster::value_set::Alphabet;
+use landbridge_io::raster::Raster;
+use landbridge_io::raster::format::Format;
+use landbridge_io::raster::number::Number;
+use landbridge_io::raster::value_set::{Alphabet, ValueSet};
 
 use crate::landscape::request::{NodataKind, RegionOptions};
 use crate::options::input::Input;
+
+/// The symbols that are land on a Moving AI map, unless the user names others.
+pub(super) const MOVING_AI_LAND: &str = ".GS";
 
 /// A way to name cells.
 #[derive(Debug, Clone)]
@@ -39,6 +46,8 @@ pub(super) struct Selection<'a> {
     pub(super) block: Option<Choice<'a>>,
     /// Nodata is blocked unless this is set.
     pub(super) nodata_as_gap: bool,
+    /// Whether what no file covers is gap too, where nodata is.
+    pub(super) uncovered_as_gap: bool,
 }
 
 impl<'a> Selection<'a> {
@@ -54,7 +63,37 @@ impl<'a> Selection<'a> {
             },
             gap: choice(&options.gap, option!(gap))?,
             block: choice(&options.block, option!(block))?,
-            nodata_as_gap: options.nodata_as == NodataKind::Gap,
+            nodata_as_gap: options.nodata_as == Some(NodataKind::Gap),
+            uncovered_as_gap: options.nodata_as == Some(NodataKind::Gap),
+        })
+    }
+
+    /// What the cells of a value are on a map, unless a mask says otherwise.
+    pub(super) fn kind_of(&self, value: Number, map: &Raster<'_>) -> Result<Cell> {
+        let names = |choice: &Option<Choice<'_>>, setting| match choice {
+            Some(Choice::Values(text)) => ValueSet::parse(text, &map.alphabet)
+                .map(|set| set.holds(value))
+                .map_err(|error| error.in_setting(setting)),
+            _ => Ok(false),
+        };
+        let is_default_land = match map.alphabet.symbol(value) {
+            Some(symbol) => map.format == Format::MovingAi && MOVING_AI_LAND.contains(symbol),
+            None => value != Number::Int(0),
+        };
+        Ok(if value.is_nan() || map.nodata == Some(value) {
+            if self.nodata_as_gap { Cell::Gap } else { Cell::Blocked }
+        } else if names(&self.land, option!(land))? {
+            Cell::Land
+        } else if names(&self.gap, option!(gap))? {
+            Cell::Gap
+        } else if names(&self.block, option!(block))? {
+            Cell::Blocked
+        } else if self.land.is_none() && is_default_land {
+            Cell::Land
+        } else if matches!(self.gap, Some(Choice::Values(_))) {
+            Cell::Blocked
+        } else {
+            Cell::Gap
         })
     }
 

@@ -3,7 +3,7 @@
 //! Grids and labels are kept as runs. The regions are found again from them, which gives the same numbers.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use landbridge::{Cell, ClassRegions, Connectivity, Control, Grid, LabelOptions, Regions};
 use landbridge_io::error::{Error, ErrorKind, Result};
@@ -19,9 +19,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::landscape::advice::Advisor;
 use crate::landscape::costs::Costs;
+use crate::landscape::edits::Burnt;
 use crate::landscape::given::register::Register;
 use crate::landscape::nodata::Masked;
 use crate::landscape::origin::Origin;
+use crate::landscape::study_area::StudyArea;
 use crate::landscape::{Landscape, RegionSet};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -29,8 +31,8 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[derive(Serialize, Deserialize)]
 struct Snapshot<'a> {
     name: Cow<'a, str>,
-    burnt: Cow<'a, [String]>,
     origin: Cow<'a, Origin>,
+    burns: Cow<'a, [Burnt]>,
     position: Cow<'a, Georeference>,
     given_cell_size: Option<[f64; 2]>,
     touches_corners: bool,
@@ -45,6 +47,13 @@ struct Snapshot<'a> {
     nodata_in_row: Cow<'a, Option<Vec<u32>>>,
     nodata_value: Option<Number>,
     clipped_cells: u64,
+    study_area: Option<StudyArea>,
+    uncovered_cells: Option<u64>,
+    nodata_became_gap: bool,
+    names_gap: bool,
+    checksum: Option<u64>,
+    cut_ids: Cow<'a, [u32]>,
+    piece_origins: Cow<'a, [(u32, u32)]>,
     advisor: Option<Advisor>,
 }
 
@@ -118,8 +127,8 @@ impl Landscape {
         };
         let snapshot = Snapshot {
             name: (&self.name).into(),
-            burnt: (&self.burnt).into(),
             origin: Cow::Borrowed(&self.origin),
+            burns: (&self.burns).into(),
             position: Cow::Borrowed(&self.position),
             given_cell_size: self.given_cell_size,
             touches_corners: self.connectivity == Connectivity::Eight,
@@ -137,6 +146,13 @@ impl Landscape {
             nodata_in_row: Cow::Borrowed(&self.nodata_in_row),
             nodata_value: self.nodata_value,
             clipped_cells: self.clipped_cells,
+            study_area: self.study_area.clone(),
+            uncovered_cells: self.uncovered_cells,
+            nodata_became_gap: self.nodata_became_gap,
+            names_gap: self.names_gap,
+            checksum: self.checksum,
+            cut_ids: (&self.cut_ids).into(),
+            piece_origins: (&self.piece_origins).into(),
             advisor: self.advisor,
         };
         let whole = (VERSION, snapshot, &self.register, &self.costs, self.resistance.get());
@@ -154,7 +170,7 @@ impl Landscape {
         let Ok((VERSION, rest)) = postcard::take_from_bytes::<&str>(bytes) else { return Err(unreadable()) };
         let (snapshot, register, costs, resistance): (
             Snapshot<'_>,
-            Option<Register>,
+            Option<Arc<Register>>,
             Option<Costs>,
             Option<Costs>,
         ) = postcard::from_bytes(rest).map_err(|_| unreadable())?;
@@ -189,8 +205,8 @@ impl Landscape {
         };
         Ok(Self {
             name: snapshot.name.into(),
-            burnt: snapshot.burnt.into(),
             origin: snapshot.origin.into_owned(),
+            burns: snapshot.burns.into(),
             position: snapshot.position.into_owned(),
             scale,
             given_cell_size: snapshot.given_cell_size,
@@ -201,6 +217,13 @@ impl Landscape {
             control,
             regions,
             clipped_cells: snapshot.clipped_cells,
+            study_area: snapshot.study_area,
+            uncovered_cells: snapshot.uncovered_cells,
+            nodata_became_gap: snapshot.nodata_became_gap,
+            names_gap: snapshot.names_gap,
+            checksum: snapshot.checksum,
+            cut_ids: snapshot.cut_ids.into(),
+            piece_origins: snapshot.piece_origins.into(),
             register,
             costs,
             resistance: resistance.map_or_else(OnceLock::new, OnceLock::from),

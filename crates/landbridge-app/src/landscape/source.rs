@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::{self, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -15,7 +15,7 @@ use landbridge_io::raster::format::Format;
 use landbridge_io::read::ReadOptions;
 
 use crate::amount;
-use crate::landscape::edits::EditOptions;
+use crate::landscape::edits::{Burnt, EditOptions, burn_all};
 use crate::landscape::study_area::StudyArea;
 use crate::options::input::{Input, Place, one_value};
 use crate::options::whole;
@@ -92,25 +92,16 @@ impl MapSource {
     pub fn replace_nodata(&self, raster: &mut Raster<'_>) -> Result<()> {
         let named = self.nodata.as_ref().map(|text| one_value(text, &raster.alphabet, option!(nodata)));
         let named = named.transpose().map_err(|error| error.in_file(&raster.name))?;
+        // A scaled band has had its nodata taken out, since that is a stored number.
+        let named = named.filter(|_| raster.stored.is_none());
         raster.nodata = named.filter(|value| !value.is_nan()).or(raster.nodata);
         Ok(())
-    }
-
-    /// The map after its edits, and the part of the whole that it is.
-    pub(super) fn edit(
-        &self,
-        whole: Raster<'static>,
-        control: &Control,
-        warn: Warn<'_>,
-    ) -> Result<(Raster<'static>, Option<StudyArea>)> {
-        self.edits.apply(whole, self.cell_size, control, warn)
     }
 
     /// The same source, for use after the working folder may have changed from `folder`.
     pub fn in_folder(mut self, folder: &Path) -> Self {
         let clip = self.edits.clip.iter_mut().filter(|clip| !clip.path().is_some_and(StudyArea::is_box));
-        let burns = self.edits.burn.iter_mut().map(|burn| &mut burn.shapes);
-        for input in self.map.iter_mut().chain(clip).chain(burns) {
+        for input in self.map.iter_mut().chain(clip) {
             if let Input::Text(path) = input {
                 *path = folder.join(&path).into();
             }
@@ -120,8 +111,9 @@ impl MapSource {
 }
 
 /// The way back to a map's values, which a landscape does not hold. Only a few calls need them.
+#[derive(Clone)]
 pub enum MapValues {
-    Open(Box<Mutex<Raster<'static>>>),
+    Open(Arc<Mutex<Raster<'static>>>),
     /// The stamps show whether its files have changed.
     Closed(Box<MapSource>, Vec<Stamp>),
 }
@@ -135,6 +127,7 @@ impl MapValues {
 
     pub(super) fn lend<T>(
         &self,
+        burns: &[Burnt],
         control: &Control,
         work: impl FnOnce(&mut Raster<'_>) -> Result<T>,
     ) -> Result<T> {
@@ -147,14 +140,20 @@ impl MapValues {
                     );
                 }
                 // Its warnings were given when it was first read.
-                work(&mut source.edit(source.open_whole(control, &drop)?, control, &drop)?.0)
+                let (map, _) = source.edits.clip(
+                    source.open_whole(control, &drop)?,
+                    source.cell_size,
+                    control,
+                    &drop,
+                )?;
+                work(&mut burn_all(map, burns))
             }
         }
     }
 }
 
 /// What shows that a file has been written to.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Stamp {
     path: PathBuf,
     len: u64,

@@ -12,11 +12,15 @@ use landbridge_io::geo::Georeference;
 use landbridge_io::geo::transform::Transform;
 use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
-use landbridge_io::raster::window::Window;
+use landbridge_io::raster::window::{WINDOW_CELLS, Window};
+use landbridge_io::vector::clip::ClipCells;
 use landbridge_io::vector::cover::Cover;
 use landbridge_io::vector::shapes::Shapes;
+use serde::{Deserialize, Serialize};
 
+use crate::landscape::Landscape;
 use crate::options::input::Input;
+use crate::words::{counted, percent};
 
 /// The file's position, or for a map that has only a cell size, one that puts its lower left corner at the origin.
 /// That is the whole map's corner, even if `map` has been cut to a study area. The shapes that go in and every
@@ -44,13 +48,14 @@ fn corners(clip: &Path) -> Option<Vec<f64>> {
 }
 
 /// A clip's cells on one map. It is cheap to clone.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct StudyArea {
     whole_position: Georeference,
     whole_shape: (usize, usize),
     pub(super) window: Window,
     /// Counted from the window's corner.
     cover: Arc<Cover>,
+    cells_beyond_edge: u64,
 }
 
 impl StudyArea {
@@ -60,13 +65,15 @@ impl StudyArea {
         control: &Control,
         warn: Warn<'_>,
     ) -> Result<Self> {
-        let (name, cover) = match clip.path().and_then(corners).as_deref() {
+        let (name, ClipCells { on_map: cover, beyond_edge }) = match clip.path().and_then(corners).as_deref()
+        {
             Some(&[west, south, east, north]) if west < east && south < north => {
                 let corners = [west, south, east, north];
                 let name = "the box to clip to";
                 (
                     name.into(),
-                    Cover::of_box(corners, position, shape, control).map_err(|error| error.in_file(name))?,
+                    ClipCells::of_box(corners, position, shape, control)
+                        .map_err(|error| error.in_file(name))?,
                 )
             }
             Some(_) => {
@@ -80,7 +87,7 @@ impl StudyArea {
                         message!["it holds no polygon, and ", option!(clip), " keeps what is inside one"];
                     return Err(Error::data(cause).in_file(shapes.name));
                 }
-                let cover = Cover::of_shapes(&shapes, position, shape, control, warn)?;
+                let cover = ClipCells::of_shapes(&shapes, position, shape, control, warn)?;
                 (shapes.name, cover)
             }
         };
@@ -88,7 +95,13 @@ impl StudyArea {
             return Err(Error::data("it is so small that no cell's centre is inside it").in_file(name));
         };
         let cover = Arc::new(cover.crop(&window)?);
-        Ok(Self { whole_position: position.clone(), whole_shape: shape, window, cover })
+        Ok(Self {
+            whole_position: position.clone(),
+            whole_shape: shape,
+            window,
+            cover,
+            cells_beyond_edge: beyond_edge,
+        })
     }
 
     /// Whether a clip is a box, and not the path of shapes.
@@ -136,10 +149,56 @@ impl StudyArea {
         if self.is_part_of(&raster) { raster.crop(&self.window) } else { raster }
     }
 
-    /// The cells that shapes hold within it. They are placed on the whole map, so that one layer of roads serves
-    /// every study area, even one that it does not reach.
-    pub(super) fn cover_of(&self, shapes: &Shapes, control: &Control, warn: Warn<'_>) -> Result<Cover> {
-        let whole = Cover::of_shapes(shapes, &self.whole_position, self.whole_shape, control, warn)?;
-        whole.crop(&self.window)?.within(&self.cover)
+    /// How many cells of the clip no file covers: those beyond the map's edge, and those between its tiles.
+    pub(super) fn uncovered_cells(&self, map: &Raster<'_>, warn: Warn<'_>) -> Result<u64> {
+        let mut count = self.cells_beyond_edge;
+        for window in map.whole().chunks(WINDOW_CELLS) {
+            let Some(is_uncovered) = map.uncovered_in(&window) else { continue };
+            let inside = self.cover.runs_in(&window).flat_map(|(cells, _)| &is_uncovered[cells]);
+            count += inside.filter(|&&is_uncovered| is_uncovered).count() as u64;
+        }
+        if count > 0 {
+            let share = percent(count, self.cover.cell_count() + self.cells_beyond_edge);
+            let cells = counted(count, "cell");
+            warn(message![
+                &map.name,
+                ": no file covers {share} of the area of ",
+                option!(clip),
+                ", which is {cells}"
+            ]);
+        }
+        Ok(count)
+    }
+}
+
+/// Where shapes are placed. That is on the whole map, so that one layer of roads serves every study area, even one
+/// that it does not reach.
+pub struct Site<'a> {
+    /// The map's position and size, after any clip.
+    pub(super) position: &'a Georeference,
+    pub(super) shape: (usize, usize),
+    pub(super) cell_size: Option<[f64; 2]>,
+    pub(super) study_area: Option<&'a StudyArea>,
+    pub(super) control: &'a Control,
+}
+
+impl Landscape {
+    /// Where further shapes are to be placed.
+    pub fn site(&self) -> Site<'_> {
+        let (position, study_area, control) = (&self.position, self.study_area.as_ref(), &self.control);
+        Site { position, shape: self.shape(), cell_size: self.given_cell_size, study_area, control }
+    }
+}
+
+impl Site<'_> {
+    /// The position and the size of the map before its clip.
+    pub fn whole(&self) -> (&Georeference, (usize, usize)) {
+        self.study_area.map_or((self.position, self.shape), |area| (&area.whole_position, area.whole_shape))
+    }
+
+    /// What the clip keeps of some cells of the whole map.
+    pub fn kept(&self, whole: Cover) -> Result<Cover> {
+        let Some(area) = self.study_area else { return Ok(whole) };
+        whole.crop(&area.window)?.within(&area.cover)
     }
 }

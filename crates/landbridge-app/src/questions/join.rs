@@ -15,6 +15,7 @@ use crate::views::account::{Account, groups};
 use crate::views::depiction::{Depiction, Marks};
 use crate::views::places::Places;
 use crate::views::sites::{self, SearchOptions, SiteList};
+use crate::views::taken;
 use crate::words::{self, counted, greatest};
 use landbridge::Site;
 
@@ -102,7 +103,10 @@ impl Findings for Joined {
             _ => format!("{}, which blocked cells keep apart", counted(group_count, "group")),
         };
         let opening = self.list().describe(landscape, self.join.cost());
-        Ok(vec![format!("{opening} joins them into {result}.").into(), self.verdict(landscape)])
+        let mut lines = vec![format!("{opening} joins them into {result}.").into()];
+        lines.extend(taken::describe(landscape, &self.list().cells()?)?);
+        lines.push(self.verdict(landscape));
+        Ok(lines)
     }
 
     fn account(&self, landscape: &Landscape) -> Result<Account> {

@@ -25,7 +25,12 @@ pub struct Label;
 
 impl Question for Label {
     fn profile(&self) -> Profile {
-        Profile { needs_gap: false, opens_cells: false, ..Profile::new("label", &["regions"], "") }
+        Profile {
+            needs_gap: false,
+            needs_areas: false,
+            opens_cells: false,
+            ..Profile::new("label", &["regions"], "")
+        }
     }
 
     fn ask(&self, _: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {

@@ -1,7 +1,7 @@
 //! `restore`: the cells to open, within a budget, that make the largest region.
 
 use clap::Args;
-use landbridge::{Budget, Cell, Restoration, RestoreOptions};
+use landbridge::{BridgeOptions, Budget, Cell, Restoration, RestoreOptions};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Message, Warn, message};
 use landbridge_io::view::figure::Position;
@@ -12,11 +12,17 @@ use crate::amount::Area;
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::landscape::costs::Costs;
 use crate::views::account::Account;
 use crate::views::depiction::{Depiction, Marks};
+use crate::views::groups;
 use crate::views::places::Places;
 use crate::views::sites::{self, SearchOptions, SiteList};
+use crate::views::taken;
 use crate::words::{self, counted, grouped};
+
+/// To say why regions are left out takes a search of the whole map, which is made only up to so many cells.
+const SEARCHED_CELLS: usize = 1 << 25;
 
 /// The summary lists so many sites.
 const LISTED_SITES: usize = 10;
@@ -127,23 +133,63 @@ impl Restored {
     }
 
     /// Why much of the budget is left, although some regions are not joined.
-    fn unspent(&self, landscape: &Landscape) -> Option<Message> {
+    fn unspent(&self, landscape: &Landscape) -> Result<Option<Message>> {
         let share = 1.0 - self.plan.cost() / self.budget;
         let apart =
             self.plan.groups().iter().filter(|&&group| Some(group) != self.plan.joined_group()).count();
         if !(share >= 0.25 && apart > 0) {
-            return None;
+            return Ok(None);
         }
         let left = format!(
-            "{:.0}% of the budget is unspent. It leaves out {}, as too far away",
+            "{:.0}% of the budget is unspent. It leaves out {}",
             100.0 * share,
             counted(apart, "region")
         );
-        Some(if landscape.grid().count(Cell::Blocked) > 0 {
-            message!["{left} or cut off by blocked cells: check ", option!(gap), " and ", option!(block), "."]
-        } else {
-            message!["{left}."]
-        })
+        let barriers = match landscape.costs().filter(|costs| costs.may_block()) {
+            Some(costs) if costs.map_name().is_some() => {
+                message!["blocked cells or the nodata of the cost map"]
+            }
+            Some(_) => message!["blocked cells or infinite costs"],
+            None => message![
+                "blocked cells, which are nodata and those of ",
+                option!(gap),
+                " and ",
+                option!(block)
+            ],
+        };
+        Ok(Some(match self.cut_off(landscape)? {
+            Some(0) => message!["{left}, as too far away."],
+            Some(count) if count == apart => message!["{left}, as cut off by ", barriers, "."],
+            Some(count) => message![
+                "{left}: ",
+                grouped(apart - count),
+                " as too far away, and ",
+                grouped(count),
+                " as cut off by ",
+                barriers,
+                "."
+            ],
+            None => message!["{left}, as too far away or cut off by ", barriers, "."],
+        }))
+    }
+
+    /// How many regions no budget could join to the one that is made, unless the map is too large to tell.
+    fn cut_off(&self, landscape: &Landscape) -> Result<Option<usize>> {
+        let (costs, (rows, cols)) = (landscape.costs().filter(|costs| costs.may_block()), landscape.shape());
+        if costs.is_none() && landscape.grid().count(Cell::Blocked) == 0 {
+            return Ok(Some(0));
+        }
+        let joined = self.plan.groups().iter().position(|&group| Some(group) == self.plan.joined_group());
+        let Some(joined) = joined.filter(|_| rows * cols <= SEARCHED_CELLS) else { return Ok(None) };
+        // Opened cells become land, which joins across any corner. Only whether a cell blocks matters here.
+        let mut options = BridgeOptions::new().squeeze(true);
+        if let Some(cost_at) = costs.map(Costs::lookup) {
+            options = options
+                .costs(move |row, col| if cost_at(row, col) == f64::INFINITY { f64::INFINITY } else { 1.0 });
+        }
+        let network = landscape.plain_regions()?.network(&options)?;
+        let groups = groups::joined_by_bridges(landscape, network.bridges().iter())?;
+        Ok(Some(groups.iter().filter(|&&group| group != groups[joined]).count()))
     }
 
     /// The gap is a share of the gain, since on many maps doing nothing is within 1% of the best total.
@@ -239,8 +285,10 @@ impl Findings for Restored {
         if landscape.count() == 0 {
             return Ok(vec!["No cell is opened: there is no land to join.".into()]);
         }
-        let mut lines = vec![self.outcome(landscape).into(), self.verdict(landscape)];
-        lines.extend(self.unspent(landscape));
+        let mut lines = vec![self.outcome(landscape).into()];
+        lines.extend(taken::describe(landscape, &self.list().cells()?)?);
+        lines.push(self.verdict(landscape));
+        lines.extend(self.unspent(landscape)?);
         lines.extend(self.ranked_sites(landscape));
         Ok(lines)
     }
@@ -265,8 +313,12 @@ impl Findings for Restored {
     fn depiction(&self, landscape: &Landscape) -> Depiction {
         let sites = Marks::of("sites", "site to turn into land")
             .numbered_by("id", "id of a site, for those that gain most");
-        let title =
-            format!("Restoring {} to {}", self.region(), describe_area(self.plan.joined_area(), landscape));
+        // What grows need not be the region that is the largest today.
+        let area = describe_area(self.plan.joined_area(), landscape);
+        let title = match self.start {
+            Some(_) => format!("Restoring the region at the start to {area}"),
+            None => format!("Making one region of {area}"),
+        };
         let start = self.start.map(|cell| (cell, "start".into()));
         self.list()
             .depiction(&title, landscape)

@@ -6,10 +6,10 @@ mod on_map;
 use clap::Args;
 use landbridge::{BridgeOptions, Connectivity, Route};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::geo::units::Unit;
+use landbridge_io::geo::units::{TrueSizes, Unit};
 use landbridge_io::message::{Warn, message};
 
-use crate::amount::Length;
+use crate::amount::{Length, require_true};
 use crate::landscape::Landscape;
 pub use crate::route::names::{LengthKind, NamedRoute, chain_parser};
 pub use crate::route::on_map::MapRoute;
@@ -46,7 +46,7 @@ impl Purpose {
     fn default_route(self, landscape: &Landscape) -> Route {
         match self {
             _ if landscape.costs().is_some() => Route::Cost,
-            Self::Habitat if landscape.has_barriers => Route::Ground,
+            Self::Habitat if landscape.has_barriers || landscape.scale.geometry.is_sheared() => Route::Ground,
             Self::Habitat => Route::Edge,
             Self::Corridors if landscape.unit() != Unit::Cell => Route::Ground,
             _ if square_side(landscape).is_none() => Route::Ground,
@@ -79,6 +79,15 @@ impl RouteOptions {
     pub fn on(&self, landscape: &Landscape, purpose: Purpose, warn: Warn<'_>) -> Result<MapRoute> {
         let NamedRoute { name, route, lengths, .. } =
             self.route.unwrap_or_else(|| NamedRoute::of(purpose.default_route(landscape)));
+        if lengths != LengthKind::Cells {
+            require_true(&landscape.scale, TrueSizes::AreasAndLengths, format_args!("the {name} route"))?;
+        }
+        if lengths == LengthKind::Line && landscape.scale.geometry.is_sheared() {
+            let cause = message![
+                "the {name} route needs rectangular cells, and this map's are sheared on the ground: try "
+            ];
+            return Err(Error::data(cause.and(option!(route).set_to("ground"))));
+        }
         let length_unit = match lengths {
             LengthKind::Cells => "cell",
             LengthKind::Way | LengthKind::Line => landscape.unit().name(),

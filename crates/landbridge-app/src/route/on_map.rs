@@ -2,11 +2,11 @@
 
 use landbridge::{BridgeOptions, Route};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::geo::units::Unit;
+use landbridge_io::geo::units::{TrueSizes, Unit};
 use landbridge_io::message::{Message, Setting, message};
 use serde_json::Value;
 
-use crate::amount::Length;
+use crate::amount::{Length, require_true};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::route::LengthKind;
@@ -61,6 +61,7 @@ impl MapRoute {
     }
 
     fn in_cells(&self, metres: f64, setting: Setting, landscape: &Landscape) -> Result<f64> {
+        require_true(&landscape.scale, TrueSizes::AreasAndLengths, message![setting, " in metres"])?;
         let Some(side) = square_side(landscape) else {
             return Err(Error::usage(message![
                 setting,
@@ -93,7 +94,8 @@ impl MapRoute {
     /// The same, and for a count of square cells how far that is: `10 cells (300 m)`.
     pub fn describe_with_distance(&self, length: f64, landscape: &Landscape) -> String {
         let side = square_side(landscape)
-            .filter(|_| self.lengths == LengthKind::Cells && landscape.unit() == Unit::Metre);
+            .filter(|_| self.lengths == LengthKind::Cells && landscape.unit() == Unit::Metre)
+            .filter(|_| landscape.scale.true_sizes == TrueSizes::AreasAndLengths);
         let distance = side.map_or(String::new(), |side| format!(" ({})", words::length(length * side, "m")));
         self.describe(length) + &distance
     }

@@ -1,5 +1,7 @@
 //! Writing an answer to its outputs. This is the only place that creates output files.
 
+mod beside;
+mod digging;
 mod fill;
 mod output;
 
@@ -8,15 +10,17 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use landbridge_io::error::{Error, Result};
+use landbridge_io::geo::Georeference;
 use landbridge_io::message::{Mention, Warn, message, printable};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::view::figure::Figure;
 use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
-use landbridge_io::write::{Context, Sink, Writer, csv, text};
+use landbridge_io::write::{Context, OutputFormat, Sink, Writer, csv, text};
 
 use crate::answer::{Answer, Profile};
+use crate::save::beside::SideChanges;
 use crate::save::fill::Fill;
 use crate::save::output::{Output, Staged};
 
@@ -35,9 +39,6 @@ pub struct SaveOptions {
     /// Write the map afterwards: its own values, with this value or symbol in the answer's cells
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     pub fill: Option<String>,
-    /// Make GeoJSON lines follow their courses
-    #[arg(long)]
-    pub course: bool,
     /// Make a .png the map alone, with no title, legend, scale bar or numbers
     #[arg(long)]
     pub bare: bool,
@@ -56,6 +57,8 @@ pub struct SaveOptions {
 pub struct Outputs {
     files: Vec<Output>,
     options: SaveOptions,
+    /// The tables that a file of several gets.
+    tables: Vec<&'static str>,
 }
 
 impl Outputs {
@@ -69,17 +72,18 @@ impl Outputs {
             }
             files.push(output);
         }
-        let outputs = Self { files, options };
+        let is_chosen = |name: &&str| options.table.as_ref().is_none_or(|chosen| chosen == name);
+        let tables = profile.tables.iter().copied().filter(is_chosen).collect();
+        let outputs = Self { files, options, tables };
         outputs.check_options(profile)?;
         Ok(outputs)
     }
 
     fn check_options(&self, profile: &Profile) -> Result<()> {
-        let SaveOptions { to_stream, table, fill, course, bare, .. } = &self.options;
+        let SaveOptions { to_stream, table, fill, bare, .. } = &self.options;
         profile.table_named(table.as_deref())?;
         let has = |test: fn(&Writer) -> bool| self.files.iter().any(|file| test(&file.format.writer));
         let has_table = has(|writer| matches!(writer, Writer::Table(..) | Writer::Tables(_)));
-        let has_shapes = has(|writer| matches!(writer, Writer::Table(Detail::Ends, _) | Writer::Tables(_)));
         let has_layer = has(|writer| matches!(writer, Writer::Layer(_)));
         let cause = if fill.is_some() && !profile.opens_cells {
             message![
@@ -92,8 +96,6 @@ impl Outputs {
             message![option!(fill), " applies only to a raster or text output, such as a .tif or .txt file"]
         } else if table.is_some() && !has_table && (!to_stream || fill.is_some()) {
             message![option!(table), " applies only to a .csv, .geojson or .gpkg output"]
-        } else if *course && !has_shapes {
-            message![option!(course), " applies only to a .geojson output"]
         } else if *bare && !has(|writer| matches!(writer, Writer::Figure(_))) {
             message![option!(bare), " applies only to a .png output"]
         } else if self.options.title.is_some()
@@ -111,6 +113,7 @@ impl Outputs {
         for file in &mut self.files {
             file.protect(&map.files)?;
             file.check_position(&map.georeference)?;
+            file.check_layers(&self.tables)?;
         }
         self.options.fill.as_ref().map_or(Ok(()), |text| self.check_fill(text, map).map(drop))
     }
@@ -142,27 +145,44 @@ impl Outputs {
 
     /// Writes an answer to every file. None appears or changes until all are complete.
     pub fn save(&self, answer: &Answer, warn: Warn<'_>) -> Result<()> {
-        let mut staged = Vec::new();
-        for file in &self.files {
+        let position = &answer.landscape.position;
+        self.save_each(position, warn, |file, changes, staged| {
             let warn = |note| warn(message![file.name(), ": ", note]);
-            self.stage(answer, file, &mut staged, &warn).map_err(|error| error.in_file(file.name()))?;
-        }
-        staged.into_iter().try_for_each(Staged::commit)?;
-        self.files.iter().for_each(|file| file.remove_companions(warn));
-        Ok(())
+            staged.extend(file.stage_prj(position.crs.as_ref(), changes, &warn)?);
+            let context = answer.context(&warn);
+            staged.push(stage_buffered(file, |out| self.write_view(answer, file.format, &context, out))?);
+            Ok(())
+        })
     }
 
-    /// Writes a figure that is of no answer to those files that are pictures.
-    pub fn save_figure(&self, mut figure: Figure) -> Result<()> {
+    /// Writes a figure that is of no answer. All the files are pictures.
+    pub fn save_figure(&self, mut figure: Figure, warn: Warn<'_>) -> Result<()> {
         figure.title = self.options.title.as_deref().map_or(figure.title, printable);
-        let mut staged = Vec::new();
-        for file in &self.files {
+        self.save_each(&Georeference::default(), warn, |file, _, staged| {
             if let Writer::Figure(write) = file.format.writer {
-                let picture = stage_buffered(file, |out| write(&figure, self.options.bare, out));
-                staged.push(picture.map_err(|error| error.in_file(file.name()))?);
+                staged.push(stage_buffered(file, |out| write(&figure, self.options.bare, out))?);
             }
+            Ok(())
+        })
+    }
+
+    fn save_each(
+        &self,
+        position: &Georeference,
+        warn: Warn<'_>,
+        stage: impl Fn(&Output, &SideChanges, &mut Vec<Staged>) -> Result<()>,
+    ) -> Result<()> {
+        let (mut staged, mut all_changes) = (Vec::new(), Vec::new());
+        for file in &self.files {
+            let changes = file.check_position(position)?;
+            stage(file, &changes, &mut staged).map_err(|error| error.in_file(file.name()))?;
+            all_changes.push(changes);
         }
-        staged.into_iter().try_for_each(Staged::commit)
+        // The user may have added a layer during the work.
+        self.files.iter().try_for_each(|file| file.check_layers(&self.tables))?;
+        Staged::commit_all(staged)?;
+        self.files.iter().zip(all_changes).for_each(|(file, changes)| file.remove_stale(changes, warn));
+        Ok(())
     }
 
     /// Writes what [`SaveOptions::to_stream`] asks for.
@@ -170,48 +190,32 @@ impl Outputs {
         let context = answer.context(warn);
         let mut out = BufWriter::new(out);
         if self.options.fill.is_some() {
-            self.with_layer(answer, |layer| text::write(layer, &context, &mut out))?;
+            self.with_layer(answer, false, |layer| text::write(layer, &context, &mut out))?;
         } else {
             csv::write(&answer.table(self.options.table.as_deref(), Detail::Columns)?, &context, &mut out)?;
         }
         Ok(out.flush()?)
     }
 
-    fn stage(&self, answer: &Answer, file: &Output, staged: &mut Vec<Staged>, warn: Warn<'_>) -> Result<()> {
-        let position = &answer.landscape.position;
-        file.check_position(position)?;
-        staged.extend(file.stage_prj(position.crs.as_ref(), warn)?);
-        let context = answer.context(warn);
-        staged.push(stage_buffered(file, |out| self.write_view(answer, file.format.writer, &context, out))?);
-        Ok(())
-    }
-
     /// Hands a writer the view that it takes.
     fn write_view(
         &self,
         answer: &Answer,
-        writer: Writer,
+        format: OutputFormat,
         context: &Context<'_>,
         out: &mut Sink<'_>,
     ) -> Result<()> {
         let chosen = self.options.table.as_deref();
-        match writer {
-            Writer::Table(detail, write) => {
-                let detail =
-                    if detail == Detail::Ends && self.options.course { Detail::Courses } else { detail };
-                let table = answer.table(chosen, detail)?;
-                if table.leaves_courses {
-                    let cause = "some lines run straight where their bridges do not: to follow them, add ";
-                    (context.warn)(message![cause, option!(course)]);
-                }
-                write(&table, context, out)
+        match format.writer {
+            Writer::Table(detail, write) => write(&answer.table(chosen, detail)?, context, out),
+            Writer::Tables(write) => write(
+                &mut self.tables.iter().map(|name| answer.table(Some(name), Detail::Courses)),
+                context,
+                out,
+            ),
+            Writer::Layer(write) => {
+                self.with_layer(answer, format.holds_scaling, |layer| write(layer, context, out))
             }
-            Writer::Tables(write) => {
-                let names =
-                    answer.profile.tables.iter().filter(|&&name| chosen.is_none_or(|chosen| chosen == name));
-                write(&mut names.map(|name| answer.table(Some(name), Detail::Courses)), context, out)
-            }
-            Writer::Layer(write) => self.with_layer(answer, |layer| write(layer, context, out)),
             Writer::Figure(write) => {
                 write(&answer.figure(self.options.title.as_deref())?, self.options.bare, out)
             }
@@ -222,12 +226,19 @@ impl Outputs {
     }
 
     /// Lends the answer's raster, or the filled map.
-    fn with_layer(&self, answer: &Answer, write: impl FnOnce(&Layer<'_>) -> Result<()>) -> Result<()> {
+    fn with_layer(
+        &self,
+        answer: &Answer,
+        holds_scaling: bool,
+        write: impl FnOnce(&Layer<'_>) -> Result<()>,
+    ) -> Result<()> {
         let Some(text) = &self.options.fill else { return write(&answer.layer()?) };
         let cells = answer.cells()?;
-        answer
-            .landscape
-            .with_values(|map| write(&self.check_fill(text, map)?.layer(map, &cells, &answer.landscape)?))
+        answer.landscape.with_values(|map| {
+            let fill = self.check_fill(text, map)?;
+            digging::check(map, &cells, &answer.landscape)?;
+            write(&fill.layer(map, &cells, holds_scaling, &answer.landscape)?)
+        })
     }
 }
 

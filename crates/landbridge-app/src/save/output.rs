@@ -1,6 +1,5 @@
 //! Output files, which are checked before the work and appear whole or not at all.
 
-use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,9 +8,11 @@ use atomic_write_file::AtomicWriteFile;
 use landbridge_io::error::{Error, ErrorKind, Result, bail};
 use landbridge_io::geo::Georeference;
 use landbridge_io::geo::crs::Crs;
-use landbridge_io::message::{Warn, message};
-use landbridge_io::read::side_files::companions;
-use landbridge_io::write::OutputFormat;
+use landbridge_io::message::{Warn, message, quoted};
+use landbridge_io::write::existing_layers::layers_of_others;
+use landbridge_io::write::{OutputFormat, Placement, Writer};
+
+use crate::save::beside::{SideChanges, journals};
 
 /// A file to be written.
 pub(super) struct Output {
@@ -54,42 +55,71 @@ impl Output {
         is_same_file(&self.path, &other.path) || place(self) == place(other)
     }
 
-    /// Checks that the format can hold the map's position.
-    pub(super) fn check_position(&self, position: &Georeference) -> Result<()> {
-        (self.format.check_position)(position).map_err(|error| error.in_file(self.name()))?;
-        self.stage_prj(position.crs.as_ref(), &drop).map(drop)
+    /// Checks that the format can hold the map's position, and that the files beside it allow that.
+    pub(super) fn check_position(&self, position: &Georeference) -> Result<SideChanges> {
+        let check = || {
+            (self.format.check_position)(position)?;
+            let changes = SideChanges::of(&self.path, self.format, position, self.overwrite)?;
+            for file in &changes.stale {
+                let fault = format!("{} is from earlier data, and would be read with it", file.display());
+                if self.is_input(file) {
+                    bail!("{fault}: choose another name");
+                } else if !self.overwrite {
+                    let cause = message!["{fault}: add ", option!(overwrite), " to remove that"];
+                    return Err(Error::new(ErrorKind::System(io::ErrorKind::AlreadyExists), cause));
+                }
+            }
+            Ok(changes)
+        };
+        let changes = check().map_err(|error: Error| error.in_file(self.name()))?;
+        if changes.writes_prj {
+            let prj = self.path.with_extension("prj");
+            self.open(&prj).map_err(|error| error.in_file(prj.display()))?.discard()?;
+        }
+        Ok(changes)
+    }
+
+    /// Checks that replacing it would lose no layer but its own, and those of the `tables` that take their place.
+    pub(super) fn check_layers(&self, tables: &[&str]) -> Result<()> {
+        if !(matches!(self.format.writer, Writer::Tables(_)) && self.path.is_file()) {
+            return Ok(());
+        }
+        let mut layers = layers_of_others(&self.path).map_err(|error| error.in_file(self.name()))?;
+        layers.retain(|layer| !tables.contains(&layer.as_str()));
+        let Some(first) = layers.first() else { return Ok(()) };
+        let more = if layers.len() > 1 { format!(" and {} more", layers.len() - 1) } else { String::new() };
+        let cause = format!(
+            "replacing it would lose its layer {}{more}, which another program wrote: choose another name",
+            quoted(first)
+        );
+        Err(Error::data(cause).in_file(self.name()))
     }
 
     /// The `.prj` file that goes with it, unless it needs none or that is there already.
-    pub(super) fn stage_prj(&self, crs: Option<&Crs>, warn: Warn<'_>) -> Result<Option<Staged>> {
-        if !self.format.has_prj {
-            return Ok(None);
-        }
-        let path = self.path.with_extension("prj");
-        let Some(wkt) = crs.and_then(|crs| crs.prj(warn)) else {
-            if let Some(crs) = crs {
-                warn(message!["the CRS {crs} cannot be written as a .prj file, and is lost"]);
-            }
-            if path.exists() {
-                warn(format!("{} is not from this map, but will be read with it", path.display()).into());
-            }
+    pub(super) fn stage_prj(
+        &self,
+        crs: Option<&Crs>,
+        changes: &SideChanges,
+        warn: Warn<'_>,
+    ) -> Result<Option<Staged>> {
+        let Some(crs) = crs.filter(|_| self.format.placement == Placement::Prj) else { return Ok(None) };
+        let Some(wkt) = crs.prj(warn) else {
+            warn(message!["the CRS {crs} cannot be written as a .prj file, and is lost"]);
             return Ok(None);
         };
-        if path.is_file() && fs::read_to_string(&path).is_ok_and(|existing| existing.trim() == wkt) {
-            return Ok(None);
-        }
-        self.stage_at(&path, |file| Ok(file.write_all(wkt.as_bytes())?))
-            .map(Some)
-            .map_err(|error| error.in_file(path.display()))
+        let path = self.path.with_extension("prj");
+        let staged =
+            changes.writes_prj.then(|| self.stage_at(&path, |file| Ok(file.write_all(wkt.as_bytes())?)));
+        staged.transpose().map_err(|error| error.in_file(path.display()))
     }
 
-    /// Clears away what GDAL and SQLite kept about an earlier file of this name, and would apply to the new one.
-    /// GDAL's notes may be someone's work, so they go only with `overwrite`. A journal would corrupt the file.
-    pub(super) fn remove_companions(&self, warn: Warn<'_>) {
-        let notes = companions(&self.path).map(|file| (file, self.overwrite));
-        for (file, may_remove) in notes.chain(journals(&self.path).map(|file| (file, true))) {
-            let is_removed = may_remove && !self.is_input(&file) && fs::remove_file(&file).is_ok();
-            let fate = if is_removed { "is removed" } else { "will be read with the new one" };
+    /// Clears away what was kept about an earlier file of this name, and would be applied to the new one.
+    pub(super) fn remove_stale(&self, changes: SideChanges, warn: Warn<'_>) {
+        for file in
+            changes.stale.into_iter().chain(journals(&link_target(&self.path))).filter(|file| file.exists())
+        {
+            let is_removed = !self.is_input(&file) && fs::remove_file(&file).is_ok();
+            let fate = if is_removed { "is removed" } else { "could not be removed" };
             warn(format!("{} belongs to an earlier {}, and {fate}", file.display(), self.name()).into());
         }
     }
@@ -107,7 +137,7 @@ impl Output {
         write(file.as_file_mut())?;
         // Some file systems tell of a full disk only now, which must be before any output is replaced.
         file.sync_all()?;
-        Ok(Staged { file, path: path.into() })
+        Ok(Staged { file, path: path.into(), must_be_new: !self.overwrite })
     }
 
     /// On Linux the file has no name until it is committed, so not even a killed process leaves it behind.
@@ -118,10 +148,7 @@ impl Output {
             Ok(existing) if !existing.is_file() => bail!("this exists, and is not a regular file"),
             Ok(_) if self.is_input(path) => bail!("this is an input, and an output never replaces one"),
             Ok(_) if self.overwrite => {}
-            Ok(_) => {
-                let cause = message!["the file exists: add ", option!(overwrite), " to replace it"];
-                return Err(Error::new(ErrorKind::System(io::ErrorKind::AlreadyExists), cause));
-            }
+            Ok(_) => return Err(exists()),
         }
         // A link stays a link, to the new content.
         AtomicWriteFile::open(link_target(path)).map_err(|error| match error.kind() {
@@ -131,13 +158,6 @@ impl Output {
             _ => error.into(),
         })
     }
-}
-
-/// The pages that SQLite has yet to copy into a database, and their index. It keeps them beside a link's target.
-fn journals(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let database = link_target(path).into_os_string();
-    let beside = move |suffix| PathBuf::from(OsString::from_iter([&*database, OsStr::new(suffix)]));
-    ["-wal", "-shm", "-journal"].into_iter().map(beside).filter(|journal| journal.is_file())
 }
 
 /// Where a chain of links ends, whether or not a file is there.
@@ -157,10 +177,35 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
 pub(super) struct Staged {
     file: AtomicWriteFile,
     path: PathBuf,
+    must_be_new: bool,
 }
 
 impl Staged {
-    pub(super) fn commit(self) -> Result<()> {
-        self.file.commit().map_err(|error| Error::from(error).in_file(self.path.display()))
+    /// Gives the files their names. Another run may have taken one since it was checked, and a rename would replace
+    /// that in silence. So each name that must be new is first claimed, which only one run can do.
+    pub(super) fn commit_all(files: Vec<Self>) -> Result<()> {
+        let mut claimed = Vec::new();
+        let mut outcome = files.iter().filter(|file| file.must_be_new).try_for_each(|file| {
+            let target = link_target(&file.path);
+            let claim = File::create_new(&target).map(|_| claimed.push(target));
+            claim.map_err(|error| {
+                if error.kind() == io::ErrorKind::AlreadyExists { exists() } else { error.into() }
+                    .in_file(file.path.display())
+            })
+        });
+        for Self { file, path, .. } in files {
+            outcome = outcome.and_then(|()| {
+                file.commit().map_err(|error| Error::from(error).in_file(path.display()))?;
+                claimed.retain(|target| *target != link_target(&path));
+                Ok(())
+            });
+        }
+        claimed.iter().for_each(|unused| _ = fs::remove_file(unused));
+        outcome
     }
+}
+
+fn exists() -> Error {
+    let cause = message!["the file exists: add ", option!(overwrite), " to replace it"];
+    Error::new(ErrorKind::System(io::ErrorKind::AlreadyExists), cause)
 }

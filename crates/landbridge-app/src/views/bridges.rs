@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use landbridge::{Bridge, Bridges};
 use landbridge_io::error::Result;
+use landbridge_io::geo::units::TrueSizes;
 use landbridge_io::view::date_line::DateLine;
 use landbridge_io::view::figure::Position;
 use landbridge_io::view::shape::{Detail, Shape, ShapeKind};
@@ -101,19 +102,19 @@ impl BridgeList {
     }
 
     /// The table `bridges`, with a row for each.
-    pub fn table<'a>(&'a self, landscape: &'a Landscape, detail: Detail) -> Result<Table<'a>> {
+    pub fn table<'a>(&'a self, landscape: &'a Landscape) -> Result<Table<'a>> {
         let from = |row| self.get(row).map_or(0, |bridge| bridge.from_id());
-        self.rows(self.len(), from, Some, landscape, detail)
+        self.rows(self.len(), from, Some, landscape)
     }
 
     /// The table `bridges`, with a row for each region. At most one bridge starts from each.
-    pub fn table_by_region<'a>(&'a self, landscape: &'a Landscape, detail: Detail) -> Result<Table<'a>> {
+    pub fn table_by_region<'a>(&'a self, landscape: &'a Landscape) -> Result<Table<'a>> {
         // Counted from 1, so that 0 is none.
         let mut places = zeroed::<u32>(landscape.count() as usize)?;
         self.iter().zip(1..).for_each(|(bridge, place)| places[bridge.from_id() as usize - 1] = place);
         let places = Arc::new(places);
         let index_of = move |row: usize| (places[row] as usize).checked_sub(1);
-        self.rows(landscape.count() as usize, |row| row as u32 + 1, index_of, landscape, detail)
+        self.rows(landscape.count() as usize, |row| row as u32 + 1, index_of, landscape)
     }
 
     /// The table `regions`, with the groups that the bridges make.
@@ -129,12 +130,12 @@ impl BridgeList {
         from: impl Fn(usize) -> u32 + Copy + Send + Sync + 'a,
         index_of: impl Fn(usize) -> Option<usize> + Clone + Send + Sync + 'a,
         landscape: &'a Landscape,
-        detail: Detail,
     ) -> Result<Table<'a>> {
         let ground_lengths = self.ground_lengths(landscape)?;
         let ground_length_in = {
             let index_of = index_of.clone();
-            move |row| index_of(row).map(|index| ground_lengths[index])
+            let is_known = landscape.scale.true_sizes == TrueSizes::AreasAndLengths;
+            move |row| index_of(row).map(|index| ground_lengths[index]).filter(|_| is_known)
         };
         let bridge_in = move |row| self.get(index_of(row)?);
         let column = |table: Table<'a>, (name, kind, entry): BridgeColumn| {
@@ -154,17 +155,12 @@ impl BridgeList {
                 ("to_name", ColumnKind::Text, |bridge, landscape| name_field(landscape, bridge.to_id())),
             );
         }
-        table.leaves_courses = detail == Detail::Ends && self.any_leaves_its_line(landscape)?;
         let date_line = self.date_line(landscape);
         let kind = if date_line.is_some() { ShapeKind::Lines } else { ShapeKind::Line };
         Ok(table.shapes(kind, move |row| {
             let Some(bridge) = bridge_in(row) else { return Ok(Shape::Absent) };
-            let ends @ [start, end] = course::ends(&bridge);
-            let points = if detail == Detail::Courses {
-                course::turning_points(&bridge, &self.route)?
-            } else {
-                ends.into()
-            };
+            let [start, end] = course::ends(&bridge);
+            let points = course::turning_points(&bridge, &self.route)?;
             let points = collect(points.into_iter().map(|(row, col)| landscape.point(row, col)))?;
             Ok(match date_line {
                 _ if start == end => Shape::Empty,
@@ -201,17 +197,6 @@ impl BridgeList {
         Ok(lengths)
     }
 
-    fn any_leaves_its_line(&self, landscape: &Landscape) -> Result<bool> {
-        let job = Job::new(&landscape.control, "tracing bridges", self.len());
-        for bridge in self.iter() {
-            job.advance(1)?;
-            if course::leaves_its_line(&bridge, &self.route)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     /// A figure of them all, under a title that goes on to count them. Where they are too many, the longest are
     /// drawn, since the shortest could not be seen.
     pub fn depiction(&self, title: &str) -> Depiction {
@@ -225,7 +210,7 @@ impl BridgeList {
 
     /// Only straight lines on the globe may cross it.
     fn date_line(&self, landscape: &Landscape) -> Option<DateLine> {
-        let may_cross = self.route.lengths == LengthKind::Line && landscape.scale.is_lon_lat;
-        DateLine::of(&landscape.position, landscape.grid().cols()).filter(|_| may_cross)
+        let may_cross = self.route.lengths == LengthKind::Line;
+        DateLine::of(&landscape.position, &landscape.scale, landscape.grid().cols()).filter(|_| may_cross)
     }
 }

@@ -35,23 +35,13 @@ pub fn turning_points(bridge: &Bridge, route: &MapRoute) -> Result<Vec<GridPoint
     Ok(points)
 }
 
-/// Whether the straight line between a bridge's ends misses the course by more than half a cell.
-pub fn leaves_its_line(bridge: &Bridge, route: &MapRoute) -> Result<bool> {
-    let [start, end] = ends(bridge);
-    let along = (end.0 - start.0, end.1 - start.1);
-    // The cross product is the distance from the line, times the line's length.
-    let strays = |point: &GridPoint| {
-        ((point.0 - start.0) * along.1 - (point.1 - start.1) * along.0).abs() > 0.5 * along.0.hypot(along.1)
-    };
-    Ok(turning_points(bridge, route)?.iter().any(strays))
-}
-
 /// A function for the length of a course on the ground.
 pub fn ruler<'a>(route: &'a MapRoute, landscape: &'a Landscape) -> impl Fn(&Bridge) -> Result<f64> + 'a {
     let distance = landscape.scale.geometry.distance();
     let only_sides = route.route == landbridge::Route::Straight || landscape.connectivity.neighbours() == 4;
     let step = distance((0, 0), (0, 1));
-    let steps_are_alike = only_sides && !landscape.scale.is_lon_lat && step == distance((0, 0), (1, 0));
+    let steps_are_alike =
+        only_sides && landscape.scale.cell_area.is_some() && step == distance((0, 0), (1, 0));
     move |bridge| match route.lengths {
         LengthKind::Line => Ok(bridge.length()),
         // There is one step more than there are cells, so the course need not be traced.

@@ -13,6 +13,7 @@ pub mod overview;
 pub mod places;
 pub mod regions;
 pub mod sites;
+pub mod taken;
 pub mod vocabulary;
 
 use landbridge_io::error::Error;

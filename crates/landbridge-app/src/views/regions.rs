@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use landbridge::{Cell, Region};
 use landbridge_io::error::Result;
+use landbridge_io::geo::units::{TrueSizes, Unit};
 use landbridge_io::message::Message;
 use landbridge_io::raster::values::Values;
 use landbridge_io::raster::window::WINDOW_CELLS;
@@ -75,8 +76,14 @@ fn measures(landscape: &Landscape) -> Result<Table<'_>> {
     let mut table = Table::new("regions", regions.len())
         .column("id", ColumnKind::Id, |row| id_field(landscape, row as u32 + 1));
     for (name, kind, measure) in MEASURES {
-        let regions = regions.clone();
-        table = table.column(name, kind, move |row| measure(&regions[row]));
+        let needed = match name {
+            "area" => TrueSizes::Areas,
+            "perimeter" => TrueSizes::AreasAndLengths,
+            _ => TrueSizes::None,
+        };
+        let (regions, is_known) = (regions.clone(), landscape.scale.true_sizes >= needed);
+        table =
+            table.column(name, kind, move |row| if is_known { measure(&regions[row]) } else { Field::Empty });
     }
     for (axis, name) in ["centroid_x", "centroid_y"].into_iter().enumerate() {
         let regions = regions.clone();
@@ -100,20 +107,31 @@ fn measures(landscape: &Landscape) -> Result<Table<'_>> {
 /// The keys that every answer begins with.
 pub fn facts(landscape: &Landscape) -> Result<Facts> {
     let grid = landscape.grid();
-    Ok(Facts::new()
+    let facts = Facts::new()
         .with("rows", grid.rows())
         .with("cols", grid.cols())
         .with("connectivity", landscape.connectivity.neighbours())
         .with("unit", landscape.unit().name())
         .with("region_count", landscape.count())
         .with("land_cells", grid.count(Cell::Land))
-        .with("largest_cells", landscape.sizes()?.iter().max().unwrap_or(&0)))
+        .with("largest_cells", landscape.sizes()?.iter().max().unwrap_or(&0));
+    Ok(match landscape.uncovered_cells {
+        Some(cells) => facts.with("uncovered_cells", cells),
+        None => facts,
+    })
 }
 
 /// The lines that every summary begins with.
 pub fn summary(landscape: &Landscape, blocking_costs: Option<&Costs>) -> Result<Vec<Message>> {
     let blocked = blocked_cells(landscape, blocking_costs)?;
-    Ok(vec![describe_map(landscape, blocked).into(), describe_regions(landscape)?.into()])
+    let mut lines = vec![describe_map(landscape, blocked).into(), describe_regions(landscape)?.into()];
+    let unknown = match landscape.scale.true_sizes {
+        TrueSizes::AreasAndLengths => return Ok(lines),
+        TrueSizes::Areas => "lengths on the ground",
+        TrueSizes::None => "areas and lengths on the ground",
+    };
+    lines.push(format!("The map's projection distorts {unknown} by over 5%, so none are given.").into());
+    Ok(lines)
 }
 
 fn blocked_cells(landscape: &Landscape, costs: Option<&Costs>) -> Result<u64> {
@@ -142,8 +160,10 @@ fn describe_map(landscape: &Landscape, blocked: u64) -> String {
         0 => String::new(),
         blocked => format!(", {} blocked", percent(blocked, cells)),
     };
+    let nodata =
+        if landscape.nodata_became_gap { " Its nodata is taken as gap, since it has no other." } else { "" };
     format!(
-        "{}: {} of {}, {} land{blocked}.",
+        "{}: {} of {}, {} land{blocked}.{nodata}",
         landscape.name,
         counted(grid.rows(), "row"),
         counted(grid.cols(), "cell"),
@@ -164,7 +184,8 @@ fn describe_regions(landscape: &Landscape) -> Result<String> {
             (table.iter().map(Region::area).sum(), table[largest].area())
         }
     };
-    let size = |cells, area| words::cells_and_area(cells, area, landscape.unit());
+    let unit = if landscape.scale.true_sizes == TrueSizes::None { Unit::Cell } else { landscape.unit() };
+    let size = |cells, area| words::cells_and_area(cells, area, unit);
     let count = counted(sizes.len(), "region");
     let neighbours = landscape.connectivity.neighbours();
     let mut line = format!("{count} with connectivity {neighbours}, of {}", size(land, land_area));

@@ -36,15 +36,11 @@ pub(super) fn parse(text: &str) -> Option<Crs> {
         let projection = keywords.projection(name, metres?)?;
         Crs::from_wkt(&projected(name, &base?.wkt?, &projection, metres?))
     };
-    Some(described().unwrap_or_else(|| {
-        Crs {
-            name: name.into(),
-            measure: metres.map(Measure::Metres),
-            inflating_projection: [("MERCATOR", "Mercator"), ("EQUIRECTANGULAR", "plate carrée")]
-                .into_iter()
-                .find_map(|(keyword, spoken)| (keyword == name).then_some(spoken)),
-            ..Crs::default()
-        }
+    Some(described().unwrap_or_else(|| Crs {
+        name: name.into(),
+        measure: metres.map(Measure::Metres),
+        method: name.to_ascii_lowercase().replace('_', ""),
+        ..Crs::default()
     }))
 }
 

@@ -21,9 +21,8 @@ pub struct Crs {
     pub wkt: Option<String>,
     /// The keys are as a GeoTIFF gave them.
     pub(crate) keys: Option<GeoKeys>,
-    /// The name of its projection, if that is one for world maps that inflates sizes away from the equator.
-    #[serde(skip)]
-    pub inflating_projection: Option<&'static str>,
+    /// The name of its projection in lower case, without spaces or underscores. It is empty if there is none.
+    pub(crate) method: String,
 }
 
 /// What one unit of a coordinate is.
@@ -32,22 +31,6 @@ pub enum Measure {
     Metres(f64),
     Degrees { degrees: f64, semi_major_axis: f64, flattening: f64 },
 }
-
-/// How the [plain names](WktNode::plain_name) of projections that inflate sizes begin, and what people call them.
-const INFLATING_PROJECTIONS: [(&str, &str); 12] = [
-    ("mercator", "Mercator"),
-    ("popularvisualisationpseudomercator", "Mercator"),
-    ("equirectangular", "plate carrée"),
-    ("equidistantcylindrical", "plate carrée"),
-    ("platecarree", "plate carrée"),
-    ("miller", "Miller"),
-    ("compactmiller", "Miller"),
-    ("gallstereographic", "Gall"),
-    ("vandergrinten", "Van der Grinten"),
-    ("robinson", "Robinson"),
-    ("winkel", "Winkel"),
-    ("naturalearth", "Natural Earth"),
-];
 
 impl Crs {
     /// Some programs take ESRI's codes, such as 54009, for EPSG's. Those give their CRS, but without a code.
@@ -82,15 +65,13 @@ impl Crs {
 
     fn as_written(root: &WktNode<'_>) -> Option<Self> {
         let node = root.horizontal()?;
-        let method = node.method();
-        let inflating = INFLATING_PROJECTIONS.iter().find(|(start, _)| method.starts_with(start));
         Some(Self {
             name: node.name().into(),
             measure: measure(node),
             epsg: node.epsg_code(),
             wkt: Some(root.text.into()),
             keys: None,
-            inflating_projection: inflating.map(|&(_, name)| name),
+            method: node.method(),
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod arcinfo;
 pub mod crs;
+mod distortion;
 mod epsg;
 pub(crate) mod geokeys;
 mod parsing;

@@ -1,6 +1,7 @@
 //! A rectangle of a raster as a raster of its own.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::error::Result;
 use crate::raster::Raster;
@@ -16,6 +17,11 @@ impl<'a> Raster<'a> {
         if let Some(transform) = &mut self.georeference.transform {
             transform.origin = transform.point(place.rows.start as f64, place.cols.start as f64);
         }
+        if let Some(footprint) = &mut self.footprint {
+            let parts =
+                footprint.iter().map(|part| part.intersection(&place)).filter(|part| !part.is_empty());
+            *footprint = parts.map(|part| part.relative_to(place.corner())).collect();
+        }
         let source_cols = self.cols;
         (self.rows, self.cols) = (place.rows.len(), place.cols.len());
         self.wrap(|source| Cropped { source, source_cols, place })
@@ -23,7 +29,7 @@ impl<'a> Raster<'a> {
 }
 
 struct Cropped<'a> {
-    source: Box<dyn Source + 'a>,
+    source: Arc<dyn Source + 'a>,
     source_cols: usize,
     place: Window,
 }

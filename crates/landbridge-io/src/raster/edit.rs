@@ -1,6 +1,7 @@
 //! Rasters whose cells are changed or masked as they are read.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::error::{Result, bail};
 use crate::raster::Raster;
@@ -105,7 +106,7 @@ type Read<'a> =
     dyn for<'s> Fn(&'s dyn Source, &Window, Range<usize>) -> Result<Vec<Block<'s>>> + Send + Sync + 'a;
 
 struct Edited<'a> {
-    source: Box<dyn Source + 'a>,
+    source: Arc<dyn Source + 'a>,
     read: Box<Read<'a>>,
     is_sequential: bool,
 }

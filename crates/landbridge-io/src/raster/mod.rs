@@ -1,5 +1,6 @@
 //! A map's values, whatever they are stored in, read one window at a time.
 
+mod average;
 mod block;
 mod crop;
 mod edit;
@@ -8,6 +9,7 @@ pub mod nodata;
 pub mod number;
 pub mod resample;
 pub mod sample;
+pub mod scaling;
 pub mod source;
 pub(crate) mod stream;
 pub mod style;
@@ -29,13 +31,15 @@ use crate::geo::Georeference;
 use crate::message::{Remedy, message};
 use crate::raster::format::Format;
 use crate::raster::number::Number;
+use crate::raster::scaling::{Scaling, Stored};
 use crate::raster::source::{Held, Source, Stacking};
 use crate::raster::style::TextStyle;
 use crate::raster::value_set::Alphabet;
 use crate::raster::values::{Block, SampleType};
 use crate::raster::window::Window;
 
-/// A map's values, and what its file says about them.
+/// A map's values, and what its file says about them. A clone reads from the same source.
+#[derive(Clone)]
 pub struct Raster<'a> {
     pub name: String,
     pub format: Format,
@@ -55,12 +59,16 @@ pub struct Raster<'a> {
     pub palette: Vec<[u8; 3]>,
     /// For a text grid or a Moving AI map.
     pub text_style: Option<TextStyle>,
-    /// The names of the shapes that have been burnt into it.
-    pub burnt: Vec<String>,
     /// For each band, where they have their own.
     band_nodata: Vec<Option<Number>>,
     pub(crate) stacking: Stacking,
-    source: Box<dyn Source + 'a>,
+    /// The scale and offset of each band that has them, until they are [applied](Self::scaled).
+    pub band_scalings: Vec<Option<Scaling>>,
+    /// How its values were stored, if they have been scaled.
+    pub stored: Option<Stored>,
+    /// The parts of a mosaic that its files cover.
+    pub(crate) footprint: Option<Vec<Window>>,
+    source: Arc<dyn Source + 'a>,
     held: Option<Arc<Block<'static>>>,
 }
 
@@ -87,10 +95,12 @@ impl<'a> Raster<'a> {
             files: Vec::new(),
             palette: Vec::new(),
             text_style: None,
-            burnt: Vec::new(),
             band_nodata: Vec::new(),
             stacking: Stacking::default(),
-            source: Box::new(source),
+            band_scalings: Vec::new(),
+            stored: None,
+            footprint: None,
+            source: Arc::new(source),
             held: None,
         })
     }
@@ -124,9 +134,19 @@ impl<'a> Raster<'a> {
         Window { rows: 0..self.rows, cols: 0..self.cols }
     }
 
+    /// For each cell of a window, whether no file covers it. `None` if files cover them all.
+    pub fn uncovered_in(&self, window: &Window) -> Option<Vec<bool>> {
+        let parts = self.footprint.as_ref()?.iter().map(|place| place.intersection(window));
+        let mut uncovered = vec![true; window.len()];
+        for part in parts.filter(|part| !part.is_empty()) {
+            window.spans(&part).for_each(|cells| uncovered[cells].fill(false));
+        }
+        uncovered.contains(&true).then_some(uncovered)
+    }
+
     /// Puts another source around its own.
-    fn wrap<S: Source + 'a>(self, wrap: impl FnOnce(Box<dyn Source + 'a>) -> S) -> Self {
-        Self { source: Box::new(wrap(self.source)), held: None, ..self }
+    fn wrap<S: Source + 'a>(self, wrap: impl FnOnce(Arc<dyn Source + 'a>) -> S) -> Self {
+        Self { source: Arc::new(wrap(self.source)), held: None, ..self }
     }
 
     /// For a source of several bands, which must agree until one is chosen.
@@ -224,7 +244,7 @@ impl<'a> Raster<'a> {
             whole.lock().unwrap_or_else(PoisonError::into_inner).paste(&place, block, window)
         })?;
         let block = Arc::new(whole.into_inner().unwrap_or_else(PoisonError::into_inner));
-        self.source = Box::new(Held { block: block.clone(), whole: place });
+        self.source = Arc::new(Held { block: block.clone(), whole: place });
         self.bands = 0..1;
         Ok(self.held.insert(block).clone())
     }

@@ -18,7 +18,7 @@ use crate::geo::reprojection::Reprojection;
 use crate::geo::transform::Transform;
 use crate::message::{Message, Warn, message};
 use crate::raster::Raster;
-use crate::raster::values::Block;
+use crate::raster::values::{Block, SampleType};
 use crate::raster::window::{WINDOW_CELLS, Window};
 
 /// How many centres of a row are interpolated between two that are reprojected.
@@ -27,7 +27,7 @@ const RUN_CELLS: usize = 64;
 const LEAST_MARGIN: f64 = 0.005;
 
 /// Takes the centres of a grid's cells to places in a raster.
-struct CentreMapping {
+pub(super) struct CentreMapping {
     grid: Transform,
     /// From the grid's CRS to the raster's, unless they are the same.
     reprojection: Option<Reprojection>,
@@ -61,7 +61,7 @@ impl CentreMapping {
     }
 
     /// The fractional column and row, in a raster of `cols` columns, of a centre.
-    fn locate(&self, row: usize, col: usize, cols: usize) -> Option<[f64; 2]> {
+    pub(super) fn locate(&self, row: usize, col: usize, cols: usize) -> Option<[f64; 2]> {
         let centre = self.grid.centre(row as f64, col as f64);
         let [mut x, y] = self.reprojection.as_ref().map_or(Some(centre), |onto| onto.point(centre))?;
         if let Some(turn) = self.full_turn {
@@ -70,6 +70,18 @@ impl CentreMapping {
             x -= ((x - middle) / turn).round() * turn;
         }
         Some(self.raster.locate([x, y]))
+    }
+
+    /// The same for the centres of a window, in scan order, as nearly as it takes to tell each one's cell.
+    pub(super) fn locate_window(
+        &self,
+        window: &Window,
+        cols: usize,
+    ) -> impl Iterator<Item = Option<[f64; 2]>> {
+        window.rows.clone().flat_map(move |row| {
+            let runs = window.cols.clone().step_by(RUN_CELLS);
+            runs.flat_map(move |first| self.locate_run(row, first, cols)).take(window.cols.len())
+        })
     }
 
     /// [`locate`](Self::locate) for a run of a row, as nearly as it takes to tell the cell.
@@ -97,12 +109,23 @@ impl CentreMapping {
     }
 }
 
+/// What a map's cell takes from a raster that is finer than the map.
+#[derive(Clone, Copy)]
+pub enum Finer {
+    /// The value at its centre, as from a coarser one.
+    Centre,
+    /// The mean of the values within it, as a 64-bit float, in which a cell that has none counts as `nodata_as`.
+    Mean { nodata_as: f64 },
+}
+
 /// What is to be said of a raster that had to be sampled.
 pub struct Resampling {
     /// How its cells differed from the map's.
     pub difference: String,
     /// For each cell, whether its centre is outside the raster that was sampled.
     pub is_outside: Vec<bool>,
+    /// Whether each cell has a mean, and not the value at its centre.
+    pub is_averaged: bool,
 }
 
 impl Raster<'_> {
@@ -111,6 +134,7 @@ impl Raster<'_> {
     pub fn align_to(
         &mut self,
         map: &Raster<'_>,
+        finer: Finer,
         control: &Control,
         warn: Warn<'_>,
     ) -> Result<Option<Resampling>> {
@@ -118,12 +142,12 @@ impl Raster<'_> {
             .then(|| format!("it has {} x {} cells, not {} x {}", self.rows, self.cols, map.rows, map.cols));
         let other_place = || self.georeference.differs_from(&map.georeference, map.rows, map.cols);
         let Some(difference) = other_size.or_else(other_place) else { return Ok(None) };
-        let (Some(grid), Some(own)) = (map.georeference.transform, self.georeference.transform) else {
+        let (Some(theirs), Some(own)) = (map.georeference.transform, self.georeference.transform) else {
             bail!(
                 "it does not lie on the map's cells: {difference}. It can be sampled only if both have a position"
             );
         };
-        let mapping = CentreMapping::new((self, own), (map, grid), warn)?;
+        let mapping = CentreMapping::new((self, own), (map, theirs), warn)?;
         let shape = map.shape();
         if self.is_sequential() {
             self.hold(control)?;
@@ -150,14 +174,22 @@ impl Raster<'_> {
             );
         }
         let block = whole.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let mut raster = Raster::from_block(self.format, shape, self.sample_type, block)?;
+        let (block, sample_type, nodata, is_averaged) = match finer {
+            Finer::Mean { nodata_as } if self.is_finer_than(shape, &mapping) => {
+                let onto_map = CentreMapping::new((map, theirs), (self, own), &drop)?;
+                let means = self.means(shape, [&mapping, &onto_map], block, nodata_as, control)?;
+                (means, SampleType::Float(8), None, true)
+            }
+            _ => (block, self.sample_type, self.nodata, false),
+        };
+        let mut raster = Raster::from_block(self.format, shape, sample_type, block)?;
         raster.georeference = map.georeference.clone();
         raster.name = self.name.clone();
-        raster.nodata = self.nodata;
+        raster.nodata = nodata;
         raster.alphabet = self.alphabet.clone();
         drop(cache);
         *self = raster;
-        Ok(Some(Resampling { difference, is_outside }))
+        Ok(Some(Resampling { difference, is_outside, is_averaged }))
     }
 
     fn describe_extent(&self) -> String {
@@ -211,15 +243,7 @@ impl<'a> PieceCache<'a> {
         is_outside: &mut [bool],
     ) -> Result<Block<'static>> {
         let Raster { rows, cols, sample_type, .. } = *self.raster;
-        let run = |row, first| mapping.locate_run(row, first, cols);
-        let places = strip.rows.clone().flat_map(|row| {
-            strip
-                .cols
-                .clone()
-                .step_by(RUN_CELLS)
-                .flat_map(move |first| run(row, first))
-                .take(strip.cols.len())
-        });
+        let places = mapping.locate_window(strip, cols);
         let is_inside =
             |&[col, row]: &[f64; 2]| (0.0..rows as f64).contains(&row) && (0.0..cols as f64).contains(&col);
 

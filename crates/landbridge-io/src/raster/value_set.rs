@@ -64,6 +64,10 @@ impl ValueSet {
         Ok(Self { ranges, nodata: None })
     }
 
+    pub fn holds(&self, value: Number) -> bool {
+        self.ranges.iter().any(|&(low, high)| low <= value && value <= high)
+    }
+
     /// A value that both sets name.
     pub fn shared_with(&self, other: &Self) -> Option<Number> {
         let mut pairs = self.ranges.iter().flat_map(|a| other.ranges.iter().map(move |b| (a, b)));

@@ -179,7 +179,7 @@ impl<'a> Values<'a> {
     }
 
     /// Which are NaN, or stand for a declared nodata value.
-    pub(crate) fn are_nodata(&self, nodata: Option<Number>) -> Result<Vec<bool>> {
+    pub fn are_nodata(&self, nodata: Option<Number>) -> Result<Vec<bool>> {
         Ok(each_type!(self, values => {
             let nodata = Nodata::among(values, nodata);
             collect(values.iter().map(|&value| nodata.holds(value)))?

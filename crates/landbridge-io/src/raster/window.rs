@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use landbridge_support::job::pieces;
 
 /// Enough cells to be worth a task.
@@ -14,7 +16,7 @@ pub(crate) fn rows_off_blocks(window_rows: usize) -> usize {
 }
 
 /// A rectangle of cells.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Window {
     pub rows: Range<usize>,
     pub cols: Range<usize>,

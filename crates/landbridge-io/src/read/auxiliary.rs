@@ -9,6 +9,7 @@ use crate::geo::transform::Transform;
 use crate::message::{Warn, message, quoted};
 use crate::raster::Raster;
 use crate::raster::number::{Number, parse_decimal, parse_printed};
+use crate::raster::scaling::Scaling;
 use crate::read::xml::{self, children, text_of};
 
 /// What an `.aux.xml` file says. It overrides the raster.
@@ -20,6 +21,7 @@ pub(super) struct Auxiliary {
     nodata_colour: Vec<Number>,
     /// A `.msk` file may lie beside it.
     pub(super) has_mask_file: bool,
+    scalings: Vec<(usize, Scaling)>,
 }
 
 impl Auxiliary {
@@ -33,15 +35,15 @@ impl Auxiliary {
         });
         let crs =
             text_of(root, "SRS").or_else(|| esri_crs(root, warn)).and_then(|text| parse_crs(text, warn));
-        let band_nodata = |band: Node<'_, '_>| {
-            let index = band.attribute("band")?.parse::<usize>().ok()?.checked_sub(1)?;
-            Some((index, parse_nodata(text_of(band, "NoDataValue")?, warn)?))
-        };
+        let index = |band: Node<'_, '_>| band.attribute("band")?.parse::<usize>().ok()?.checked_sub(1);
+        let band_nodata = |band| Some((index(band)?, parse_nodata(text_of(band, "NoDataValue")?, warn)?));
+        let band_scaling = |band| Some((index(band)?, Scaling::of_band(band)?));
         Ok(Self {
             position: Georeference { transform, crs },
             nodata: children(root, "PAMRasterBand").filter_map(band_nodata).collect(),
             nodata_colour: parse_nodata_colour(root),
             has_mask_file: false,
+            scalings: children(root, "PAMRasterBand").filter_map(band_scaling).collect(),
         })
     }
 
@@ -60,6 +62,9 @@ impl Auxiliary {
         if !keeps_nodata || own.is_none() {
             raster.set_band_nodata((0..raster.band_count).map(|band| self.nodata(band).or(own)).collect());
         }
+        let scaling = |band| self.scalings.iter().find(|(own, _)| *own == band).map(|&(_, scaling)| scaling);
+        raster.band_scalings =
+            (0..raster.band_count).map(|band| scaling(band).or(raster.scaling_of(band))).collect();
         let position = &mut raster.georeference;
         position.transform = self.position.transform.or(position.transform);
         position.crs = self.position.crs.or(position.crs.take());

@@ -64,7 +64,12 @@ impl ReadOptions {
 impl Raster<'static> {
     /// Opens a file with its side files. Only text grids and what is compressed are read whole at this point.
     pub fn open(path: &Path, options: &ReadOptions, warn: Warn<'_>) -> Result<Self> {
-        Opener::new(options, warn).open(path)?.with_band(options.band)
+        Opener::new(options, warn).open(path)?.with_options(options)
+    }
+
+    /// Opens a file of one band whose numbers are taken as they are stored, with no scale or offset.
+    pub fn open_unscaled(path: &Path, options: &ReadOptions, warn: Warn<'_>) -> Result<Self> {
+        Opener::new(options, warn).open(path)
     }
 
     /// Opens one or more files as one map. A later one lies over an earlier one, except where it is nodata.
@@ -72,7 +77,7 @@ impl Raster<'static> {
         match &expand(paths)?[..] {
             [] => Err(Error::usage("no map is named")),
             [path] => Self::open(path, options, warn),
-            paths => mosaic::lattice::open(paths, Opener::new(options, warn))?.with_band(options.band),
+            paths => mosaic::lattice::open(paths, Opener::new(options, warn))?.with_options(options),
         }
     }
 
@@ -80,12 +85,12 @@ impl Raster<'static> {
     pub fn from_reader(reader: impl Read, name: &str, options: &ReadOptions, warn: Warn<'_>) -> Result<Self> {
         Opener::new(options, warn)
             .read(Input::buffered(reader, &options.control), name, None)?
-            .with_band(options.band)
+            .with_options(options)
     }
 
-    fn with_band(mut self, band: Option<usize>) -> Result<Self> {
-        band.map_or(Ok(()), |band| self.choose_band(band))?;
-        Ok(self)
+    fn with_options(mut self, options: &ReadOptions) -> Result<Self> {
+        options.band.map_or(Ok(()), |band| self.choose_band(band))?;
+        self.scaled(options.nodata_value())
     }
 }
 

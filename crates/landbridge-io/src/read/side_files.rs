@@ -116,7 +116,7 @@ fn existing(candidate: impl Fn(&str) -> PathBuf, extension: &str) -> Option<Path
 }
 
 /// The file that has `extension` in place of that of `path`, in either case.
-pub(crate) fn replaced(path: &Path, extension: &str) -> Option<PathBuf> {
+pub fn replaced(path: &Path, extension: &str) -> Option<PathBuf> {
     existing(|extension| path.with_extension(extension), extension)
 }
 
@@ -127,9 +127,15 @@ pub(super) fn appended(path: &Path, extension: &str) -> Option<PathBuf> {
 
 /// The world file of a `.tif` is a `.tfw`, `.tifw` or `.wld`.
 fn world_file(path: &Path) -> Option<PathBuf> {
-    let extension = path.extension()?.to_str()?;
-    let short = format!("{}{}w", extension.chars().next()?, extension.chars().last()?);
-    [short, format!("{extension}w"), "wld".into()].iter().find_map(|extension| replaced(path, extension))
+    own_world_files(path).next().or_else(|| replaced(path, "wld"))
+}
+
+/// The world files that are named after the format of `path`, and so place no file of another.
+pub fn own_world_files(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
+    let short =
+        extension.chars().next().zip(extension.chars().last()).map(|(first, last)| format!("{first}{last}w"));
+    short.into_iter().chain([format!("{extension}w")]).filter_map(|extension| replaced(path, &extension))
 }
 
 /// A world file gives the centre of the first cell, not its corner. Some programs add lines of their own.

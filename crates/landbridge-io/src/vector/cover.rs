@@ -1,13 +1,14 @@
 //! The cells of a map that some shapes hold, and which feature holds each.
 //!
 //! They are kept as runs along rows, so their memory follows the shapes' outlines and not their area, and any
-//! window finds its own by a binary search. A later feature lies over an earlier one.
+//! window finds its own by a binary search.
 
 use std::ops::Range;
 
 use landbridge::Control;
 use landbridge_support::job::{Job, pieces};
 use landbridge_support::memory::{collect, push, reserve, zeroed};
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, bail};
 use crate::geo::Georeference;
@@ -15,7 +16,7 @@ use crate::geo::crs::Crs;
 use crate::message::Warn;
 use crate::raster::window::Window;
 use crate::vector::extent::Extent;
-use crate::vector::geometry::{Geometry, Kind};
+use crate::vector::geometry::Geometry;
 use crate::vector::placing::{Frame, place};
 use crate::vector::runs::{Run, between, uppermost};
 use crate::vector::scan::Scanner;
@@ -26,14 +27,15 @@ use crate::vector::shapes::Shapes;
 const STRIPS: usize = 64;
 
 /// The cells that some shapes hold. It takes 12 bytes for each run and 16 for each row.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Cover {
     /// From left to right, and none overlaps another.
     rows: Vec<Box<[Run]>>,
 }
 
 impl Cover {
-    /// Reprojects shapes to a map of so many rows and columns. Fails if they miss it altogether.
+    /// Reprojects shapes to a map of so many rows and columns. A later feature lies over an earlier one.
+    /// Fails if they miss the map altogether.
     pub fn of_shapes(
         shapes: &Shapes,
         place_of_map: &Georeference,
@@ -41,35 +43,50 @@ impl Cover {
         control: &Control,
         warn: Warn<'_>,
     ) -> Result<Self> {
-        let map = Frame::new(place_of_map, shape);
+        Ok(Self::place(shapes, &Frame::new(place_of_map, shape), later_on_top, control, warn)?.0)
+    }
+
+    /// The same, but a polygon holds every cell whose inside it overlaps, so that nothing slips through a thin one.
+    pub fn of_barriers(
+        shapes: &Shapes,
+        place_of_map: &Georeference,
+        shape: (usize, usize),
+        control: &Control,
+        warn: Warn<'_>,
+    ) -> Result<Self> {
+        let map = Frame { polygons_are_barriers: true, ..Frame::new(place_of_map, shape) };
+        Ok(Self::place(shapes, &map, later_on_top, control, warn)?.0)
+    }
+
+    /// The cover of some shapes, with those shapes in the map's columns and rows.
+    pub(super) fn place(
+        shapes: &Shapes,
+        map: &Frame<'_>,
+        flatten: impl Fn(usize, Vec<Run>) -> Result<Box<[Run]>> + Sync,
+        control: &Control,
+        warn: Warn<'_>,
+    ) -> Result<(Self, Vec<Geometry>)> {
         let cover = || {
             if shapes.geometry.parts.is_empty() {
                 bail!("it holds no shape");
             }
-            let placed = place(shapes, &map, control, warn)?;
-            Self::scan(&placed, &map, control)?
-                .ok_or_else(|| missed(Extent::of(&shapes.geometry.points), shapes.crs.as_ref(), &map))
+            let placed = place(shapes, map, control, warn)?;
+            let cover = Self::scan(&placed, map, flatten, control)?;
+            if cover.misses(&placed, map) {
+                return Err(missed(Extent::of(&shapes.geometry.points), shapes.crs.as_ref(), map));
+            }
+            Ok((cover, placed))
         };
         cover().map_err(|error| error.in_file(&shapes.name))
     }
 
-    /// Of a box in the map's coordinates: the least x and y, and then the greatest.
-    pub fn of_box(
-        [west, south, east, north]: [f64; 4],
-        place_of_map: &Georeference,
-        shape: (usize, usize),
+    /// `flatten(row, runs)` decides what shows of the runs of a row, which may overlap.
+    pub(super) fn scan(
+        batches: &[Geometry],
+        map: &Frame<'_>,
+        flatten: impl Fn(usize, Vec<Run>) -> Result<Box<[Run]>> + Sync,
         control: &Control,
     ) -> Result<Self> {
-        let map = Frame::new(place_of_map, shape);
-        let corners = [[west, south], [west, north], [east, north], [east, south]];
-        let mut placed = Geometry::default();
-        placed.add_path(corners.into_iter().map(|corner| map.transform.locate(corner)))?;
-        placed.end_part(Kind::Polygon, 0)?;
-        Self::scan(&[placed], &map, control)?.ok_or_else(|| missed(Extent::of(&corners), None, &map))
-    }
-
-    /// `None` if the shapes hold no cell, and have no vertex on the map either.
-    fn scan(batches: &[Geometry], map: &Frame<'_>, control: &Control) -> Result<Option<Self>> {
         let mut parts = Vec::new();
         for batch in batches {
             reserve(&mut parts, batch.parts.len())?;
@@ -83,16 +100,19 @@ impl Cover {
                 scanner.add(batch, part)?;
             }
             job.advance(rows.len())?;
-            scanner.runs.into_iter().map(uppermost).collect::<Result<Vec<_>>>()
+            rows.zip(scanner.runs).map(|(row, runs)| flatten(row, runs)).collect::<Result<Vec<_>>>()
         })?;
         let mut rows = Vec::new();
         reserve(&mut rows, map.rows)?;
         rows.extend(strips.into_iter().flatten());
+        Ok(Self { rows })
+    }
 
+    /// Whether the shapes that it was made from hold no cell, and have no vertex on the map either.
+    pub(super) fn misses(&self, batches: &[Geometry], map: &Frame<'_>) -> bool {
         let whole = Extent { min: [0.0; 2], max: [map.cols as f64, map.rows as f64] };
-        let touches_map = rows.iter().any(|runs| !runs.is_empty())
-            || batches.iter().flat_map(|batch| &batch.points).any(|&point| whole.holds(point));
-        Ok(touches_map.then_some(Self { rows }))
+        self.rows.iter().all(|runs| runs.is_empty())
+            && !batches.iter().flat_map(|batch| &batch.points).any(|&point| whole.holds(point))
     }
 
     /// The smallest window around its cells, if it has any.
@@ -125,7 +145,12 @@ impl Cover {
     }
 
     pub fn cell_count(&self) -> u64 {
-        self.rows.iter().flatten().map(|run| u64::from(run.end - run.start)).sum()
+        self.cells_by_row().sum()
+    }
+
+    /// How many cells it has in each row.
+    pub fn cells_by_row(&self) -> impl Iterator<Item = u64> {
+        self.rows.iter().map(|runs| runs.iter().map(|run| u64::from(run.end - run.start)).sum())
     }
 
     /// The feature of each run.
@@ -152,7 +177,11 @@ impl Cover {
     }
 }
 
-fn missed(extent: Extent, crs: Option<&Crs>, map: &Frame<'_>) -> Error {
+pub(super) fn later_on_top(_row: usize, runs: Vec<Run>) -> Result<Box<[Run]>> {
+    uppermost(runs, |_| ())
+}
+
+pub(super) fn missed(extent: Extent, crs: Option<&Crs>, map: &Frame<'_>) -> Error {
     let in_crs = |crs: Option<&Crs>| crs.map(|crs| format!(" in {crs}")).unwrap_or_default();
     let is_misnamed =
         crs.and_then(Crs::full_turn).is_some_and(|turn| extent.max[1].max(-extent.min[1]) > turn);

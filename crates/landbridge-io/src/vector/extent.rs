@@ -14,9 +14,9 @@ pub(super) struct Extent {
 
 impl Extent {
     /// Of no points it is empty, and overlaps nothing.
-    pub(super) fn of(points: &[Point]) -> Self {
+    pub(super) fn of<'a>(points: impl IntoIterator<Item = &'a Point>) -> Self {
         let empty = Self { min: [f64::INFINITY; 2], max: [f64::NEG_INFINITY; 2] };
-        points.iter().fold(empty, |Self { min, max }, &[x, y]| Self {
+        points.into_iter().fold(empty, |Self { min, max }, &[x, y]| Self {
             min: [min[0].min(x), min[1].min(y)],
             max: [max[0].max(x), max[1].max(y)],
         })

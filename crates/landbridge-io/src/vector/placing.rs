@@ -13,6 +13,7 @@ use crate::geo::crs::Crs;
 use crate::geo::reprojection::Reprojection;
 use crate::geo::transform::Transform;
 use crate::message::{Warn, message};
+use crate::vector::date_line::{gather, unwrapped};
 use crate::vector::extent::{Extent, Point};
 use crate::vector::geometry::{Geometry, Kind, Part, edges};
 use crate::vector::reach::{self, SAMPLE_STEPS, between};
@@ -25,6 +26,7 @@ const TASK_PARTS: usize = 256;
 const LONG_EDGE: f64 = 2e6;
 
 /// A map, as far as shapes are concerned.
+#[derive(Clone, Copy)]
 pub(super) struct Frame<'a> {
     pub(super) rows: usize,
     pub(super) cols: usize,
@@ -32,6 +34,10 @@ pub(super) struct Frame<'a> {
     pub(super) crs: Option<&'a Crs>,
     /// In its own coordinates.
     pub(super) extent: Extent,
+    /// Whether the parts beside the map are placed too, so that they can be measured.
+    pub(super) keeps_outside: bool,
+    /// Whether a polygon holds every cell whose inside it overlaps.
+    pub(super) polygons_are_barriers: bool,
 }
 
 impl<'a> Frame<'a> {
@@ -41,25 +47,41 @@ impl<'a> Frame<'a> {
         let corners = [(0, 0), (0, cols), (rows, 0), (rows, cols)];
         let extent = Extent::of(&corners.map(|(row, col)| transform.point(row as f64, col as f64)));
         let crs = place.crs.as_ref().filter(|crs| place.transform.is_some() && !crs.is_local());
-        Self { rows, cols, transform, crs, extent }
+        Self { rows, cols, transform, crs, extent, keeps_outside: false, polygons_are_barriers: false }
     }
 
     /// Adds a part that is in the map's coordinates, unless it lies outside the map. Longitudes repeat, so the part
     /// is also tried a turn to the east and to the west: a map may run from 0 to 360 degrees.
-    fn add(&self, part: &Part, paths: &[impl AsRef<[Point]>], placed: &mut Geometry) -> Result<()> {
-        let corners = paths.iter().map(|path| Extent::of(path.as_ref())).flat_map(|own| [own.min, own.max]);
-        let extent = Extent::of(&corners.collect::<Vec<_>>());
+    pub(super) fn add(
+        &self,
+        kind: Kind,
+        feature: u32,
+        paths: &[impl AsRef<[Point]>],
+        placed: &mut Geometry,
+    ) -> Result<()> {
+        let extent = Extent::of(paths.iter().flat_map(AsRef::as_ref));
         let shifts = match self.crs.and_then(Crs::full_turn) {
             Some(turn) => &[0.0, -turn, turn][..],
             None => &[0.0],
         };
-        for &shift in shifts.iter().filter(|&&shift| extent.moved_east(shift).overlaps(&self.extent)) {
+        let is_on_map = |shift: &f64| extent.moved_east(*shift).overlaps(&self.extent);
+        let outside = (self.keeps_outside && !shifts.iter().any(is_on_map)).then_some(0.0);
+        for shift in shifts.iter().copied().filter(is_on_map).chain(outside) {
             for path in paths {
                 placed.add_path(path.as_ref().iter().map(|&[x, y]| self.transform.locate([x + shift, y])))?;
             }
-            placed.end_part(part.kind, part.feature)?;
+            placed.end_part(kind, feature)?;
         }
         Ok(())
+    }
+
+    /// Its own cells as a box of columns and rows. On a map that goes right round the Earth, the box has no sides.
+    pub(super) fn cells(&self) -> Extent {
+        let [width, _] = self.transform.cell_size();
+        let goes_round =
+            self.crs.and_then(Crs::full_turn).is_some_and(|turn| self.extent.size(0) + width / 2.0 > turn);
+        let margin = if goes_round { f64::MAX } else { 0.0 };
+        Extent { min: [-margin, 0.0], max: [self.cols as f64 + margin, self.rows as f64] }
     }
 
     /// Points that are spread evenly over it, row by row.
@@ -80,13 +102,19 @@ pub(super) fn place(
     shapes.notes.iter().for_each(|note| warn(message![&shapes.name, ": {note}"]));
     let projector = Projector::new(shapes, map, warn)?;
     let geometry = &shapes.geometry;
+    let turn = shapes.crs.as_ref().or(map.crs).and_then(Crs::full_turn);
     let job = Job::new(control, "placing shapes", geometry.parts.len());
     job.map(geometry.parts.chunks(TASK_PARTS), |parts| {
         let mut placed = Geometry::default();
         for part in parts {
+            let unwrapped = turn.and_then(|turn| unwrapped(geometry, part, turn));
+            let paths: Vec<_> = match &unwrapped {
+                Some(paths) => paths.iter().map(Vec::as_slice).collect(),
+                None => geometry.paths(part).collect(),
+            };
             let added = match &projector {
-                Some(projector) => projector.add(geometry, part, &mut placed),
-                None => map.add(part, &geometry.paths(part).collect::<Vec<_>>(), &mut placed),
+                Some(projector) => projector.add(part, &paths, &mut placed),
+                None => map.add(part.kind, part.feature, &paths, &mut placed),
             };
             added.map_err(|error| in_feature(error, part.feature))?;
         }
@@ -129,19 +157,19 @@ impl<'a> Projector<'a> {
         Ok(Some(Self { map, crs, own_crs: own, reprojection, reach: reach::boxes(&samples, own) }))
     }
 
-    fn add(&self, geometry: &Geometry, part: &Part, placed: &mut Geometry) -> Result<()> {
-        let extent = Extent::of(geometry.points_of(part));
+    fn add(&self, part: &Part, own_paths: &[&[Point]], placed: &mut Geometry) -> Result<()> {
+        let extent = Extent::of(own_paths.iter().copied().flatten());
         for reach in self.reach.iter().filter(|reach| reach.overlaps(&extent)) {
-            let paths = geometry.paths(part).filter(|_| part.kind != Kind::Points);
+            let paths = own_paths.iter().filter(|_| part.kind != Kind::Points);
             let reach =
                 reach::grown(reach, paths.flat_map(|path| edges(path, part.kind.has_rings())), self.own_crs);
-            let near = geometry.paths(part).map(|path| reach::cut(path, part.kind, &reach, self.own_crs));
+            let near = own_paths.iter().map(|path| reach::cut(path, part.kind, &reach, self.own_crs));
             let near = near.filter(|path| !path.is_empty());
             let mut paths = near.map(|path| self.project(path, part.kind)).collect::<Result<Vec<_>>>()?;
             if let Some(turn) = self.crs.full_turn() {
                 gather(&mut paths, turn);
             }
-            self.map.add(part, &paths, placed)?;
+            self.map.add(part.kind, part.feature, &paths, placed)?;
         }
         Ok(())
     }
@@ -196,16 +224,5 @@ impl<'a> Projector<'a> {
             images[nearer] = image;
         }
         Ok(true)
-    }
-}
-
-/// Moves paths by whole turns to lie near the first, so that a hole is on the same side of the date line as its
-/// polygon.
-fn gather(paths: &mut [Vec<Point>], turn: f64) {
-    let Some((first, others)) = paths.split_first_mut() else { return };
-    let middle = Extent::of(first).middle(0);
-    for path in others {
-        let shift = turn * ((middle - Extent::of(path).middle(0)) / turn).round();
-        path.iter_mut().for_each(|[x, _]| *x += shift);
     }
 }

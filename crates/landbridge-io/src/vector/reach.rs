@@ -79,12 +79,17 @@ pub(super) fn cut(path: &[Point], kind: Kind, reach: &Extent, crs: &Crs) -> Vec<
         return path.iter().copied().filter(|&point| reach.holds(point)).collect();
     }
     let is_ring = kind.has_rings();
+    with_cuts_in_steps(&within(path, is_ring, reach), is_ring, reach, crs)
+}
+
+/// The same, with no more vertices than it takes.
+pub(super) fn within(path: &[Point], is_ring: bool, reach: &Extent) -> Vec<Point> {
     let mut path = path.to_vec();
     for axis in 0..2 {
         path = cut_at(&path, is_ring, axis, reach.min[axis], |value| value >= reach.min[axis]);
         path = cut_at(&path, is_ring, axis, reach.max[axis], |value| value <= reach.max[axis]);
     }
-    with_cuts_in_steps(&path, is_ring, reach, crs)
+    path
 }
 
 /// One step of Sutherland and Hodgman's algorithm: keeps the vertices on one side of a line, and adds one wherever

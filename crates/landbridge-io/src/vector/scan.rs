@@ -3,6 +3,7 @@
 //! A polygon holds the cells whose centres are inside it. Along the line through a row's centres, its edges cross
 //! an even number of times, and the inside lies between the first crossing and the second, the third and the
 //! fourth, and so on. The rounding, and so the fate of a centre that is exactly on an edge, is GDAL's.
+//! A polygon that is a barrier also holds the cells through whose insides its edges pass.
 //!
 //! A line holds every cell that it passes through. Where it goes from one row to the next, both rows get the
 //! column in which it does so. So its cells are joined side to side, even through a corner:
@@ -39,6 +40,7 @@ pub(super) struct Scanner {
     cols: usize,
     /// Whether a ring that is clockwise in the map's coordinates is so too when row 0 is drawn at the top.
     is_upright: bool,
+    polygons_are_barriers: bool,
     /// Those of the polygon at hand.
     crossings: Vec<Crossing>,
     /// For each of the rows. They are in no order, and may overlap.
@@ -52,6 +54,7 @@ impl Scanner {
             rows,
             cols: map.cols,
             is_upright: map.transform.determinant() < 0.0,
+            polygons_are_barriers: map.polygons_are_barriers,
             crossings: Vec::new(),
         }
     }
@@ -103,6 +106,9 @@ impl Scanner {
     fn add_ring(&mut self, ring: &[Point], feature: u32) -> Result<()> {
         let mut is_clockwise = None;
         for [from, to] in edges(ring, true) {
+            if self.polygons_are_barriers {
+                self.add_insides([from, to], feature)?;
+            }
             if from[1] == to[1] && from[1].fract() == 0.5 {
                 // That rule would leave out a bottom edge that runs along the centres, which GDAL holds.
                 let is_clockwise =
@@ -137,6 +143,21 @@ impl Scanner {
         Ok(())
     }
 
+    /// Adds the cells that an edge enters. One that runs along a cell's side, or through its corner, does not.
+    fn add_insides(&mut self, [from, to]: [Point; 2], feature: u32) -> Result<()> {
+        /// An edge that is less than this share of a cell inside it has only been rounded.
+        const MARGIN: f64 = 1e-6;
+        let [top, bottom] = if from[1] < to[1] { [from, to] } else { [to, from] };
+        for row in self.rows_within(top[1] + MARGIN, (bottom[1] - MARGIN).ceil()) {
+            let [above, below] = [row as f64, row as f64 + 1.0];
+            let enters = if above <= top[1] { top[0] } else { x_at(top, bottom, above) };
+            let leaves = if below >= bottom[1] { bottom[0] } else { x_at(top, bottom, below) };
+            let [left, right] = ordered(enters, leaves);
+            self.add_run(row, left + MARGIN..(right - MARGIN).ceil(), feature)?;
+        }
+        Ok(())
+    }
+
     fn add_run(&mut self, row: usize, cols: Range<f64>, feature: u32) -> Result<()> {
         let run = Run { start: self.col_at(cols.start), end: self.col_at(cols.end), feature };
         if run.start < run.end {
@@ -165,6 +186,6 @@ fn ordered(a: f64, b: f64) -> [f64; 2] {
 }
 
 /// Positive for a ring that is clockwise when row 0 is at the top.
-fn twice_area(ring: &[Point]) -> f64 {
+pub(super) fn twice_area(ring: &[Point]) -> f64 {
     edges(ring, true).map(|[from, to]| (from[0] - to[0]) * (from[1] + to[1])).sum()
 }

@@ -146,3 +146,45 @@ fn features_need_not_share_their_properties() {
         "shapes: it has no field 'area'. It has 'Näme', 'id', 'size'"
     );
 }
+
+fn rectangle([left, top, right, bottom]: [f64; 4]) -> Json {
+    json!({"type": "Polygon", "coordinates": [[[left, top], [right, top], [right, bottom], [left, bottom]]]})
+}
+
+#[test]
+fn a_barrier_holds_the_cells_whose_insides_it_overlaps() {
+    let barrier = |polygon: Json, size: usize| {
+        let (shapes, place) = (shapes(polygon).unwrap(), Georeference::default());
+        let cover = Cover::of_barriers(&shapes, &place, (size, size), &Control::new(), &drop);
+        cover.map(|cover| features_in(&cover, &Window { rows: 0..size, cols: 0..size }))
+    };
+    let count = |corners| barrier(rectangle(corners), 4).unwrap().iter().flatten().count();
+    assert_eq!([[1.0, 1.0, 3.0, 2.0], [1.1, 0.0, 1.2, 4.0], [0.9, 0.9, 1.1, 1.1]].map(count), [2, 4, 4]);
+
+    let mut rng = fastrand::Rng::with_seed(21);
+    for _ in 0..200 {
+        let rings = [random_path(&mut rng, 12)];
+        let Ok(cells) = barrier(json!({"type": "Polygon", "coordinates": rings}), 12) else { continue };
+        for (index, cell) in cells.into_iter().enumerate() {
+            let [x, y] = [index % 12, index / 12].map(|at| at as f64);
+            let is_crossed = edges(&rings[0], true).any(|edge| passes_through(edge, [x, y]));
+            assert_eq!(cell.is_some(), is_crossed || is_inside(&rings, [x + 0.5, y + 0.5]), "{rings:?}");
+        }
+    }
+}
+
+#[test]
+fn the_smaller_region_lies_on_top_and_each_loss_has_its_cause() {
+    let boxes = [[1., 0., 2., 1.], [0., 0., 3., 1.], [3., 0., 7., 1.], [5., 0., 9., 1.], [0., 1., 0.25, 2.]];
+    let features = boxes.map(|corners| json!({"type": "Feature", "geometry": rectangle(corners)}));
+    let shapes = shapes(json!({"type": "FeatureCollection", "features": features})).unwrap();
+    let map = (&Georeference::default(), (2, 8));
+    let cells =
+        crate::vector::regions::RegionCells::new(&shapes, &[7, 1, 2, 3, 4], map, &Control::new(), &drop)
+            .unwrap();
+    assert_eq!(
+        features_in(&cells.cover, &Window { rows: 0..1, cols: 0..8 }),
+        [1, 0, 1, 2, 2, 3, 3, 3].map(Some)
+    );
+    assert_eq!([cells.overlapped, cells.beyond_edge, cells.too_small], [[3.0, 0.0], [1.0, 0.0], [0.0, 0.25]]);
+}

@@ -1,7 +1,7 @@
-//! Where a longitude/latitude map's two edges meet, for the lines that take the short way round.
+//! Where a world map's two edges meet, for the lines that take the short way round.
 
 use crate::geo::Georeference;
-use crate::geo::crs::Measure;
+use crate::geo::units::GroundScale;
 use crate::view::shape::{Line, Point};
 
 #[derive(Clone, Copy)]
@@ -15,16 +15,15 @@ pub struct DateLine {
 }
 
 impl DateLine {
-    /// That of a map of so many columns, if it is in longitude and latitude.
-    pub fn of(position: &Georeference, cols: usize) -> Option<Self> {
-        let transform = position.transform?;
-        let Measure::Degrees { degrees, .. } = position.crs.as_ref()?.measure? else { return None };
-        let turn = 360.0 / degrees;
+    /// That of a map of so many columns, if its rows are parallels.
+    pub fn of(position: &Georeference, scale: &GroundScale, cols: usize) -> Option<Self> {
+        let (transform, turn_cols) = (position.transform?, scale.geometry.period()?);
+        let turn = turn_cols * transform.across[0].abs();
         let edges = [0, cols].map(|col| transform.point(0.0, col as f64)[0]);
         // A map that runs from 0 to 360 degrees has its seam at its own edge.
         let is_centred = edges.iter().all(|edge| edge.abs() <= turn / 2.0);
         let west = if is_centred { -turn / 2.0 } else { edges[0].min(edges[1]) };
-        Some(Self { west, turn, turn_cols: turn / transform.across[0].abs() })
+        Some(Self { west, turn, turn_cols })
     }
 
     /// Whether the short way between two columns crosses it.

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use crate::geo::Georeference;
-use crate::geo::crs::Measure;
 use crate::geo::transform::Transform;
-use crate::geo::units::{GroundScale, Unit};
+use crate::geo::units::{GroundScale, TrueSizes, Unit};
 use crate::raster::window::Window;
 use crate::view::figure::round_below;
 use crate::view::shape::Point;
@@ -58,14 +57,15 @@ impl Frame {
         });
 
         let is_widened = true_size.iter().any(|pixels| pixels.round() < THINNEST_MAP);
-        let parallel = latitude(top + rows / 2.0, position).filter(|_| scale.is_lon_lat).map(name_parallel);
+        let parallel = scale.geometry.latitude(top + rows / 2.0).map(name_parallel);
+        let projected = (scale.true_sizes < TrueSizes::AreasAndLengths).then(|| "as projected".into());
         Self {
             window,
             size: size.map(|pixels| pixels as usize),
             to_pixels: Transform { origin, across, down },
             unit: scale.unit,
             ground_per_pixel: extent[0] / size[0],
-            scale_remark: parallel.or_else(|| is_widened.then(|| "from left to right".into())),
+            scale_remark: parallel.or(projected).or_else(|| is_widened.then(|| "from left to right".into())),
         }
     }
 
@@ -124,11 +124,6 @@ fn ground_steps(middle: usize, position: &Georeference, scale: &GroundScale) -> 
 
 fn length([x, y]: Point) -> f64 {
     x.hypot(y)
-}
-
-fn latitude(row: f64, position: &Georeference) -> Option<f64> {
-    let Measure::Degrees { degrees, .. } = position.crs.as_ref()?.measure? else { return None };
-    Some(position.transform?.point(row, 0.0)[1] * degrees)
 }
 
 fn name_parallel(latitude: f64) -> String {

@@ -10,6 +10,7 @@ use landbridge_support::memory::zeroed;
 
 use crate::error::Result;
 use crate::raster::number::Number;
+use crate::raster::scaling::Scaling;
 use crate::raster::style::TextStyle;
 use crate::raster::values::{SampleType, Values, each_type};
 use crate::raster::window::WINDOW_CELLS;
@@ -61,6 +62,8 @@ pub struct Style {
     /// The red, green and blue of each value from 0.
     pub palette: Vec<[u8; 3]>,
     pub text: Option<TextStyle>,
+    /// What turns its numbers into the map's values, in a format that can say so.
+    pub scaling: Option<Scaling>,
 }
 
 impl<'a> Layer<'a> {

@@ -37,9 +37,7 @@ pub enum ShapeKind {
 pub enum Detail {
     /// None: its shapes will not be asked for.
     Columns,
-    /// A bridge is the straight line between its ends.
-    Ends,
-    /// A bridge follows its course.
+    /// Regions have their outlines, and bridges follow their courses.
     Courses,
 }
 

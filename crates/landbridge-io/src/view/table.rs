@@ -83,8 +83,6 @@ pub struct Table<'a> {
     /// Programs may count columns, so new ones go at the end.
     pub columns: Vec<Column<'a>>,
     pub shape_kind: ShapeKind,
-    /// Whether some of its lines are short cuts, for want of [`Detail::Courses`](super::shape::Detail).
-    pub leaves_courses: bool,
     shape: ByRow<'a, Result<Shape>>,
 }
 
@@ -92,7 +90,7 @@ impl<'a> Table<'a> {
     /// A table of `len` rows, with no columns or shapes yet.
     pub fn new(name: &'static str, len: usize) -> Self {
         let shape = Box::new(|_| Ok(Shape::Absent));
-        Self { name, len, columns: Vec::new(), shape_kind: ShapeKind::Point, leaves_courses: false, shape }
+        Self { name, len, columns: Vec::new(), shape_kind: ShapeKind::Point, shape }
     }
 
     /// Appends a column.

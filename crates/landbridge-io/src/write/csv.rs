@@ -32,8 +32,9 @@ pub fn write(table: &Table<'_>, context: &Context<'_>, out: &mut impl Write) -> 
     Ok(())
 }
 
-/// An apostrophe keeps a spreadsheet from taking the text for a formula.
+/// An apostrophe keeps a spreadsheet from taking the text for a formula. A plain number is none.
 fn write_text(text: &str, out: &mut impl Write) -> io::Result<()> {
-    let apostrophe = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
+    let apostrophe = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number { "'" } else { "" };
     write!(out, "\"{apostrophe}{}\"", text.replace('"', "\"\""))
 }

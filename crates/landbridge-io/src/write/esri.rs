@@ -7,11 +7,11 @@ use crate::geo::Georeference;
 use crate::raster::values::SampleType;
 use crate::view::layer::Layer;
 use crate::write::text::{Spelling, write_rows};
-use crate::write::{Context, OutputFormat, Sink, Writer};
+use crate::write::{Context, OutputFormat, Placement, Sink, Writer};
 
 pub(super) const FORMAT: OutputFormat = OutputFormat {
     marks_nodata: true,
-    has_prj: true,
+    placement: Placement::Prj,
     check_position,
     ..OutputFormat::new(&["asc"], Writer::Layer(write))
 };

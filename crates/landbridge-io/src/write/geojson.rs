@@ -12,7 +12,7 @@ use crate::write::{Context, OutputFormat, Writer};
 
 pub(super) const FORMAT: OutputFormat = OutputFormat::new(
     &["geojson"],
-    Writer::Table(Detail::Ends, |table, context, out| write(table, context, out)),
+    Writer::Table(Detail::Courses, |table, context, out| write(table, context, out)),
 );
 
 /// Writes a feature for each row that is on the map.

@@ -16,12 +16,15 @@ use tiff_writer::encoder;
 
 use crate::error::{Error, Result};
 use crate::geo::geokeys::{GeoKeys, tag};
+use crate::raster::scaling::Scaling;
 use crate::raster::values::SampleType;
 use crate::view::layer::Layer;
-use crate::write::{Context, OutputFormat, Writer, check_has_cells};
+use crate::write::{Context, OutputFormat, Placement, Writer, check_has_cells};
 
 pub(super) const FORMAT: OutputFormat = OutputFormat {
     marks_nodata: true,
+    holds_scaling: true,
+    placement: Placement::Within,
     ..OutputFormat::new(
         &["tif", "tiff"],
         Writer::Layer(|layer, context, out| write(u32::MAX.into(), layer, context, out)),
@@ -189,9 +192,10 @@ impl Tiles {
     }
 }
 
-/// The palette, and the nodata value.
+/// The palette, the scale and the nodata value.
 fn add_value_tags(layer: &Layer<'_>, tags: &mut Vec<Tag>) {
     const PALETTE: u16 = 3;
+    const GDAL_METADATA: u16 = 42112;
     const GDAL_NODATA: u16 = 42113;
     if let (SampleType::Unsigned(size @ (1 | 2)), palette @ [_, ..]) =
         (layer.sample_type, &layer.style.palette[..])
@@ -205,6 +209,13 @@ fn add_value_tags(layer: &Layer<'_>, tags: &mut Vec<Tag>) {
         tags.retain(|tag| tag.code != TAG_PHOTOMETRIC_INTERPRETATION);
         tags.push(Tag::new(TAG_PHOTOMETRIC_INTERPRETATION, TagValue::Short(vec![PALETTE])));
         tags.push(Tag::new(TAG_COLOR_MAP, TagValue::Short((0..3).flat_map(channel).collect())));
+    }
+    if let Some(Scaling { scale, offset }) = layer.style.scaling {
+        let items = [("SCALE", "scale", scale), ("OFFSET", "offset", offset)].map(|(name, role, number)| {
+            format!(r#"<Item name="{name}" sample="0" role="{role}">{number}</Item>"#)
+        });
+        let metadata = format!("<GDALMetadata>{}</GDALMetadata>", items.concat());
+        tags.push(Tag::new(GDAL_METADATA, TagValue::Ascii(metadata)));
     }
     if let Some(nodata) = layer.nodata {
         tags.push(Tag::new(GDAL_NODATA, TagValue::Ascii(nodata.to_string().to_lowercase())));

@@ -3,6 +3,7 @@
 
 pub mod csv;
 mod esri;
+pub mod existing_layers;
 pub mod geojson;
 mod geopackage;
 mod geotiff;
@@ -66,6 +67,19 @@ pub enum Writer {
     Report(fn(&Report, &Context<'_>, &mut Sink<'_>) -> Result<()>),
 }
 
+/// Where programs look for the position of a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Placement {
+    /// They look at no other file.
+    Alone,
+    /// It holds its position, and they look for a world file and a `.prj` file where it has none.
+    Within,
+    /// It holds none, and they look for a world file.
+    WorldFile,
+    /// Its CRS is in a `.prj` file.
+    Prj,
+}
+
 /// A format that can be written.
 #[derive(Clone, Copy)]
 pub struct OutputFormat {
@@ -76,8 +90,9 @@ pub struct OutputFormat {
     pub marks_nodata: bool,
     /// Whether a layer in it may be of symbols.
     pub holds_symbols: bool,
-    /// Whether its CRS goes in a `.prj` file beside it.
-    pub has_prj: bool,
+    /// Whether a layer in it may have a scale and an offset.
+    pub holds_scaling: bool,
+    pub placement: Placement,
     /// Refuses a position that it cannot hold.
     pub check_position: fn(&Georeference) -> Result<()>,
 }
@@ -89,7 +104,8 @@ impl OutputFormat {
             writer,
             marks_nodata: false,
             holds_symbols: false,
-            has_prj: false,
+            holds_scaling: false,
+            placement: Placement::Alone,
             check_position: |_| Ok(()),
         }
     }

@@ -159,7 +159,8 @@ impl Geometry {
         }
     }
 
-    pub(crate) fn is_sheared(&self) -> bool {
+    /// Whether the sides of a cell are not at right angles, which the `Euclidean` and `Edge` routes refuse.
+    pub fn is_sheared(&self) -> bool {
         let Surface::Flat { across, down } = self.0 else { return false };
         (across[0] * down[0] + across[1] * down[1]).abs() > 1e-9 * cross(across, down)
     }

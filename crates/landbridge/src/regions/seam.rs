@@ -63,7 +63,8 @@ impl EastOfSeam {
     pub(super) fn new(sides: &[[u32; 2]], cols: usize) -> Self {
         let mut western: Vec<_> = sides.iter().map(|&[_, last]| last).filter(|&last| last != 0).collect();
         western.sort_unstable();
-        let on_both = sides.iter().map(|&[first, _]| first).filter(|first| western.binary_search(first).is_ok());
+        let on_both =
+            sides.iter().map(|&[first, _]| first).filter(|first| western.binary_search(first).is_ok());
         Self { cols, sectors: on_both.map(|region| (region, vec![None; SECTORS.min(cols)])).collect() }
     }
 

@@ -6,7 +6,8 @@ use crate::tests::given::given;
 use crate::tests::random_map;
 use crate::tests::slow::{self, Map};
 use crate::{
-    BridgeOptions, Cell, ClassRegions, Connectivity, Geometry, Grid, JoinOptions, LabelOptions, Regions, Route,
+    BridgeOptions, Cell, ClassRegions, Connectivity, Geometry, Grid, JoinOptions, LabelOptions, Regions,
+    Route,
 };
 
 fn world(rows: usize, cols: usize) -> LabelOptions {
@@ -21,7 +22,8 @@ fn joined_labels(map: &Map, classes: &[u64]) -> Vec<u32> {
         let cells = [map.index((row, 0)), map.index((other, map.cols - 1))];
         let [a, b] = cells.map(|cell| labels[cell]);
         if row.abs_diff(other) <= reach && a.min(b) != 0 && a != b && classes[cells[0]] == classes[cells[1]] {
-            let close_up = |label: u32| if label == a.max(b) { a.min(b) } else { label - u32::from(label > a.max(b)) };
+            let close_up =
+                |label: u32| if label == a.max(b) { a.min(b) } else { label - u32::from(label > a.max(b)) };
             labels = labels.into_iter().map(close_up).collect();
         }
     }
@@ -42,7 +44,12 @@ fn land_that_meets_across_the_seam_is_one_region_for_every_question() {
         let patches = ClassRegions::label(grid(), |row, col| classes[row * cols + col], &options).unwrap();
         patches.fill_labels(0, &mut labels).unwrap();
         assert_eq!(labels, joined_labels(&map, &classes), "{map:?}");
-        assert!(labels.iter().zip(&classes).all(|(&n, &class)| n == 0 || patches.classes()[n as usize - 1] == class));
+        assert!(
+            labels
+                .iter()
+                .zip(&classes)
+                .all(|(&n, &class)| n == 0 || patches.classes()[n as usize - 1] == class)
+        );
 
         let found = Regions::label(grid(), &options).unwrap();
         found.fill_labels(0, &mut labels).unwrap();
@@ -51,12 +58,14 @@ fn land_that_meets_across_the_seam_is_one_region_for_every_question() {
 
         let same_given = given(grid(), &labels, 3, &options).unwrap();
         for route in [Route::Path, Route::Euclidean, Route::Edge] {
-            let [a, b] = [&found, &same_given]
-                .map(|regions| regions.network(&BridgeOptions::new().route(route)).unwrap().bridges().total_length());
+            let [a, b] = [&found, &same_given].map(|regions| {
+                regions.network(&BridgeOptions::new().route(route)).unwrap().bridges().total_length()
+            });
             assert!((a - b).abs() <= 1e-9 * b, "{route:?} {map:?}");
         }
         if rows * cols < 50 && !map.cells.contains(&Cell::Blocked) {
-            let [a, b] = [&found, &same_given].map(|regions| regions.join(&JoinOptions::new()).unwrap().cost());
+            let [a, b] =
+                [&found, &same_given].map(|regions| regions.join(&JoinOptions::new()).unwrap().cost());
             assert_eq!(a, b, "{map:?}");
         }
     }

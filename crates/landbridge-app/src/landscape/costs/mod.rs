@@ -11,7 +11,6 @@ use std::sync::Arc;
 
 use landbridge::{Cell, Control};
 use landbridge_io::error::Result;
-use landbridge_io::message::Warn;
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::ValueSet;
@@ -22,7 +21,6 @@ use serde::{Deserialize, Serialize};
 use crate::landscape::costs::indexed::{IndexRules, IndexedCosts};
 use crate::landscape::costs::map::CostMap;
 use crate::landscape::costs::source::CostSource;
-use crate::landscape::costs::table::CostTable;
 
 /// A cost for each cell: NaN where there is none, and infinite where it blocks. It is cheap to clone.
 #[derive(Clone, Serialize, Deserialize)]
@@ -37,22 +35,17 @@ enum Storage {
 impl Costs {
     /// A cost map must have the map's cells. A table's costs are complete only once all the map's values have been [added](Self::add_values).
     pub(super) fn new(
-        source: CostSource<'_>,
+        source: CostSource,
         map: &Raster<'_>,
         nodata: Option<Number>,
         blocked: Option<&ValueSet>,
         control: &Control,
-        warn: Warn<'_>,
     ) -> Result<Self> {
-        let table = match source {
-            CostSource::Table(text) => CostTable::from_text(&text, &map.alphabet)?,
-            CostSource::Pairs(pairs) => CostTable::from_pairs(&pairs, &map.alphabet)?,
-            CostSource::TableFile(path) => CostTable::from_file(&path, &map.alphabet, warn)?,
-            CostSource::Map(mut costs) => {
-                let nodata = costs.nodata;
-                return Self::of_values(&mut costs, nodata, control);
-            }
-        };
+        if let Some(mut costs) = source.raster {
+            let nodata = costs.nodata;
+            return Self::of_values(&mut costs, nodata, control);
+        }
+        let table = source.table.unwrap_or_default();
         let (costs, rules) = IndexedCosts::new(table, nodata, blocked, map.shape())?;
         Ok(Self(Arc::new(Storage::Table(costs, rules))))
     }
@@ -106,7 +99,7 @@ impl Costs {
     }
 
     /// The name of the raster that they come from, unless they come from a table.
-    pub(super) fn map_name(&self) -> Option<&str> {
+    pub fn map_name(&self) -> Option<&str> {
         match &*self.0 {
             Storage::Table(..) => None,
             Storage::Map(costs) => Some(&costs.name),

@@ -4,35 +4,34 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 use landbridge::Control;
-use landbridge_io::error::Result;
-use landbridge_io::message::Warn;
+use landbridge_io::error::{Error, Result};
+use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
+use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::read::ReadOptions;
 
 use crate::landscape::companion;
+use crate::landscape::costs::table::CostTable;
 use crate::options::input::Input;
 
 /// A table has a value, a cost, and perhaps an index and a name.
 const MOST_TABLE_COLUMNS: usize = 4;
 
-/// Where costs come from.
-pub enum CostSource<'a> {
-    /// A table such as `21=5,22..24=50`.
-    Table(String),
-    /// A table as pairs of values and their cost.
-    Pairs(Vec<(String, f64)>),
-    /// A table in a text file.
-    TableFile(PathBuf),
-    /// A raster of costs, whose nodata blocks a cell.
-    Map(Box<Raster<'a>>),
+/// Where costs come from: a table, or a raster, or a raster with a table for the values that are burnt in.
+pub(in crate::landscape) struct CostSource {
+    pub(super) table: Option<CostTable>,
+    /// Its nodata blocks a cell.
+    pub(super) raster: Option<Raster<'static>>,
+    /// The files that they are read from.
+    pub(in crate::landscape) files: Vec<PathBuf>,
 }
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Costs")]
 pub struct CostOptions {
-    /// The cost of each value, as 21=5,22..24=50 or a file of values and costs
-    #[arg(long, value_name = "TABLE", allow_hyphen_values = true, conflicts_with = "cost_map")]
+    /// The cost of each value, as 21=5,22..24=50 or a file of values and costs; beside a cost map, of each burnt value
+    #[arg(long, value_name = "TABLE", allow_hyphen_values = true)]
     pub cost: Option<Input>,
     /// A raster of costs, sampled if it is on another grid; its nodata blocks a cell
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -47,27 +46,43 @@ impl CostOptions {
         self.cost.is_some() || self.cost_map.is_some()
     }
 
-    /// `shape` is the map's.
+    /// `map` has not been clipped yet.
     pub(in crate::landscape) fn open(
         &self,
-        shape: (usize, usize),
+        map: &Raster<'_>,
         control: &Control,
         warn: Warn<'_>,
-    ) -> Result<Option<CostSource<'static>>> {
-        let raster =
-            |input| companion::open(input, control, warn).map(|costs| CostSource::Map(Box::new(costs)));
-        let source = match (&self.cost_map, &self.cost) {
-            (None, None) => return Ok(None),
-            (None, Some(Input::Prices(pairs))) => CostSource::Pairs(pairs.clone()),
-            (None, Some(input @ Input::Text(text))) => match (text.to_string_lossy(), Path::new(text)) {
-                // A file that exists wins, since its name may hold a `=`.
-                (table, path) if table.contains('=') && !path.exists() => CostSource::Table(table.into()),
-                (_, path) if self.cost_may_be_raster && !holds_table(path, shape) => raster(input)?,
-                (_, path) => CostSource::TableFile(path.into()),
-            },
-            (Some(input), _) | (None, Some(input)) => raster(input)?,
-        };
-        Ok(Some(source))
+    ) -> Result<Option<CostSource>> {
+        let (mut table, mut files, mut raster) = (None, Vec::new(), self.cost_map.as_ref());
+        match &self.cost {
+            None => {}
+            Some(Input::Prices(pairs)) => table = Some(CostTable::from_pairs(pairs, &map.alphabet)?),
+            // A file that exists wins, since its name may hold a `=`.
+            Some(Input::Text(text)) if text.to_string_lossy().contains('=') && !Path::new(text).exists() => {
+                table = Some(CostTable::from_text(&text.to_string_lossy(), &map.alphabet)?);
+            }
+            Some(Input::Text(path))
+                if !self.cost_may_be_raster || holds_table(path.as_ref(), map.shape()) =>
+            {
+                table = Some(
+                    CostTable::from_file(path.as_ref(), &map.alphabet, warn).map_err(companion::reword)?,
+                );
+                files.push(path.into());
+            }
+            Some(_) if raster.is_some() => {
+                return Err(Error::usage(message![
+                    "beside ",
+                    option!(cost_map),
+                    ", ",
+                    option!(cost),
+                    " takes a table"
+                ]));
+            }
+            Some(input) => raster = Some(input),
+        }
+        let raster = raster.map(|input| companion::open(input, control, warn)).transpose()?;
+        files.extend(raster.iter().flat_map(|raster| raster.files.clone()));
+        Ok(self.are_given().then_some(CostSource { table, raster, files }))
     }
 }
 
@@ -87,13 +102,10 @@ fn holds_table(path: &Path, shape: (usize, usize)) -> bool {
         }
 }
 
-impl CostSource<'_> {
-    /// The files that it is read from.
-    pub fn files(&self) -> Vec<PathBuf> {
-        match self {
-            Self::Table(_) | Self::Pairs(_) => Vec::new(),
-            Self::TableFile(path) => vec![path.clone()],
-            Self::Map(raster) => raster.files.clone(),
-        }
+impl CostSource {
+    /// What the table says that a value costs.
+    pub(in crate::landscape) fn price_of(&self, value: Number) -> Option<f64> {
+        let entries = &self.table.as_ref()?.entries;
+        entries.iter().find(|(values, _)| values.holds(value)).map(|&(_, cost)| cost)
     }
 }

@@ -1,21 +1,22 @@
 //! Regions that a raster gives: each cell holds its region's id.
 
-use landbridge::{Control, Grid, LabelOptions, Regions};
+use landbridge::Control;
 use landbridge_io::error::{Result, bail};
 use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::nodata::Nodata;
+use landbridge_io::raster::resample::Finer;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::raster::values::{Block, Sample, each_type};
 use landbridge_io::raster::window::Window;
 
+use crate::landscape::companion;
 use crate::landscape::given::as_id;
 use crate::landscape::study_area::StudyArea;
 
 /// A raster of ids that has the map's cells.
 pub(in crate::landscape) struct IdRaster<'a> {
     raster: Raster<'a>,
-
     study_area: Option<StudyArea>,
 }
 
@@ -37,35 +38,38 @@ impl<'a> IdRaster<'a> {
         Ok(Self { raster, study_area: study_area.cloned() })
     }
 
-    pub(super) fn regions(&self, grid: Grid, options: &LabelOptions) -> Result<Regions> {
-        let raster = &self.raster;
-        let regions = Regions::given(grid, raster.window_shape().0, options, |first_row, ids| {
-            let strip = Window { rows: first_row..first_row + ids.len() / raster.cols, cols: 0..raster.cols };
-            for window in raster.windows_in(strip.rows.clone()) {
-                let mut block = raster.read(&window)?;
-                if let Some(area) = &self.study_area {
-                    block.add_missing(area.clipped_in(&window)?);
-                }
-                for (row, (to, from)) in
-                    window.rows.clone().zip(strip.spans(&window).zip(window.spans(&window)))
-                {
-                    let block = block.slice(from);
-                    let copied =
-                        each_type!(&block.values, values => self.copy_ids(values, &block, &mut ids[to]));
-                    if let Err(index) = copied {
-                        bail!(
-                            "the cell at row {row}, column {} holds {}, which is neither nodata, 0, nor a whole \
-                             number from 1 to {}",
-                            window.cols.start + index,
-                            block.values.number(index),
-                            u32::MAX - 1
-                        );
-                    }
-                }
+    /// The rows that are best read at a time.
+    pub(super) fn strip_rows(&self) -> usize {
+        self.raster.window_shape().0
+    }
+
+    pub(super) fn fill_ids(&self, area: &Window, ids: &mut [u32]) -> Result<()> {
+        let windows = self.raster.windows_in(area.rows.clone()).map(|window| window.intersection(area));
+        let copied = windows
+            .filter(|window| !window.is_empty())
+            .try_for_each(|window| self.copy_window(&window, area, ids));
+        copied.map_err(|error| companion::reword(error).in_file(&self.raster.name))
+    }
+
+    fn copy_window(&self, window: &Window, area: &Window, ids: &mut [u32]) -> Result<()> {
+        let mut block = self.raster.read(window)?;
+        if let Some(study_area) = &self.study_area {
+            block.add_missing(study_area.clipped_in(window)?);
+        }
+        for (row, (to, from)) in window.rows.clone().zip(area.spans(window).zip(window.spans(window))) {
+            let block = block.slice(from);
+            if let Err(index) =
+                each_type!(&block.values, values => self.copy_ids(values, &block, &mut ids[to]))
+            {
+                bail!(
+                    "the cell at row {row}, column {} holds {}, which is neither nodata, 0, nor a whole number from 1 to {}",
+                    window.cols.start + index,
+                    block.values.number(index),
+                    u32::MAX - 1
+                );
             }
-            Ok(())
-        });
-        regions.map_err(|error| error.in_file(&raster.name))
+        }
+        Ok(())
     }
 
     /// Fails with the index of the first value that is no id.
@@ -96,7 +100,7 @@ fn on_cells_of<'a>(
             "it is no grid of the map's size. If it is a list of points, give it a first line such as id,x,y"
         );
     }
-    if ids.align_to(map, control, warn)?.is_some() {
+    if ids.align_to(map, Finer::Centre, control, warn)?.is_some() {
         warn(message![
             &ids.name,
             ": it is not on the map's cells, so each of those takes the id at its centre"

@@ -1,25 +1,28 @@
 //! Regions that the user gives, as shapes or as a raster of ids.
 
 mod id_raster;
+pub mod losses;
+mod pieces;
 pub(super) mod register;
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use landbridge::{Control, Grid, LabelOptions, Regions};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::geo::Georeference;
 use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
-use landbridge_io::raster::window::{WINDOW_CELLS, Window};
+use landbridge_io::raster::window::Window;
 use landbridge_io::vector::cover::Cover;
 use landbridge_io::vector::shapes::Shapes;
 use landbridge_io::vector::source::{ShapeSource, is_shapes};
 
 use crate::landscape::companion;
-use crate::landscape::edits::cover_of;
+use crate::landscape::edits::Burnt;
 use crate::landscape::given::id_raster::IdRaster;
 use crate::landscape::given::register::Register;
-use crate::landscape::study_area::StudyArea;
+use crate::landscape::study_area::Site;
 use crate::options::input::Input;
 
 /// Where given regions come from.
@@ -41,7 +44,7 @@ impl<'a> GivenSource<'a> {
         if matches!(input, Input::Shapes(_)) || input.path().is_some_and(is_shapes) {
             return Ok(Self::Shapes(input.shapes(option!(regions))?, id_field));
         }
-        let ids = companion::open(input, control, warn)?;
+        let ids = companion::open_ids(input, control, warn)?;
         if id_field.is_some() {
             let cause = message!["it is a raster, whose values are the ids: leave out ", option!(id)];
             return Err(Error::usage(cause).in_file(&ids.name));
@@ -60,7 +63,7 @@ impl<'a> GivenSource<'a> {
 
 /// Given regions that are known to fit a map.
 pub(super) enum Given<'a> {
-    Shapes(Cover, Box<Register>),
+    Shapes(Cover, Arc<Register>),
     Raster(Box<IdRaster<'a>>),
 }
 
@@ -69,45 +72,68 @@ impl<'a> Given<'a> {
     pub(super) fn new(
         source: GivenSource<'a>,
         map: &Raster<'_>,
-        position: &Georeference,
-        study_area: Option<&StudyArea>,
-        control: &Control,
+        site: &Site<'_>,
         warn: Warn<'_>,
     ) -> Result<Self> {
         match source {
             GivenSource::Raster(ids) => {
-                Ok(Self::Raster(Box::new(IdRaster::new(*ids, map, study_area, control, warn)?)))
+                Ok(Self::Raster(Box::new(IdRaster::new(*ids, map, site.study_area, site.control, warn)?)))
             }
             GivenSource::Shapes(source, id_field) => {
-                let shapes = Shapes::open(&source, control)?;
-                let cover = cover_of(&shapes, (position, map.shape()), study_area, control, warn)?;
-                let register = Register::new(shapes, id_field.as_deref(), &cover, warn)?;
-                Ok(Self::Shapes(cover, Box::new(register)))
+                let (cover, register) =
+                    Register::place(Shapes::open(&source, site.control)?, id_field.as_deref(), site, warn)?;
+                Ok(Self::Shapes(cover, Arc::new(register)))
             }
         }
     }
 
-    /// Makes the regions' cells the land of `grid`. Only shapes have a register.
-    pub(super) fn into_regions(
-        self,
-        grid: Grid,
-        options: &LabelOptions,
-    ) -> Result<(Regions, Option<Register>)> {
+    /// Only shapes have a register.
+    pub(super) fn register(&self) -> Option<Arc<Register>> {
+        if let Self::Shapes(_, register) = self { Some(register.clone()) } else { None }
+    }
+
+    /// Writes the id of each cell of a window that is in a region. `ids` is zeroed.
+    pub(super) fn fill_ids(&self, window: &Window, ids: &mut [u32]) -> Result<()> {
         match self {
-            Self::Raster(ids) => Ok((ids.regions(grid, options)?, None)),
+            Self::Raster(raster) => raster.fill_ids(window, ids)?,
             Self::Shapes(cover, register) => {
-                let cols = grid.cols();
-                let strip_rows = WINDOW_CELLS / size_of::<u32>() / cols.max(1);
-                let regions = Regions::given(grid, strip_rows, options, |first_row, ids| {
-                    let strip = Window { rows: first_row..first_row + ids.len() / cols, cols: 0..cols };
-                    cover
-                        .runs_in(&strip)
-                        .for_each(|(cells, feature)| ids[cells].fill(register.id_of(feature)));
-                    Ok::<_, Error>(())
-                })?;
-                Ok((regions, Some(*register)))
+                cover.runs_in(window).for_each(|(cells, feature)| ids[cells].fill(register.id_of(feature)));
             }
         }
+        Ok(())
+    }
+
+    /// Makes the regions' cells the land of `grid`, but for those that are burnt. With the regions come the ids of
+    /// those that the burns have cut into more pieces.
+    pub(super) fn regions(
+        &self,
+        grid: Grid,
+        burns: &[Burnt],
+        options: &LabelOptions,
+    ) -> Result<(Regions, Vec<u32>)> {
+        let (rows, cols) = (grid.rows(), grid.cols());
+        let strip_rows = match self {
+            Self::Raster(ids) => ids.strip_rows(),
+            Self::Shapes(..) => pieces::strip_rows(cols),
+        };
+        let loses_cells = AtomicBool::new(false);
+        let without = |burns: &[Burnt], grid| {
+            Regions::given(grid, strip_rows, options, |first_row, ids| {
+                let strip = Window { rows: first_row..first_row + ids.len() / cols.max(1), cols: 0..cols };
+                self.fill_ids(&strip, ids)?;
+                for (cells, _) in burns.iter().flat_map(|burnt| burnt.cover.runs_in(&strip)) {
+                    loses_cells.fetch_or(ids[cells.clone()].iter().any(|&id| id != 0), Relaxed);
+                    ids[cells].fill(0);
+                }
+                Ok::<_, Error>(())
+            })
+        };
+        let after = without(burns, grid)?;
+        if !loses_cells.load(Relaxed) {
+            return Ok((after, Vec::new()));
+        }
+        let cut = pieces::cut_ids(&without(&[], Grid::new(rows, cols)?)?, &after, options)?;
+        Ok((after, cut))
     }
 }
 

@@ -11,6 +11,8 @@ use landbridge_support::memory::{collect, push, zeroed};
 use serde::{Deserialize, Serialize};
 
 use crate::landscape::given::as_id;
+use crate::landscape::given::losses::place_regions;
+use crate::landscape::study_area::Site;
 use crate::words::counted;
 
 /// The features of given regions, without their shapes.
@@ -28,7 +30,12 @@ pub(in crate::landscape) struct Register {
 impl Register {
     /// Without a field, features are numbered from 1. Those that hold no cell keep their numbers, so that an id
     /// always leads back to the same feature.
-    pub(super) fn new(layer: Shapes, id_field: Option<&str>, cover: &Cover, warn: Warn<'_>) -> Result<Self> {
+    pub(in crate::landscape) fn place(
+        layer: Shapes,
+        id_field: Option<&str>,
+        site: &Site<'_>,
+        warn: Warn<'_>,
+    ) -> Result<(Cover, Self)> {
         let field = id_field.map(|name| layer.field(name, warn)).transpose()?;
         let (ids, names) = match field {
             None => (collect((0..layer.feature_count).map(|feature| feature + 1))?, None),
@@ -45,6 +52,7 @@ impl Register {
             ]);
         }
 
+        let cover = place_regions(&layer, &ids, site, warn)?;
         let mut is_held = zeroed(ids.len())?;
         cover.features().for_each(|feature| is_held[feature as usize] = true);
         if let Some(first) = is_held.iter().position(|&is_held| !is_held) {
@@ -54,7 +62,11 @@ impl Register {
             let (features, number, value) = (counted(count, "feature"), first + 1, value.unwrap_or_default());
             warn(message!["{file}: left out for holding no cell: {features}, first feature {number}{value}"]);
         }
-        Ok(Self { layer: layer.without_shapes(), ids, is_held, names })
+        Ok((cover, Self { layer: layer.without_shapes(), ids, is_held, names }))
+    }
+
+    pub(super) fn greatest_id(&self) -> u32 {
+        self.ids.iter().copied().max().unwrap_or(0)
     }
 
     pub(super) fn id_of(&self, feature: u32) -> u32 {
@@ -88,7 +100,8 @@ impl Register {
                 )
             };
             let id = self.ids[feature];
-            let region = &mut weights[region_ids.partition_point(|&other| other < id)];
+            // Burns may have taken all of a region.
+            let Ok(region) = region_ids.binary_search(&id).map(|index| &mut weights[index]) else { continue };
             // Whether the values of a region's pieces add up, or repeat the whole's, is not ours to guess.
             if !region.is_nan() && *region != weight {
                 let cause = message![

@@ -63,8 +63,8 @@ impl Findings for FoundBridges {
 
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
         match (name, &self.kind) {
-            ("bridges", Kind::Nearest) => self.bridges.table_by_region(landscape, detail),
-            ("bridges", _) => self.bridges.table(landscape, detail),
+            ("bridges", Kind::Nearest) => self.bridges.table_by_region(landscape),
+            ("bridges", _) => self.bridges.table(landscape),
             ("regions", _) => self.bridges.regions_table(landscape, detail),
             _ => Err(no_such_table(name)),
         }

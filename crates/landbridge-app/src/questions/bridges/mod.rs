@@ -35,7 +35,7 @@ pub(super) trait Wanted: Sync {
 
 impl<W: Wanted> Question for BridgeQuestion<W> {
     fn profile(&self) -> Profile {
-        Profile::of_route(W::NAME, TABLES, &self.route)
+        Profile { needs_areas: false, ..Profile::of_route(W::NAME, TABLES, &self.route) }
     }
 
     fn check(&self, _: bool) -> Result<()> {

@@ -175,7 +175,7 @@ impl Findings for Found {
         match name {
             "corridors" => self.corridors_table(landscape, detail),
             "necks" => self.necks_table(landscape),
-            "bridges" => self.bridges.table(landscape, detail),
+            "bridges" => self.bridges.table(landscape),
             "regions" => self.bridges.regions_table(landscape, detail),
             _ => Err(no_such_table(name)),
         }

@@ -59,12 +59,12 @@ impl Ranked {
         Ok(table)
     }
 
-    fn bridges_table<'a>(&'a self, landscape: &'a Landscape, detail: Detail) -> Result<Table<'a>> {
+    fn bridges_table<'a>(&'a self, landscape: &'a Landscape) -> Result<Table<'a>> {
         let probability = |row| {
             let bridge = self.bridges.get(row).filter(|_| self.index == Index::PC);
             bridge.map(|bridge| self.options.probability_of(bridge.length()))
         };
-        let table = self.bridges.table(landscape, detail)?.measures("probability", probability);
+        let table = self.bridges.table(landscape)?.measures("probability", probability);
         Ok(table.measures(self.index.columns[0], |row| self.ranking.importance().links()[row]))
     }
 }
@@ -97,7 +97,7 @@ impl Findings for Ranked {
     fn table<'a>(&'a self, landscape: &'a Landscape, name: &str, detail: Detail) -> Result<Table<'a>> {
         match name {
             "regions" => self.regions_table(landscape, detail),
-            "bridges" => self.bridges_table(landscape, detail),
+            "bridges" => self.bridges_table(landscape),
             _ => Err(no_such_table(name)),
         }
     }

@@ -118,6 +118,7 @@ impl Question for Rank {
     }
 
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
+        landscape.refuse_cut_regions()?;
         let mut route = self.route.on(landscape, Purpose::Habitat, warn)?;
         let dispersal = route.measure(self.dispersal, option!(dispersal), landscape)?;
         let probability = self.probability.unwrap_or(DEFAULT_PROBABILITY);

@@ -4,10 +4,11 @@
 //! never let look for one, so that every machine gives the same cells.
 
 mod definition;
+pub(super) mod unprojection;
 
 use std::sync::Once;
 
-use terrio_crs::Transformer;
+use terrio_crs::{SpatialRef, Transformer};
 
 use crate::error::{Error, Result};
 use crate::geo::crs::Crs;
@@ -84,18 +85,20 @@ impl Reprojection {
 }
 
 fn transformers(from: &Crs, to: &Crs) -> Result<Box<[Transformer; 2]>> {
+    transformers_between(&definition::of(from)?, &definition::of(to)?)
+}
+
+fn transformers_between(source: &SpatialRef, target: &SpatialRef) -> Result<Box<[Transformer; 2]>> {
     static NO_GRIDS: Once = Once::new();
     NO_GRIDS.call_once(|| {
         terrio_crs::set_grid_search_paths(Some(Vec::new()));
         terrio_crs::set_network_enabled(Some(false));
     });
-    let source = definition::of(from)?;
-    let target = definition::of(to)?;
     let transformer = |source, target| match Transformer::new(source, target) {
         Ok(transformer) => Ok(transformer.with_warning_handler(drop)),
         Err(_) => Err(Error::data("the projection of one is not supported")),
     };
-    Ok(Box::new([transformer(&source, &target)?, transformer(&target, &source)?]))
+    Ok(Box::new([transformer(source, target)?, transformer(target, source)?]))
 }
 
 /// Far from its area a projection gives finite nonsense, which is known by not leading back to the point.

@@ -38,6 +38,7 @@ pub(super) fn open(input: Input, auxiliary: &Auxiliary, warn: Warn<'_>) -> Resul
     let mut raster = image::open(&file, &input, index, band_nodata.collect())?;
     raster.nodata = nodata;
     raster.palette = tags::palette(ifd);
+    raster.band_scalings = tags::scalings(ifd);
     raster.georeference = tags::georeference(ifd, warn)?;
 
     let is_alpha = |sample: &ExtraSample| {

@@ -8,6 +8,7 @@ use crate::geo::geokeys::{GeoKeys, tag};
 use crate::geo::transform::Transform;
 use crate::message::Warn;
 use crate::raster::number::Number;
+use crate::raster::scaling::Scaling;
 use crate::read::auxiliary::{parse_nodata, parse_nodata_colour};
 use crate::read::xml;
 
@@ -26,6 +27,12 @@ pub(super) fn nodata(ifd: &Ifd, warn: Warn<'_>) -> Option<Number> {
 pub(super) fn nodata_colour(ifd: &Ifd) -> Vec<Number> {
     let metadata = xml::parse(text(ifd, GDAL_METADATA));
     metadata.map(|metadata| parse_nodata_colour(metadata.root())).unwrap_or_default()
+}
+
+/// The scale and offset of each band.
+pub(super) fn scalings(ifd: &Ifd) -> Vec<Option<Scaling>> {
+    let Ok(metadata) = roxmltree::Document::parse(text(ifd, GDAL_METADATA)) else { return Vec::new() };
+    Scaling::of_items(metadata.root(), ifd.samples_per_pixel().into())
 }
 
 pub(super) fn palette(ifd: &Ifd) -> Vec<[u8; 3]> {

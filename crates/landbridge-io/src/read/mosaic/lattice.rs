@@ -65,6 +65,7 @@ pub(in crate::read) fn open(paths: &[PathBuf], opener: Opener<'_>) -> Result<Ras
     let layers = (0..first.nodata.len()).map(layer).collect();
     let sample_type = facts.iter().fold(first.sample_type, |so_far, tile| so_far.union(tile.sample_type));
     let (format, bands, palette) = (first.format, first.bands.clone(), first.palette.clone());
+    let scalings = first.scalings.clone();
     let name = format!("{} and {} more", first.path.display(), paths.len() - 1);
 
     let raster =
@@ -73,6 +74,7 @@ pub(in crate::read) fn open(paths: &[PathBuf], opener: Opener<'_>) -> Result<Ras
     raster.name = name;
     raster.bands = bands;
     raster.palette = palette;
+    raster.band_scalings = scalings;
     raster.georeference = Georeference { transform: Some(transform), crs };
     Ok(raster)
 }
@@ -119,6 +121,11 @@ fn offset_from(first: &TileFacts, tile: &TileFacts) -> Result<(i64, i64)> {
             "its count of bands is {}, but that of {first_name} is {}",
             tile.nodata.len(),
             first.nodata.len()
+        );
+    }
+    if tile.scalings != first.scalings {
+        bail!(
+            "its scale or offset is not that of {first_name}: apply them with gdal_translate -unscale -ot Float32"
         );
     }
     let [col, row] = lattice.locate(own.origin);

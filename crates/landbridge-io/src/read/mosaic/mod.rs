@@ -80,10 +80,12 @@ impl Mosaic {
         let nodata: Vec<_> = self.layers.iter().map(|layer| layer.nodata).collect();
         let files = self.tiles.files();
         let stacking = self.stacking(shape)?;
+        let footprint = self.layers[0].pieces.iter().map(|piece| piece.place.clone()).collect();
         let mut raster = Raster::new(format, shape, self.sample_type, self)?.with_bands(nodata.len());
         raster.set_band_nodata(nodata);
         raster.files = files;
         raster.stacking = stacking;
+        raster.footprint = Some(footprint);
         Ok(raster)
     }
 

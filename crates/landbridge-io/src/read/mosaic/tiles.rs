@@ -13,6 +13,7 @@ use crate::geo::Georeference;
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::number::Number;
+use crate::raster::scaling::Scaling;
 use crate::raster::source::Stacking;
 use crate::raster::value_set::Alphabet;
 use crate::raster::values::SampleType;
@@ -32,6 +33,7 @@ pub(super) struct TileFacts {
     pub(super) sample_type: SampleType,
     /// Each band has its own nodata value.
     pub(super) nodata: Vec<Option<Number>>,
+    pub(super) scalings: Vec<Option<Scaling>>,
     /// These are the bands that are not alpha.
     pub(super) bands: Range<usize>,
     pub(super) position: Georeference,
@@ -137,6 +139,7 @@ impl TileFacts {
             shape: tile.shape(),
             sample_type: tile.sample_type,
             nodata: (0..tile.band_count).map(|band| tile.nodata_of(band)).collect(),
+            scalings: (0..tile.band_count).map(|band| tile.scaling_of(band)).collect(),
             bands: tile.bands.clone(),
             window_shape: tile.window_shape(),
             stacking: tile.stacking,

@@ -26,7 +26,7 @@ const USER_DEFINED_ID: i32 = 100_000;
 const UNDEFINED_WKT: &str = r#"LOCAL_CS["Undefined SRS",LOCAL_DATUM["unknown",32767],UNIT["unknown",0],AXIS["Easting",EAST],AXIS["Northing",NORTH]]"#;
 
 /// The format needs a time of the last change. A fixed one keeps the bytes the same on every run.
-const LAST_CHANGE: &str = "1970-01-01T00:00:00.000Z";
+pub(super) const LAST_CHANGE: &str = "1970-01-01T00:00:00.000Z";
 
 fn write(tables: Tables<'_, '_>, context: &Context<'_>, out: &mut Sink<'_>) -> Result<()> {
     let temporary = NamedTempFile::new().map_err(|error| {

@@ -17,14 +17,17 @@ use crate::write::picture::canvas::{Canvas, Outline};
 use crate::write::picture::font::Font;
 use crate::write::picture::legend::Legend;
 use crate::write::picture::map::Map;
-use crate::write::{OutputFormat, Writer};
+use crate::write::{OutputFormat, Placement, Writer};
 
-pub(super) const FORMAT: OutputFormat = OutputFormat::new(
-    &["png"],
-    Writer::Figure(|figure, bare, out| {
-        Ok(out.write_all(&if bare { bare_png(figure) } else { png(figure) }?)?)
-    }),
-);
+pub(super) const FORMAT: OutputFormat = OutputFormat {
+    placement: Placement::WorldFile,
+    ..OutputFormat::new(
+        &["png"],
+        Writer::Figure(|figure, bare, out| {
+            Ok(out.write_all(&if bare { bare_png(figure) } else { png(figure) }?)?)
+        }),
+    )
+};
 
 const MARGIN: usize = 40;
 const HEADING_HEIGHT: usize = 132;

@@ -17,6 +17,7 @@ use crate::message::quoted;
 use crate::raster::Raster;
 use crate::raster::format::Format;
 use crate::raster::number::Number;
+use crate::raster::scaling::Scaling;
 use crate::raster::values::SampleType;
 use crate::read::Opener;
 use crate::read::auxiliary::{parse_crs, parse_nodata, parse_nodata_colour, transform};
@@ -75,6 +76,7 @@ pub(in crate::read) fn open(text: &str, path: Option<&Path>, opener: Opener<'_>)
     let crs = text_of(root, "SRS").and_then(|text| parse_crs(text, warn));
     raster.georeference = Georeference { transform: transform(root)?, crs };
     raster.palette = palette(first);
+    raster.band_scalings = nodes.iter().map(|&band| Scaling::of_band(band)).collect();
     Ok(raster.masked_by_colour(colour))
 }
 
