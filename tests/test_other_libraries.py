@@ -8,6 +8,7 @@ import landbridge
 import numpy as np
 import pytest
 import scipy.ndimage
+import skimage.measure
 from conftest import ROOT
 
 SECTION = (ROOT / "docs" / "python.md").read_text().split("## From other libraries")[1]
@@ -41,6 +42,10 @@ COMPARISONS = {
     "scipy.ndimage.find_objects": lambda theirs, ours: np.testing.assert_array_equal(
         [(rows.start, cols.start, rows.stop - 1, cols.stop - 1) for rows, cols in theirs], bounds(ours)
     ),
+    "skimage.measure.label": np.testing.assert_array_equal,
+    "skimage.measure.regionprops_table": lambda theirs, ours: np.testing.assert_array_equal(
+        np.stack(list(theirs.values()), axis=1), np.c_[ours["cells"], bounds(ours) + np.array([0, 0, 1, 1])]
+    ),
     "np.bincount": np.testing.assert_array_equal,
     "cv2.connectedComponents": lambda theirs, ours: agree_as_labels(theirs[1], ours),
     "cv2.connectedComponentsWithStats": agree_as_stats,
@@ -56,6 +61,13 @@ def test_the_table_is_found():
 @pytest.mark.parametrize(("theirs", "ours"), ROWS)
 def test_a_row(theirs, ours):
     image = np.random.default_rng(1).choice(np.uint8([0, 0, 0, 1, 2]), (40, 50))
-    names = {"np": np, "scipy": scipy, "cv2": cv2, "cc3d": cc3d, "label": landbridge.label}
+    names = {
+        "np": np,
+        "scipy": scipy,
+        "skimage": skimage,
+        "cv2": cv2,
+        "cc3d": cc3d,
+        "label": landbridge.label,
+    }
     names |= {"image": image, "labels": scipy.ndimage.label(image)[0], "n": 3}
     COMPARISONS[theirs.split("(")[0]](eval(theirs, names), eval(ours, names))

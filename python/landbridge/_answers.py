@@ -184,6 +184,20 @@ class _Graph(_WithBridges):
     total_length = Fact(float, "The sum of the bridges' lengths, in `length_unit`.")
     group_count = Fact(int, "The sets of regions that the bridges join: 1 if everything is connected.")
 
+    @property
+    def width(self) -> int:
+        """The cells on each side of the unit that can pass."""
+        return int(self._own_facts().get("width", 1))
+
+    @property
+    def small_region_count(self) -> int:
+        """The regions that are too small for that unit, and are not joined."""
+        return int(self._own_facts().get("small_region_count", 0))
+
+    def _map_facts(self) -> dict[str, Any]:
+        """A wide unit has regions of its own."""
+        return super()._map_facts() | self._own_facts()
+
     def __repr__(self) -> str:
         return self._describe("bridge_count", "group_count", "total_length", "length_unit")
 

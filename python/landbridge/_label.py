@@ -34,6 +34,7 @@ def label(
     moves: int | None = None,
     squeeze: bool = False,
     cost_map: Cost | None = None,
+    keep_border: bool = False,
     threads: int | None = None,
     clip: Shapes | Sequence[float] | None = None,
     burn: Iterable[tuple[Shapes, float | str]] | None = None,
@@ -69,6 +70,7 @@ def label(
             cell size it is the connectivity.
         squeeze: Lets a diagonal step pass between two blocked cells.
         cost_map: An array or a raster file of costs, for when `cost` is a table of the values in `burn`.
+        keep_border: Blocks the outermost cells that are not land.
         threads: The most threads for this and every later question. By default, one for each core.
         clip: The study area: shapes, or (xmin, ymin, xmax, ymax) in the map's coordinates. Shapes are a path,
             a GeoDataFrame, anything with `__geo_interface__`, or a list of geometries.
@@ -88,8 +90,8 @@ def label(
 
             return xarray.label(arguments.pop("source"), **arguments)
     # On a small map, preparing arguments that were not given would take longer than the labelling.
-    chooses_nothing = (
-        land is gap is block is nodata is min_area is cost is cost_map is moves is None and not squeeze
+    chooses_nothing = land is gap is block is nodata is min_area is cost is cost_map is moves is None and not (
+        squeeze or keep_border
     )
     edits_nothing = regions is None and id is None and clip is None and burn is None
     says_nothing = band is cell_size is transform is crs is format is header is None
@@ -128,4 +130,10 @@ def label(
         moves=moves,
         cost_map=_sources.cost(cost_map),
     )
-    return Regions(_native.label(reading, keywords | {"by_class": bool(by_class), "squeeze": bool(squeeze)}))
+    return Regions(
+        _native.label(
+            reading,
+            keywords
+            | {"by_class": bool(by_class), "squeeze": bool(squeeze), "keep_border": bool(keep_border)},
+        )
+    )

@@ -1,7 +1,7 @@
 """The regions of a map, and the questions to them."""
 
 from functools import partial
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -42,6 +42,7 @@ class Regions(Views):
     - `min_length`: for "straight"; shorter bridges do not exist.
     - `max_length`: longer bridges do not exist. It is a number in the route's unit, or such as "500m" or
       "2km".
+    - `width`: for `network` and `links` on "path"; a unit of so many cells square can pass.
     """
 
     __slots__ = ("_native",)
@@ -81,8 +82,14 @@ class Regions(Views):
         """The cells of each region, in the order of `ids`. It is a new array each time."""
         return self._native.sizes()[1:].view(np.int64)
 
-    def labels(self, *, out: NDArray[np.uint32] | None = None) -> NDArray[np.uint32]:
+    @overload
+    def labels(self, *, out: NDArray[np.uint32] | None = None) -> NDArray[np.uint32]: ...
+    @overload
+    def labels(self, *, out: NDArray[np.int32]) -> NDArray[np.int32]: ...
+    def labels(self, *, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """The id of each cell's region, or 0. Regions that are found have `scipy.ndimage.label`'s.
+
+        The type is uint32, but `out` may be int32 too, as OpenCV wants.
 
         >>> landbridge.label([[1, 0, 1], [0, 1, 0]]).labels()
         array([[1, 0, 2],
@@ -91,8 +98,14 @@ class Regions(Views):
         if out is None and (small := self._native.small_labels()) is not None:
             return small
         shape = self._native.shape
-        image = _new_image(shape, np.uint32) if out is None else _arguments.out(out, shape, (np.uint32,))
-        self._native.fill_labels(image)
+        image = (
+            _new_image(shape, np.uint32) if out is None else _arguments.out(out, shape, (np.uint32, np.int32))
+        )
+        given = self._native.given_ids() if image.dtype == np.int32 else None
+        greatest = self.count if given is None else int(given.max(initial=0))
+        if greatest > np.iinfo(image.dtype).max:
+            raise ValueError(f"the id {greatest} does not fit out's type, int32: give an array of uint32")
+        self._native.fill_labels(image.view(np.uint32))
         return image if out is None else _deliver(image, out)
 
     def breach(self, *, out: NDArray[Any] | None = None) -> NDArray[np.unsignedinteger[Any]]:
@@ -152,13 +165,16 @@ class Regions(Views):
         route: Route | None = None,
         min_length: Length | None = None,
         max_length: Length | None = None,
+        width: int = 1,
     ) -> Network:
         """The bridges of least total length that join all the regions that can be joined.
 
         >>> landbridge.label([[1, 0, 1, 0, 0, 1]]).network(max_length=1).group_count
         2
         """
-        return self._ask(Network, "network", route=route, min_length=min_length, max_length=max_length)
+        return self._ask(
+            Network, "network", route=route, min_length=min_length, max_length=max_length, width=width
+        )
 
     def links(
         self,
@@ -166,13 +182,16 @@ class Regions(Views):
         route: Route | None = None,
         min_length: Length | None = None,
         max_length: Length | None = None,
+        width: int = 1,
     ) -> Links:
         """The shortest bridge of every pair of regions.
 
         >>> landbridge.label([[1, 0, 1, 0, 0, 1]]).links(route="edge").table()["length"]
         array([1., 4., 2.])
         """
-        return self._ask(Links, "links", route=route, min_length=min_length, max_length=max_length)
+        return self._ask(
+            Links, "links", route=route, min_length=min_length, max_length=max_length, width=width
+        )
 
     def rank(
         self,

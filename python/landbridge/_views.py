@@ -33,7 +33,7 @@ class Fact(Generic[T]):
     def __get__(self, views: "Views | None", owner: type) -> "Fact[T] | T":
         if views is None:
             return self
-        facts = json.loads(views._landscape.facts()) if self._of_map else views._own_facts()
+        facts = views._map_facts() if self._of_map else views._own_facts()
         return self._kind(facts[self._key])
 
 
@@ -58,6 +58,9 @@ class Views:
     @property
     def _answer(self) -> _native.Answer:
         raise NotImplementedError
+
+    def _map_facts(self) -> dict[str, Any]:
+        return dict(json.loads(self._landscape.facts()))
 
     def _own_facts(self) -> dict[str, Any]:
         facts: dict[str, Any] = json.loads(self._answer.facts())

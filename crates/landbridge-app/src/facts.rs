@@ -26,9 +26,14 @@ impl Facts {
         self
     }
 
-    /// Appends the keys of another object.
+    /// Appends the keys of another object. One that is here already keeps its place, and takes the new value.
     pub fn and(mut self, more: Self) -> Self {
-        self.0.extend(more.0);
+        for (key, value) in more.0 {
+            match self.0.iter_mut().find(|(own, _)| *own == key) {
+                Some((_, old)) => *old = value,
+                None => self.0.push((key, value)),
+            }
+        }
         self
     }
 }

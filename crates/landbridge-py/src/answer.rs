@@ -72,8 +72,12 @@ impl Answer {
     /// Row, column, row, column...
     fn first_bridge_cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
         let bridge = self.bridge_at(0)?;
+        let route = &self.bridges()?.route;
         let cells = work::run(py, |_| {
-            let cells = bridge.try_cells()?.into_iter().map(|(row, col)| [row as i64, col as i64]);
+            let cells = route
+                .cells_of(&bridge, &self.answer.landscape)?
+                .into_iter()
+                .map(|(row, col)| [row as i64, col as i64]);
             Ok(landbridge_support::memory::collect(cells)?.into_flattened())
         })?;
         Ok(PyArray1::from_vec(py, cells))

@@ -22,7 +22,7 @@ use crate::landscape::request::{OpenMap, RegionOptions};
 use crate::landscape::selection::Selection;
 use crate::landscape::source::MapValues;
 use crate::landscape::study_area::{Site, StudyArea, position};
-use crate::landscape::{Landscape, RegionSet, classes, companion};
+use crate::landscape::{Landscape, RegionSet, classes, companion, either};
 use crate::options::input::Input;
 
 /// What a landscape keeps for the work that will follow.
@@ -86,9 +86,20 @@ impl Landscape {
         })
     }
 
+    /// Labels other cells that lie where this map's do, and have no values.
+    pub fn with_grid(&self, grid: Grid) -> Result<Self> {
+        let options = LabelOptions::new().connectivity(self.connectivity).geometry(self.scale.geometry);
+        Ok(Self {
+            position: self.position.clone(),
+            scale: GroundScale::new(&self.position, self.shape(), self.given_cell_size, &drop)?,
+            regions: RegionSet::Plain(Regions::label(grid, &options.control(self.control.clone()))?),
+            ..Self::of_grid(&self.name, Grid::new(0, 0)?, self.connectivity, self.control.clone())?
+        })
+    }
+
     fn build(map: &mut OpenMap, keep: Keep, warn: Warn<'_>) -> Result<Self> {
         let OpenMap { request, raster, unburnt, burns, study_area, control, given, costs, .. } = map;
-        let RegionOptions { connectivity, by_class, nodata_as, .. } = request.regions;
+        let RegionOptions { connectivity, by_class, nodata_as, keep_border, .. } = request.regions;
         let (cell_size, min_cells) = (request.source.cell_size, request.regions.min_cells.unwrap_or(0));
         let array = if let [Input::Array(array)] = &request.source.map[..] { Some(array) } else { None };
         // The owner of a plain array can see what is in it, and an empty one is often no mistake.
@@ -137,7 +148,8 @@ impl Landscape {
             raster.hold(control)?;
         }
 
-        let blocks_just_nodata = !(selection.names_blocked() || is_given || costs.is_some());
+        let blocks_more = selection.names_blocked() || keep_border;
+        let blocks_just_nodata = !(blocks_more || is_given || costs.is_some());
         let counts =
             (!blocks_just_nodata).then(|| NodataCounts::new(raster.rows, nodata_value)).transpose()?;
         let checksum = array.map(|_| Checksum::default());
@@ -169,7 +181,7 @@ impl Landscape {
         let clipped_cells = study_area.as_ref().map_or(0, StudyArea::clipped_cells);
         let mut masked = if selection.uncovered_as_gap && clipped_cells == 0 {
             Masked::None
-        } else if !selection.names_blocked() {
+        } else if !blocks_more {
             Masked::AllBlocked
         } else if keep.nodata {
             Masked::Some(classifier.only_masked().grid(raster, control, |_, _| Ok(()))?)
@@ -184,7 +196,7 @@ impl Landscape {
             .min_cells(min_cells)
             .min_area(min_area);
         let mut cut_ids = Vec::new();
-        let regions = match &given {
+        let mut regions = match &given {
             Some(given) => {
                 let regions;
                 (regions, cut_ids) = given.regions(grid, burns, &options)?;
@@ -198,6 +210,9 @@ impl Landscape {
             },
             None => RegionSet::Plain(Regions::label(grid, &options)?),
         };
+        if keep_border {
+            either!(&mut regions, regions => regions.keep_border())?;
+        }
         let advisor = gives_advice.then_some(Advisor {
             names_land: selection.land.is_some(),
             names_blocked: selection.names_blocked(),

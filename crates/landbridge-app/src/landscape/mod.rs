@@ -112,6 +112,7 @@ macro_rules! either {
         }
     };
 }
+use either;
 
 impl Landscape {
     /// The map's cells.

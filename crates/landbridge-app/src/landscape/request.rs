@@ -45,6 +45,9 @@ pub struct RegionOptions {
     /// The values that may not be crossed or opened
     #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
     pub block: Option<Input>,
+    /// Block the outermost cells that are not land
+    #[arg(long)]
+    pub keep_border: bool,
     /// What nodata cells are [default: blocked, but gap on a map that has no other]
     #[arg(long, value_name = "KIND")]
     pub nodata_as: Option<NodataKind>,

@@ -16,6 +16,7 @@ use landbridge_io::message::Setting;
 use crate::answer::Question;
 use crate::options::{self, Value};
 use crate::questions::bridges::BridgeQuestion;
+use crate::questions::bridges::wide::WideQuestion;
 
 /// Every question, in the order of the command's help.
 pub const QUESTIONS: &[Declaration] = &[
@@ -30,12 +31,12 @@ pub const QUESTIONS: &[Declaration] = &[
         &[GIVEN, COSTS, MOVES, FILL, BY_CLASS],
         "Find each region's shortest bridge to another",
     ),
-    declare::<BridgeQuestion<bridges::Network>>(
+    declare::<WideQuestion<bridges::Network>>(
         "network",
         &[GIVEN, COSTS, MOVES, FILL],
         "Find the bridges of least total length that join all regions",
     ),
-    declare::<BridgeQuestion<bridges::Links>>(
+    declare::<WideQuestion<bridges::Links>>(
         "links",
         &[GIVEN, COSTS, MOVES, FILL],
         "Find the shortest bridge of every pair of regions",

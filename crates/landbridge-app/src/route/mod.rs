@@ -2,6 +2,7 @@
 
 mod names;
 mod on_map;
+mod wide_unit;
 
 use clap::Args;
 use landbridge::{BridgeOptions, Connectivity, Route};
@@ -14,6 +15,7 @@ use crate::landscape::Landscape;
 pub use crate::route::names::{LengthKind, NamedRoute, chain_parser};
 pub use crate::route::on_map::MapRoute;
 use crate::route::on_map::square_side;
+pub use crate::route::wide_unit::WideUnit;
 
 #[derive(Args, Debug, Clone, Copy)]
 #[command(next_help_heading = "Bridges")]
@@ -115,7 +117,8 @@ impl RouteOptions {
                 " has no effect on the {name} route, only on ground and cost."
             ]);
         }
-        let mut placed = MapRoute { name, route, lengths, length_unit, max_length: None, options, notes };
+        let mut placed =
+            MapRoute { name, route, lengths, length_unit, max_length: None, options, notes, wide_unit: None };
         if let Some(length) = self.min_length {
             let cells = placed.measure(length, option!(min_length), landscape)?.ceil();
             placed.options = placed.options.min_length(cells as u64);

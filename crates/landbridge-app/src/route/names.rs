@@ -64,7 +64,7 @@ const ROUTES: &[NamedRoute] = &[
 ];
 
 impl NamedRoute {
-    pub(super) fn of(route: Route) -> Self {
+    pub fn of(route: Route) -> Self {
         *ROUTES.iter().find(|named| named.route == route).expect("every route has a name")
     }
 }

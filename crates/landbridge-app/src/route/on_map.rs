@@ -1,15 +1,16 @@
 //! A route on one map, where its lengths have a unit.
 
-use landbridge::{BridgeOptions, Route};
+use landbridge::{Bridge, BridgeOptions, Route};
 use landbridge_io::error::{Error, Result};
 use landbridge_io::geo::units::{TrueSizes, Unit};
 use landbridge_io::message::{Message, Setting, message};
+use landbridge_io::view::figure::Position;
 use serde_json::Value;
 
 use crate::amount::{Length, require_true};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
-use crate::route::LengthKind;
+use crate::route::{LengthKind, WideUnit};
 use crate::words;
 
 #[derive(Clone)]
@@ -23,6 +24,8 @@ pub struct MapRoute {
     pub options: BridgeOptions,
     /// What a summary must say of how the options were taken.
     pub notes: Vec<Message>,
+    /// The unit that bridges are for, if it is wider than a cell.
+    pub wide_unit: Option<WideUnit>,
 }
 
 impl MapRoute {
@@ -74,6 +77,20 @@ impl MapRoute {
         // 0.3 m over cells of 0.1 m is a hair less than 3 in binary.
         let cells = metres / side;
         Ok(if is_near(cells.round(), cells, 1e-9) { cells.round() } else { cells })
+    }
+
+    /// The map whose regions the bridges join.
+    pub fn regions_of<'a>(&'a self, landscape: &'a Landscape) -> &'a Landscape {
+        self.wide_unit.as_ref().map_or(landscape, |unit| &unit.places)
+    }
+
+    /// The cells that one bridge opens, in order.
+    pub fn cells_of(&self, bridge: &Bridge, landscape: &Landscape) -> Result<Vec<Position>> {
+        let cells = bridge.try_cells()?;
+        match &self.wide_unit {
+            Some(unit) => unit.sweep(&cells, landscape.grid()),
+            None => Ok(cells),
+        }
     }
 
     /// The keys that every answer about bridges begins with.

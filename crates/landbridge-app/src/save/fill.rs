@@ -106,6 +106,7 @@ impl Fill {
             is_the_map: true,
             has_symbols: map.alphabet != Alphabet::Numbers,
             palette: map.palette.clone(),
+            bit_depth: map.bit_depth,
             text: map.text_style.clone(),
             scaling: stored.map(|stored| stored.scaling),
         };

@@ -36,7 +36,7 @@ pub struct SaveOptions {
     /// The table to write, such as regions or bridges [default: all in a .gpkg, else the main one]
     #[arg(long, value_name = "NAME")]
     pub table: Option<String>,
-    /// Write the map afterwards: its own values, with this value or symbol in the answer's cells
+    /// Write the map afterwards: its own values, with this value or symbol in the answer's cells; a .png is then that image
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     pub fill: Option<String>,
     /// Make a .png the map alone, with no title, legend, scale bar or numbers
@@ -66,7 +66,10 @@ impl Outputs {
     pub fn new(options: SaveOptions, profile: &Profile, inputs: &[PathBuf]) -> Result<Self> {
         let mut files: Vec<Output> = Vec::new();
         for path in &options.output {
-            let output = Output::new(path, options.overwrite, inputs)?;
+            let mut output = Output::new(path, options.overwrite, inputs)?;
+            if options.fill.is_some() {
+                output.format = output.format.for_the_map();
+            }
             if files.iter().any(|other| other.is_same_as(&output)) {
                 return Err(Error::usage("this output is named twice").in_file(output.name()));
             }
@@ -97,7 +100,7 @@ impl Outputs {
         } else if table.is_some() && !has_table && (!to_stream || fill.is_some()) {
             message![option!(table), " applies only to a .csv, .geojson or .gpkg output"]
         } else if *bare && !has(|writer| matches!(writer, Writer::Figure(_))) {
-            message![option!(bare), " applies only to a .png output"]
+            message![option!(bare), " applies only to a figure: a .png output without ", option!(fill)]
         } else if self.options.title.is_some()
             && !has(|writer| matches!(writer, Writer::Figure(_) | Writer::Report(_)))
         {

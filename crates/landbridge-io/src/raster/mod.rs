@@ -57,6 +57,8 @@ pub struct Raster<'a> {
     pub files: Vec<PathBuf>,
     /// The red, green and blue of each value from 0. It is empty unless the file has one.
     pub palette: Vec<[u8; 3]>,
+    /// The bits of each value, in an image that has fewer than its type.
+    pub bit_depth: Option<u8>,
     /// For a text grid or a Moving AI map.
     pub text_style: Option<TextStyle>,
     /// For each band, where they have their own.
@@ -94,6 +96,7 @@ impl<'a> Raster<'a> {
             georeference: Georeference::default(),
             files: Vec::new(),
             palette: Vec::new(),
+            bit_depth: None,
             text_style: None,
             band_nodata: Vec::new(),
             stacking: Stacking::default(),

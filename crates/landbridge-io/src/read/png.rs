@@ -27,6 +27,7 @@ pub(super) fn open(input: Input, auxiliary: &Auxiliary) -> Result<Raster<'static
     if let (ColorType::Indexed, Some(palette)) = (info.color_type, &info.palette) {
         raster.palette = palette.as_chunks().0.to_vec();
     }
+    raster.bit_depth = Some(info.bit_depth as u8).filter(|&bits| bits < 8);
     let has_alpha = matches!(info.color_type, ColorType::GrayscaleAlpha | ColorType::Rgba);
     Ok(if has_alpha { raster.masked_by_alpha(|band| auxiliary.declares_nodata(band)) } else { raster })
 }

@@ -61,6 +61,8 @@ pub struct Style {
     pub has_symbols: bool,
     /// The red, green and blue of each value from 0.
     pub palette: Vec<[u8; 3]>,
+    /// The bits of each value, if the map was an image that has fewer than its type.
+    pub bit_depth: Option<u8>,
     pub text: Option<TextStyle>,
     /// What turns its numbers into the map's values, in a format that can say so.
     pub scaling: Option<Scaling>,

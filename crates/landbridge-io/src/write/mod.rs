@@ -7,6 +7,7 @@ pub mod existing_layers;
 pub mod geojson;
 mod geopackage;
 mod geotiff;
+mod image;
 mod npy;
 pub mod picture;
 mod report;
@@ -108,6 +109,11 @@ impl OutputFormat {
             placement: Placement::Alone,
             check_position: |_| Ok(()),
         }
+    }
+
+    /// The format of the same extension that holds a map's own values, where this one would be a figure.
+    pub fn for_the_map(self) -> Self {
+        if matches!(self.writer, Writer::Figure(_)) { image::FORMAT } else { self }
     }
 
     /// The format that a path's extension names.

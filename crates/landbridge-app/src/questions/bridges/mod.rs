@@ -3,6 +3,7 @@
 mod account;
 mod findings;
 mod summary;
+pub(super) mod wide;
 
 use std::marker::PhantomData;
 
@@ -27,7 +28,7 @@ pub(super) struct BridgeQuestion<W: Wanted> {
 }
 
 /// Which of all the bridges a question wants.
-pub(super) trait Wanted: Sync {
+pub(super) trait Wanted: Send + Sync {
     const NAME: &str;
 
     fn find(landscape: &Landscape, route: MapRoute) -> Result<FoundBridges>;

@@ -25,6 +25,18 @@ impl FoundBridges {
         })
     }
 
+    /// How much room the unit finds on the map, if it is wider than a cell.
+    pub(super) fn room_line(&self, landscape: &Landscape) -> Result<Option<String>> {
+        let Some(unit) = &self.bridges.route.wide_unit else { return Ok(None) };
+        let (width, areas) = (unit.width, counted(unit.places.count(), "separate area"));
+        let small = match unit.small_region_count(landscape)? {
+            0 => String::new(),
+            1 => "; 1 region is too small for it, and is not joined".into(),
+            count => format!("; {} are too small for it, and are not joined", counted(count, "region")),
+        };
+        Ok(Some(format!("A unit of {width} by {width} cells can stand in {areas}{small}.")))
+    }
+
     fn shortest(&self, bridge: &Bridge, landscape: &Landscape) -> Vec<Message> {
         let (route, places) = (&self.bridges.route, Places::of(landscape));
         vec![

@@ -9,7 +9,6 @@ use crate::landscape::Landscape;
 use crate::questions::corridors::findings::{Found, middle_of_neck};
 use crate::questions::corridors::unreached::unreached;
 use crate::views::account::{Account, between, groups, mention, no_bridge};
-use crate::views::groups::joined_by_bridges;
 use crate::views::places::Places;
 use crate::words::{counted, greatest, grouped, length, size};
 
@@ -46,14 +45,13 @@ impl Found {
             let ends = between(landscape, &self.bridges.get(index)?);
             Some(format!("The largest corridor covers {}, {ends}.", size(area, landscape.unit())))
         });
-        let group_count = joined_by_bridges(landscape, self.bridges.iter())?.into_iter().max().unwrap_or(0);
         Ok(account
             .finding(format!(
                 "With {}, covering {} in all, the {} regions form {}.",
                 counted(self.bridges.len(), "corridor"),
                 size(self.found.area(), landscape.unit()),
                 grouped(landscape.count()),
-                groups(group_count),
+                groups(self.found.group_count()),
             ))
             .findings(
                 unreached(&self.bridges, landscape, mention)?.map(|(_, rest)| format!("No corridor {rest}.")),
