@@ -13,6 +13,7 @@ import chart
 import cluster
 import cv2
 import files
+import flow
 import graphs
 import joins
 import national
@@ -32,6 +33,10 @@ def main() -> None:
         "rasters": files.rasters,
         "landschaft": graphs.against_landschaft,
         "habitat": graphs.new_guinea,
+        "flow": flow.between_regions,
+        "flow-large": flow.four_million,
+        "flow-window": flow.windows,
+        "flow-growth": flow.growth,
         "outlines": outlines.compare,
         "burning": lambda: burning.burning(args.seed),
         "national": national.targets,

@@ -25,6 +25,7 @@ QUESTIONS = {
     "one of its bridges": lambda regions: regions.network().bridges[-1],
     "links": lambda regions: regions.links(max_length=3),
     "rank": lambda regions: regions.rank("100m"),
+    "flow": lambda regions: regions.flow(),
     "corridors": lambda regions: regions.corridors(),
     "openings": lambda regions: regions.openings(),
     "plan": lambda regions: regions.plan(),

@@ -14,13 +14,26 @@ from importlib import import_module as _import_module
 from types import ModuleType as _ModuleType
 
 from . import _native
-from ._answers import Bridge, Corridors, Join, Links, Nearest, Network, Openings, Plan, Ranking, Restoration
+from ._answers import (
+    Bridge,
+    Corridors,
+    Flow,
+    Join,
+    Links,
+    Nearest,
+    Network,
+    Openings,
+    Plan,
+    Ranking,
+    Restoration,
+)
 from ._label import label
 from ._regions import Regions
 
 __all__ = [
     "Bridge",
     "Corridors",
+    "Flow",
     "Join",
     "Links",
     "Nearest",

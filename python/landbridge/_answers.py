@@ -255,6 +255,47 @@ class Corridors(_WithBridges):
         return self._describe("bridge_count", "corridor_cells")
 
 
+class Flow(_Answer):
+    """Electric current over the map. `Regions.flow` makes it.
+
+    Its tables are "pairs", "regions" and "pinch_points". With a radius they are "pinch_points" and "regions".
+    Its mask is true at the pinch points.
+    """
+
+    __slots__ = ()
+
+    largest_current = Fact(
+        optional_float, "The greatest current of a gap cell, or with a radius of any cell."
+    )
+
+    @property
+    def pair_count(self) -> int | None:
+        """The pairs of regions between which current can pass, or None with a radius."""
+        return self._own_facts().get("pair_count")
+
+    @property
+    def group_count(self) -> int | None:
+        """The groups that blocked cells part the regions into, or None with a radius."""
+        return self._own_facts().get("group_count")
+
+    @property
+    def radius(self) -> float | None:
+        """The radius of the moving window, in the map's unit, if there is one."""
+        return self._own_facts().get("radius")
+
+    @property
+    def stride(self) -> int | None:
+        """The cells from one window to the next, if there is a radius."""
+        return self._own_facts().get("stride")
+
+    def currents(self) -> NDArray[np.float32]:
+        """The current of each cell, which is NaN where the cell is blocked."""
+        return self._answer.layer().reshape(self._map.shape)
+
+    def __repr__(self) -> str:
+        return self._describe(*self._own_facts())
+
+
 class Openings(_Answer):
     """The gap cells that would each join two or more regions. `Regions.openings` makes it.
 

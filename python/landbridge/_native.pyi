@@ -11,11 +11,13 @@ __all__ = [
     "Answer",
     "Landscape",
     "breach_needs_64_bits",
+    "default_stride",
     "label",
     "label_small",
     "number_sets",
     "restore_landscape",
     "run_command",
+    "window_currents",
 ]
 
 VERSION: str
@@ -33,6 +35,14 @@ def breach_needs_64_bits(shape: tuple[int, int]) -> bool: ...
 def number_sets(
     count: int, firsts: NDArray[np.uint32], seconds: NDArray[np.uint32]
 ) -> NDArray[np.uint32]: ...
+def default_stride(radius: float) -> int: ...
+def window_currents(
+    costs: NDArray[np.float64],
+    sources: NDArray[np.float64],
+    window: Any,
+    rows: tuple[int, int],
+    cols: tuple[int, int],
+) -> NDArray[np.float64]: ...
 def run_command(args: list[str]) -> int: ...
 
 @final

@@ -6,10 +6,11 @@ from typing import Any, Literal, TypeAlias, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arguments, _native
+from . import _arguments, _native, _sources
 from ._answers import (
     Bridge,
     Corridors,
+    Flow,
     Join,
     Links,
     Nearest,
@@ -20,7 +21,7 @@ from ._answers import (
     Restoration,
     _Answer,
 )
-from ._arguments import Length, Numbers
+from ._arguments import FilePath, Length, Numbers
 from ._views import Views
 
 Route: TypeAlias = Literal["path", "straight", "euclidean", "edge", "ground", "cost"]
@@ -257,6 +258,32 @@ class Regions(Views):
         """
         return self._ask(
             Corridors, "corridors", slack=slack, between=between, route=route, max_length=max_length
+        )
+
+    def flow(
+        self,
+        radius: Length | None = None,
+        stride: int | None = None,
+        source_map: FilePath | ArrayLike | None = None,
+        normalize: bool = False,
+        average: Literal["resistance", "conductance"] = "resistance",
+    ) -> Flow:
+        """Electric current over the costs, between each pair of regions or everywhere, and its pinch points.
+
+        Args:
+            radius: Finds the current everywhere, from the sources within this length of each place.
+            stride: The odd number of cells between windows; by default up to a tenth of the radius.
+            source_map: A file or an array of each cell's strength as a source; by default land has 1.
+            normalize: Divides by the current that there would be if every cost were 1.
+            average: What is averaged between two neighbouring cells.
+
+        >>> landbridge.label([[1, 0, 0, 1]], cost={0: 2}).flow().table()["resistance"].round(6)
+        array([6.])
+        """
+        sources = _sources.raster(source_map, "source_map")
+        options = _arguments.keywords(radius=radius, stride=stride, source_map=sources, average=average)
+        return Flow(
+            self._native, partial(_ask, self._native, "flow", options | {"normalize": bool(normalize)})
         )
 
     def plan(self, steps: int = 10) -> Plan:

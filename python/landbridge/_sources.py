@@ -108,6 +108,15 @@ def array(given: Any, name: str) -> Array:
     )
 
 
+def raster(given: Any, name: str) -> Path | Array | None:
+    """A second raster: a file, an array, or a `DataArray` with its place and its nodata."""
+    if has_data_array(given):
+        from .xarray import _placed, _plane
+
+        given = _placed(_plane(given, name), name)
+    return None if given is None else Path(given) if _is_path(given) else array(given, name)
+
+
 def cells(given: Any, name: str) -> str | Values | Array | None:
     if given is None or isinstance(given, str):
         return given

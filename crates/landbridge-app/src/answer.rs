@@ -64,6 +64,8 @@ pub struct Profile {
     pub takes_given_regions: bool,
     /// Whether, with given regions and no costs, the user must say if the map's values are the costs.
     pub given_regions_need_route: bool,
+    /// Whether, with given regions and no costs, the map's values are the costs without the user's saying so.
+    pub given_regions_make_costs: bool,
     /// The route that its bridges take. Until the work is done, it is known only if the user has named it.
     pub route: Option<Route>,
 }
@@ -82,6 +84,7 @@ impl Profile {
             needs_areas: true,
             takes_given_regions: true,
             given_regions_need_route: false,
+            given_regions_make_costs: false,
             route: None,
         }
     }
@@ -238,7 +241,8 @@ impl Answer {
 
     /// The costs that it was found with. A map may have costs that a question ignores.
     pub fn costs(&self) -> Option<&Costs> {
-        if self.profile.route == Some(Route::Cost) {
+        let is_implied = self.profile.given_regions_make_costs && self.landscape.given_ids().is_some();
+        if self.profile.route == Some(Route::Cost) || is_implied {
             self.landscape.resistance().ok()
         } else {
             self.landscape.costs().filter(|_| self.profile.uses_costs)

@@ -16,7 +16,7 @@ const EXAMPLES: &str = "\
 Which to pick:
   Begin with info, to choose the land, and label, for its patches.
   How far apart are they?     nearest, network, links; bridge for the one narrowest gap
-  Which matter, and where?    rank, corridors
+  Which matter, and where?    rank, corridors; flow for pinch points
   What should be restored?    restore within a budget; join for all; breach and plan for single cells
 
 Examples:

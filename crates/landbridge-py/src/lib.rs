@@ -7,6 +7,7 @@ mod arrays;
 mod label;
 mod landscape;
 mod options;
+mod windows;
 mod work;
 
 use pyo3::prelude::*;
@@ -27,6 +28,8 @@ mod _native {
     use crate::label::{label, label_small};
     #[pymodule_export]
     use crate::landscape::{Landscape, restore_landscape};
+    #[pymodule_export]
+    use crate::windows::{default_stride, window_currents};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

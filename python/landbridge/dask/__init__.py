@@ -1,4 +1,4 @@
-"""Labels, region tables and breach maps of Dask arrays, equal to the in-memory answers for any chunking.
+"""Labels, tables, breach maps and current of Dask arrays, equal to the in-memory answers for any chunking.
 
 It needs the extra: `pip install "landbridge[dask]"`.
 
@@ -19,9 +19,10 @@ try:
 except ImportError as error:
     raise ImportError('landbridge.dask needs Dask: pip install "landbridge[dask]"') from error
 
+from . import _windows
 from ._graph import Chunked
 
-__all__ = ["breach", "labels", "table"]
+__all__ = ["breach", "flow", "labels", "table"]
 
 
 def labels(
@@ -75,3 +76,22 @@ def table(
     return Chunked(
         array, connectivity=connectivity, land=land, gap=gap, block=block, nodata=nodata, nodata_as=nodata_as
     ).table()
+
+
+def flow(
+    cost: Any,
+    source: Any,
+    radius: float,
+    stride: int | None = None,
+    normalize: bool = False,
+    average: Literal["resistance", "conductance"] = "resistance",
+    *,
+    moves: int = 8,
+    squeeze: bool = False,
+) -> da.Array:
+    """The currents of `Regions.flow` with a radius, as a lazy array of float32 with the chunks of `cost`.
+
+    `cost` holds resistances, and its nodata, NaN and infinity block. `source` holds strengths, and its nodata
+    is 0. Cells are taken as squares, and `radius` is a number of them.
+    """
+    return _windows.flow(cost, source, _windows.window(radius, stride, average, moves, squeeze), normalize)

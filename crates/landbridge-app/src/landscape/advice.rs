@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub(super) struct Advisor {
     pub(super) names_land: bool,
     pub(super) names_blocked: bool,
+    pub(super) has_costs: bool,
     pub(super) drops_regions: bool,
     pub(super) by_class: bool,
     pub(super) is_given: bool,
@@ -20,16 +21,15 @@ impl Advisor {
         if self.is_given {
             return (region_count == 0).then(|| message![option!(regions), " gives no region on this map"]);
         }
-        let has = |kind| grid.count(kind) > 0;
         let choose = message!["choose the land with ", option!(land)];
         if region_count > 0 {
-            let is_all_land = !self.by_class && !self.names_land && !has(Cell::Gap) && !has(Cell::Blocked);
-            return is_all_land.then(|| message!["every cell is land, since none is 0: ", choose]);
+            // A raster of costs may be its own map, for a question that needs no gap.
+            return self.on_all_land(grid).filter(|_| !self.has_costs);
         }
         Some(if self.drops_regions {
             let lower = message!["lower ", option!(min_cells), " or ", option!(min_area)];
             message!["no region is left: check ", option!(land), ", and ", lower]
-        } else if has(Cell::Blocked) && !self.names_blocked {
+        } else if grid.count(Cell::Blocked) > 0 && !self.names_blocked {
             message![
                 "no cell is land: ",
                 choose,
@@ -42,10 +42,17 @@ impl Advisor {
         })
     }
 
+    fn on_all_land(self, grid: &Grid) -> Option<Message> {
+        let is_chosen = self.by_class || self.names_land || self.is_given;
+        let is_all_land = !is_chosen && grid.count(Cell::Gap) == 0 && grid.count(Cell::Blocked) == 0;
+        is_all_land
+            .then(|| message!["every cell is land, since none is 0: choose the land with ", option!(land)])
+    }
+
     /// For an answer that is made of gap cells, on a map where all but the land is blocked.
     pub(super) fn on_gap(self, grid: &Grid, region_count: u32) -> Option<Message> {
         if region_count == 0 || self.by_class || grid.count(Cell::Gap) > 0 || grid.count(Cell::Blocked) == 0 {
-            return None;
+            return self.on_all_land(grid).filter(|_| self.has_costs && region_count > 0);
         }
         let nodata_as_gap = option!(nodata_as).set_to("gap");
         Some(if self.names_blocked {

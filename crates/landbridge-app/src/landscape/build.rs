@@ -65,6 +65,7 @@ impl Landscape {
             moves: None,
             squeeze: false,
             has_barriers: false,
+            names_land: false,
             connectivity,
             control,
             costs: None,
@@ -216,6 +217,7 @@ impl Landscape {
         let advisor = gives_advice.then_some(Advisor {
             names_land: selection.land.is_some(),
             names_blocked: selection.names_blocked(),
+            has_costs: costs.is_some(),
             drops_regions: min_cells > 1 || min_area > 0.0,
             by_class,
             is_given,
@@ -230,6 +232,7 @@ impl Landscape {
             moves: request.movement.moves,
             squeeze: request.movement.squeeze,
             has_barriers: selection.names_blocked(),
+            names_land: selection.land.is_some(),
             connectivity,
             control: control.clone(),
             regions,

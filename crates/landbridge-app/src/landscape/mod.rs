@@ -62,6 +62,8 @@ pub struct Landscape {
     pub squeeze: bool,
     /// Whether the user has said which cells are blocked.
     pub has_barriers: bool,
+    /// Whether the user has said which cells are land.
+    pub names_land: bool,
     pub control: Control,
     pub regions: RegionSet,
     /// How many of its cells lie outside the clip. They are blocked, and count towards no share.

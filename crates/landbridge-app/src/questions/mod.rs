@@ -3,6 +3,7 @@
 pub mod breach;
 pub mod bridges;
 pub mod corridors;
+pub mod flow;
 pub mod join;
 pub mod label;
 pub mod plan;
@@ -50,6 +51,11 @@ pub const QUESTIONS: &[Declaration] = &[
         "corridors",
         &[GIVEN, COSTS, MOVES],
         "Find the band of nearly shortest ways around each bridge, and its narrowest place",
+    ),
+    declare::<flow::Flow>(
+        "flow",
+        &[GIVEN, COSTS, MOVES],
+        "Find the electric current between the regions, or everywhere, and its pinch points",
     ),
     declare::<breach::Breach>(
         "breach",

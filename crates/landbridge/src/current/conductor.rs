@@ -36,7 +36,7 @@ impl<'a> Conductor<'a> {
         let moves = options.movement.moves.unwrap_or(regions.connectivity());
         let mut conductor = Self {
             regions,
-            rules: Rules { moves, squeeze: options.squeeze, average: options.average },
+            rules: Rules { moves, squeeze: options.movement.squeeze, average: options.average },
             costs: options.movement.costs.as_deref(),
             least: f64::INFINITY,
             sides: memory::collect(sizes.map(|size| [size.area / size.side, size.side]))?,

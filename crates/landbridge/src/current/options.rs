@@ -22,7 +22,6 @@ pub enum Average {
 #[derive(Clone, Default)]
 pub struct FlowOptions {
     pub(super) movement: Movement,
-    pub(super) squeeze: bool,
     pub(super) average: Average,
     pub(super) window: Option<MovingWindow>,
 }
@@ -48,7 +47,7 @@ impl FlowOptions {
 
     /// Whether current may pass diagonally between two blocked cells, as it does in Circuitscape.
     pub fn squeeze(mut self, squeeze: bool) -> Self {
-        self.squeeze = squeeze;
+        self.movement.squeeze = squeeze;
         self
     }
 

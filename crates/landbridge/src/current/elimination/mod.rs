@@ -22,7 +22,7 @@ use landbridge_support::simd::vectorised;
 
 use crate::current::circuit::Circuit;
 use crate::current::elimination::dissection::{Dissection, Front};
-use crate::current::lanes::{Aligned, Lanes};
+use crate::current::lanes::{Aligned, Lanes, one_at_a_time};
 
 pub(super) const LANES: usize = 8;
 const ROW_TILE: usize = 4;
@@ -163,15 +163,18 @@ fn hand_over(front: &Front, matrix: &mut [Row], columns: &mut [Row], mut parent:
     let mut kept = 0;
     for (index, row) in matrix.chunks_exact_mut(front.stride()).enumerate().take(front.rows()) {
         let len = index.min(front.pivots);
-        columns[kept..][..len].copy_from_slice(&row[..len]);
+        for (entry, column) in row.iter_mut().zip(&mut columns[kept..][..len]) {
+            one_at_a_time::<Row>();
+            *column = std::mem::replace(entry, Row::zero());
+        }
         kept += len;
         if let (Some(parent), Some(rest)) = (&mut parent, index.checked_sub(front.pivots)) {
             let parent_row = &mut parent[front.rows_in_parent[rest] as usize * front.parent_stride..];
-            for (&entry, &col) in row[len..index].iter().zip(&front.rows_in_parent) {
-                parent_row[col as usize] += entry;
+            for (entry, &col) in row[len..index].iter_mut().zip(&front.rows_in_parent) {
+                parent_row[col as usize] += std::mem::replace(entry, Row::zero());
             }
         }
-        row[..=index].fill(Row::zero());
+        row[index] = Row::zero();
     }
 }
 
@@ -189,7 +192,8 @@ fn put_back(front: &Front, mut columns: &[Row], volts: &mut [Volts], sums: &mut 
                 pull.zip(*total, |pull, total| if total > 0.0 { pull / total } else { 0.0 });
         }
         let own = volts[node as usize];
-        for ([pull, total], conductance) in sums.iter_mut().zip(take_last_row(index.min(front.pivots))) {
+        for ([pull, total], conductance) in sums.iter_mut().zip(take_last_row(index.min(front.pivots))).rev()
+        {
             let conductance = conductance.map(f64::from);
             *pull += conductance * own;
             *total += conductance;

@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use crate::{
-    Average, Cell, Connectivity, Control, Error, Flow, FlowOptions, Geometry, Grid, LabelOptions,
-    MovingWindow, Regions,
+    Average, BridgeOptions, Cell, Connectivity, Control, Error, Flow, FlowOptions, Geometry, Grid,
+    LabelOptions, MovingWindow, Regions, Route,
 };
 use landbridge_support::simd::Isa;
 use slow::Map;
@@ -122,6 +122,18 @@ fn current_everywhere_is_that_of_a_dense_solve_for_each_window() {
             let flow = regions(&map, &cells, banded(bands)).flow(&options(&map).everywhere(window.clone()));
             assert_currents(&map, &flow.unwrap().currents, &right);
         }
+    }
+}
+
+#[test]
+fn current_joins_the_regions_that_ways_over_the_ground_do() {
+    let mut rng = Rng::with_seed(4);
+    for _ in 0..60 {
+        let map = Map { diagonals: true, ..random_map(&mut rng, 9, 9) };
+        let regions = regions(&map, &random_land(&mut rng, &map, 0.06), banded(None));
+        let ground = BridgeOptions::new().route(Route::Ground).squeeze(map.squeeze);
+        let groups = regions.flow(&options(&map)).unwrap().groups;
+        assert_eq!(groups.into_iter().max().unwrap_or(0), regions.network(&ground).unwrap().group_count());
     }
 }
 
