@@ -49,7 +49,7 @@ impl Route {
 pub struct BridgeOptions {
     pub(crate) route: Route,
     is_route_named: bool,
-    pub(super) min_length: Option<u64>,
+    pub(crate) min_length: Option<u64>,
     pub(crate) max_length: Option<f64>,
     pub(crate) movement: Movement,
 }
@@ -142,7 +142,7 @@ impl BridgeOptions {
     }
 
     /// The greatest length, with room for rounding; `f64::MAX` if there is none.
-    pub(super) fn greatest_length(&self) -> f64 {
+    pub(crate) fn greatest_length(&self) -> f64 {
         self.max_length.map_or(f64::MAX, |length| self.route.with_rounding(length).min(f64::MAX))
     }
 

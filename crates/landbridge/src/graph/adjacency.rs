@@ -14,29 +14,29 @@ use landbridge_support::memory;
 
 /// A link between two nodes, which are numbered from 0.
 #[derive(Clone, Copy)]
-pub(super) struct Link {
-    pub(super) ends: [u32; 2],
-    pub(super) length: f64,
+pub(crate) struct Link {
+    pub(crate) ends: [u32; 2],
+    pub(crate) length: f64,
     /// The link's arcs know it by this number.
-    pub(super) id: u32,
+    pub(crate) id: u32,
 }
 
 /// A link as one of its ends sees it.
 #[derive(Clone, Copy, Zeroable)]
-pub(super) struct Arc {
-    pub(super) length: f64,
-    pub(super) head: u32,
-    pub(super) link: u32,
+pub(crate) struct Arc {
+    pub(crate) length: f64,
+    pub(crate) head: u32,
+    pub(crate) link: u32,
 }
 
-pub(super) struct Adjacency {
+pub(crate) struct Adjacency {
     /// Node `n` has `arcs[starts[n]..starts[n + 1]]`, shortest first.
     arcs: Vec<Arc>,
     starts: Vec<usize>,
 }
 
 impl Adjacency {
-    pub(super) fn new(node_count: usize, links: &[Link]) -> Result<Self> {
+    pub(crate) fn new(node_count: usize, links: &[Link]) -> Result<Self> {
         let mut starts = memory::zeroed::<usize>(node_count + 1)?;
         links.iter().flat_map(|link| link.ends).for_each(|node| starts[node as usize] += 1);
         (0..node_count).for_each(|node| starts[node + 1] += starts[node]);
@@ -54,21 +54,21 @@ impl Adjacency {
         Ok(Self { arcs, starts })
     }
 
-    pub(super) fn node_count(&self) -> usize {
+    pub(crate) fn node_count(&self) -> usize {
         self.starts.len() - 1
     }
 
-    pub(super) fn link_count(&self) -> usize {
+    pub(crate) fn link_count(&self) -> usize {
         self.arcs.len() / 2
     }
 
     #[inline(always)]
-    pub(super) fn arcs(&self, node: u32) -> &[Arc] {
+    pub(crate) fn arcs(&self, node: u32) -> &[Arc] {
         &self.arcs[self.starts[node as usize]..self.starts[node as usize + 1]]
     }
 
     /// The links that are needed while at most so many nodes or links are removed: 0 or 1.
-    pub(super) fn needed_links(&self, removals: usize, control: &Control) -> Result<Vec<Link>> {
+    pub(crate) fn needed_links(&self, removals: usize, control: &Control) -> Result<Vec<Link>> {
         let job = Job::new(control, "sifting links", self.node_count());
         let kept = job.map_with(pieces(0..self.node_count(), 1024), Vec::new, |lengths_to, nodes| {
             job.advance(nodes.len())?;

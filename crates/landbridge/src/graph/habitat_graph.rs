@@ -175,7 +175,7 @@ impl fmt::Debug for HabitatGraph {
 }
 
 /// The sum of the weights, which must be fit to square.
-pub(super) fn checked_sum(weights: &[f64]) -> Result<f64> {
+pub(crate) fn checked_sum(weights: &[f64]) -> Result<f64> {
     if let Some(weight) = weights.iter().find(|weight| !(0.0..=f64::MAX).contains(*weight)) {
         return invalid(format!("a weight must be a finite number, 0 or more, and {weight} is not"));
     }

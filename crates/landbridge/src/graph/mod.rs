@@ -5,7 +5,7 @@
 //! each node and link is worth to them, and `ranker` adds up all the sources. `habitat_graph` holds any graph for
 //! these questions, and `habitat` makes one from a map's regions.
 
-mod adjacency;
+pub(crate) mod adjacency;
 mod frontier;
 pub(crate) mod habitat;
 pub(crate) mod habitat_graph;
@@ -15,7 +15,7 @@ pub(crate) mod options;
 mod ranker;
 mod removal;
 mod totals;
-mod tree;
+pub(crate) mod tree;
 
 use crate::graph::habitat_graph::HabitatGraph;
 use crate::graph::importance::Importance;

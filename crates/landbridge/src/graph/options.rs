@@ -85,8 +85,13 @@ impl RankOptions {
     }
 
     /// The rate at which the logarithm of a probability falls with length.
-    pub(super) fn decay(&self) -> f64 {
+    pub(crate) fn decay(&self) -> f64 {
         -self.probability.ln() / self.dispersal
+    }
+
+    /// Whether the index is PC over all the pairs, with no weights given.
+    pub(crate) fn is_plain_pc(&self) -> bool {
+        self.index == Index::Pc && self.cutoff == 0.0 && self.weights.is_none()
     }
 
     pub(super) fn check(&self) -> Result<()> {

@@ -143,11 +143,11 @@ impl Tree {
 
 /// An entry of a queue that gives the least length first.
 #[inline(always)]
-pub(super) fn entry(length: f64, item: u32) -> Reverse<u128> {
+pub(crate) fn entry(length: f64, item: u32) -> Reverse<u128> {
     Reverse(u128::from(length.to_bits()) << 64 | u128::from(item))
 }
 
 #[inline(always)]
-pub(super) fn parts(Reverse(entry): Reverse<u128>) -> (f64, u32) {
+pub(crate) fn parts(Reverse(entry): Reverse<u128>) -> (f64, u32) {
     (f64::from_bits((entry >> 64) as u64), entry as u32)
 }

@@ -13,6 +13,7 @@ mod lines;
 mod links;
 mod moves;
 mod outlines;
+mod prioritize;
 mod rank;
 mod seam;
 mod slow;
