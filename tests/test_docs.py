@@ -48,6 +48,7 @@ def test_python(page):
     "module",
     [
         landbridge,
+        landbridge._graph,
         landbridge._label,
         landbridge._regions,
         landbridge._views,

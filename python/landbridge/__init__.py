@@ -16,6 +16,7 @@ from types import ModuleType as _ModuleType
 from . import _native
 from ._answers import (
     Bridge,
+    Comparison,
     Corridors,
     Flow,
     Join,
@@ -27,13 +28,16 @@ from ._answers import (
     Ranking,
     Restoration,
 )
+from ._graph import GraphRanking, rank_graph
 from ._label import label
 from ._regions import Regions
 
 __all__ = [
     "Bridge",
+    "Comparison",
     "Corridors",
     "Flow",
+    "GraphRanking",
     "Join",
     "Links",
     "Nearest",
@@ -44,6 +48,7 @@ __all__ = [
     "Regions",
     "Restoration",
     "label",
+    "rank_graph",
 ]
 __version__ = _native.VERSION
 

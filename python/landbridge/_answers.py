@@ -217,7 +217,7 @@ class Links(_Graph):
 class Ranking(_WithBridges):
     """How much each region and each link matters. `Regions.rank` makes it.
 
-    Its tables are "regions" and "bridges".
+    Its tables are "regions" and "bridges", and for several dispersal lengths, "sweep".
     """
 
     __slots__ = ()
@@ -236,8 +236,40 @@ class Ranking(_WithBridges):
         optional_float, "PC or IIC: `numerator` over the square of the map's area. None with weights."
     )
 
+    @property
+    def sweep(self) -> list[dict[str, Any]]:
+        """The `dispersal`, `equivalent_area`, `value` and `group_count` of each length that was given."""
+        only = {key: getattr(self, key) for key in ("dispersal", "equivalent_area", "value", "group_count")}
+        return [dict(trial) for trial in self._own_facts().get("sweep", [only])]
+
     def __repr__(self) -> str:
         return self._describe("index", "equivalent_area", "value", "bridge_count", "group_count")
+
+
+class Comparison(_Answer):
+    """What a change of the map does to connectivity. `Regions.compare` makes it.
+
+    Its tables are "regions", with what each loses, "regions_after", "bridges" and "bridges_after". Its raster is the
+    change in each cell's reachable area.
+    """
+
+    __slots__ = ()
+
+    route = Fact(str, "The route that its links take.")
+    length_unit = Fact(str, 'What lengths are in: "cell", "m", "map" or "cost".')
+    dispersal = Fact(float, "The dispersal length, in `length_unit`.")
+    region_count_after = Fact(int, "The number of regions afterwards.")
+    area_before = Fact(float, "The area of the land before, in `unit` squared.")
+    area_after = Fact(float, "The area of the land afterwards.")
+    equivalent_area_before = Fact(
+        float, "The area of one region that would be as well connected as the land before."
+    )
+    equivalent_area_after = Fact(float, "The same afterwards.")
+    group_count_before = Fact(int, "The sets of regions that links up to the dispersal length join before.")
+    group_count_after = Fact(int, "The same afterwards.")
+
+    def __repr__(self) -> str:
+        return self._describe("area_before", "area_after", "equivalent_area_before", "equivalent_area_after")
 
 
 class Corridors(_WithBridges):

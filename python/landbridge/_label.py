@@ -15,7 +15,7 @@ _BOOL = np.dtype(np.bool_)
 
 
 def label(
-    source: Map,
+    source: Map | Shapes,
     *,
     connectivity: int = 4,
     land: Cells | None = None,
@@ -48,8 +48,9 @@ def label(
     Args:
         source: A file in any format that the command reads, a list of files that are tiles of one map, or
             anything two-dimensional that NumPy can read. NaN and masked cells are nodata. A DataArray
-            brings its CRS, transform and nodata, and a list of strings is rows of symbols. The few later
-            calls that need its values read a file again, or refer to an array. Neither may have changed.
+            brings its CRS, transform and nodata, and a list of strings is rows of symbols. Shapes are
+            the regions of a blank map around them, whose cells have the size `cell_size`. The few later calls
+            that need the map's values read a file again, or refer to an array. Neither may have changed.
         connectivity: 4 if cells touch by their sides, 8 if by their corners too.
         land: A value, a list of values, a string such as "41..43,90", or a boolean array of the map's
             shape. By default, every value but 0 that no other argument names.
@@ -90,8 +91,9 @@ def label(
 
             return xarray.label(arguments.pop("source"), **arguments)
     # On a small map, preparing arguments that were not given would take longer than the labelling.
-    chooses_nothing = land is gap is block is nodata is min_area is cost is cost_map is moves is None and not (
-        squeeze or keep_border
+    chooses_nothing = (
+        land is gap is block is nodata is min_area is cost is cost_map is moves is None
+        and not (squeeze or keep_border)
     )
     edits_nothing = regions is None and id is None and clip is None and burn is None
     says_nothing = band is cell_size is transform is crs is format is header is None

@@ -15,6 +15,7 @@ __all__ = [
     "label",
     "label_small",
     "number_sets",
+    "rank_graph",
     "restore_landscape",
     "run_command",
     "window_currents",
@@ -43,6 +44,12 @@ def window_currents(
     rows: tuple[int, int],
     cols: tuple[int, int],
 ) -> NDArray[np.float64]: ...
+def rank_graph(
+    weights: list[float],
+    links: list[tuple[int, int, float]],
+    species: tuple[float, bool, float, float],
+    threads: int,
+) -> tuple[float, list[list[float]], list[float]]: ...
 def run_command(args: list[str]) -> int: ...
 
 @final
@@ -71,7 +78,7 @@ class Landscape:
     def has_blocked(self) -> bool: ...
     def fill_blocked(self, out: NDArray[np.bool_]) -> None: ...
     def renumber(self, numbers: NDArray[np.uint32], sizes: NDArray[np.uint64]) -> None: ...
-    def ask(self, question: str, keywords: dict[str, Any]) -> Answer: ...
+    def ask(self, question: str, keywords: dict[str, Any], second: Landscape | None = None) -> Answer: ...
 
 @final
 class Answer:

@@ -1,5 +1,6 @@
 """The regions of a map, and the questions to them."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, Literal, TypeAlias, TypeVar, overload
 
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arguments, _native, _sources
 from ._answers import (
     Bridge,
+    Comparison,
     Corridors,
     Flow,
     Join,
@@ -22,6 +24,7 @@ from ._answers import (
     _Answer,
 )
 from ._arguments import FilePath, Length, Numbers
+from ._sources import Map, Shapes
 from ._views import Views
 
 Route: TypeAlias = Literal["path", "straight", "euclidean", "edge", "ground", "cost"]
@@ -196,7 +199,7 @@ class Regions(Views):
 
     def rank(
         self,
-        dispersal: Length,
+        dispersal: Length | Sequence[Length],
         *,
         route: Route | None = None,
         index: Literal["pc", "iic"] = "pc",
@@ -205,11 +208,14 @@ class Regions(Views):
         max_length: Length | None = None,
         cutoff: float = 0,
         weights: ArrayLike | str | None = None,
+        weight_map: Map | None = None,
+        within: Shapes | None = None,
     ) -> Ranking:
         """How much each region, and each link, matters to the connectivity of the whole.
 
         Args:
-            dispersal: How far the species moves: a number in the route's unit, or such as "500m".
+            dispersal: How far the species moves: a number in the route's unit, or such as "500m". With a list, the answer is
+                for the first, and shows how the ranks vary with the others.
             route: How links are measured. The default is "cost" if there are costs, "ground" if `block` or
                 `gap` was given, and else "edge".
             index: "pc", the probability of connectivity, or "iic", the integral index of connectivity.
@@ -219,6 +225,8 @@ class Regions(Views):
             cutoff: For "pc": pairs whose best chain of links is less likely count as unconnected.
             weights: What each region is worth, in place of its area: an array in the order of `ids`, a pandas
                 Series that is indexed by them, or a field of the shapes given as `regions`.
+            weight_map: A raster or an array of habitat quality. A cell is worth its area times this.
+            within: Only the land inside these shapes is worth anything, and the map's area is theirs.
 
         >>> landbridge.label([[1, 0, 1, 0, 1]]).rank(1, max_length=1).table()["dPC"].round(1)
         array([45.5, 63.6, 45.5])
@@ -226,7 +234,8 @@ class Regions(Views):
         return self._ask(
             Ranking,
             "rank",
-            dispersal=dispersal,
+            dispersal=",".join(_arguments.values(dispersal, "dispersal")),
+            **_worth(weight_map, within),
             index=index,
             probability=None if probability == 0.5 else probability,
             cutoff=cutoff or None,
@@ -235,6 +244,38 @@ class Regions(Views):
             min_length=min_length,
             max_length=max_length,
         )
+
+    def compare(
+        self,
+        after: "Regions",
+        dispersal: Length,
+        *,
+        route: Route | None = None,
+        probability: float = 0.5,
+        min_length: Length | None = None,
+        max_length: Length | None = None,
+        weight_map: Map | None = None,
+        within: Shapes | None = None,
+    ) -> Comparison:
+        """What the change to `after`, a map on the same cells, does to connectivity, and who loses by it.
+
+        The other arguments are those of `rank`.
+
+        >>> before, after = landbridge.label([[1, 1, 1, 1, 1]]), landbridge.label([[1, 1, 0, 1, 1]])
+        >>> before.compare(after, 1).table()["loss"]
+        array([52.])
+        """
+        if not isinstance(after, Regions):
+            raise TypeError(f"after must be the Regions that label gives, not {type(after).__name__}")
+        keywords = _arguments.keywords(
+            dispersal=dispersal,
+            route=route,
+            probability=probability,
+            min_length=min_length,
+            max_length=max_length,
+            **_worth(weight_map, within),
+        )
+        return Comparison(self._native, partial(_ask, self._native, "compare", keywords, after._native))
 
     def corridors(
         self,
@@ -348,8 +389,21 @@ class Regions(Views):
         return f"Regions(count={self.count}, shape={self.shape}, {options})"
 
 
-def _ask(landscape: _native.Landscape, question: str, options: dict[str, Any]) -> _native.Answer:
-    return landscape.ask(question, options)
+def _ask(
+    landscape: _native.Landscape,
+    question: str,
+    options: dict[str, Any],
+    second: _native.Landscape | None = None,
+) -> _native.Answer:
+    return landscape.ask(question, options, second)
+
+
+def _worth(weight_map: Map | None, within: Shapes | None) -> dict[str, Any]:
+    """The keywords that say what cells are worth."""
+    return {
+        "weight_map": _sources.raster(weight_map, "weight_map"),
+        "within": None if within is None else _sources.shapes(within, "within"),
+    }
 
 
 def _new_image(shape: tuple[int, int], dtype: type[np.unsignedinteger[Any]]) -> NDArray[Any]:

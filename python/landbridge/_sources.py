@@ -71,9 +71,11 @@ class Reading(NamedTuple):
     burns: list[tuple[Path | GeoJson, str]]
 
 
-def source(given: Map) -> list[Path] | Array:
+def source(given: Map | Shapes) -> list[Path] | Array | GeoJson:
     if _is_path(given):
         return [Path(given)]  # type: ignore[arg-type]
+    if _are_shapes(given):
+        return replace(shapes(given, "source"), name="the shapes")  # type: ignore[type-var]
     # Strings of one character are the cells of a row, which is refused as any other flat list is.
     if (
         isinstance(given, list | tuple)

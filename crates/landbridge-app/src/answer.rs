@@ -16,17 +16,20 @@ use landbridge_io::write::Context;
 
 use crate::amount::require_true;
 use crate::facts::Facts;
+use crate::habitat::HabitatOptions;
 use crate::landscape::Landscape;
 use crate::landscape::costs::Costs;
+use crate::landscape::request::MapRequest;
 use crate::route::{LengthKind, MapRoute, RouteOptions};
 use crate::views::account::Account;
 use crate::views::bridges::BridgeList;
 use crate::views::depiction::Depiction;
+use crate::views::fields;
 use crate::views::vocabulary::verbatim;
 use crate::views::{cells, costs, regions};
 
 /// A question with its options, as a front end has read them.
-pub trait Question: Sync {
+pub trait Question: Send + Sync {
     fn profile(&self) -> Profile;
 
     /// Refuses options of its own that do not go together, whatever the map.
@@ -38,6 +41,14 @@ pub trait Question: Sync {
     fn inputs(&self) -> Vec<PathBuf> {
         Vec::new()
     }
+
+    /// For a question about two maps: makes `request` that of the first, and gives that of the second.
+    fn split_request(&self, _request: &mut MapRequest) -> Result<Option<MapRequest>> {
+        Ok(None)
+    }
+
+    /// Gives a question about two maps the second.
+    fn set_second_map(&mut self, _landscape: Arc<Landscape>) {}
 
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>>;
 }
@@ -58,6 +69,8 @@ pub struct Profile {
     /// Whether it builds or opens cells, which can then be filled.
     pub opens_cells: bool,
     pub uses_costs: bool,
+    /// Whether it must tell nodata from other blocked cells.
+    pub needs_nodata: bool,
     /// Whether it weighs regions or cells by their areas.
     pub needs_areas: bool,
     /// Whether it can be asked of regions that are given, not found.
@@ -81,6 +94,7 @@ impl Profile {
             needs_gap: true,
             opens_cells: true,
             uses_costs: false,
+            needs_nodata: false,
             needs_areas: true,
             takes_given_regions: true,
             given_regions_need_route: false,
@@ -94,6 +108,17 @@ impl Profile {
         // Costs choose their own route.
         let profile = Self { uses_costs: true, ..Self::new(name, tables, "bridge") };
         settings.route.map_or(profile, |named| profile.on_route(named.route, named.lengths))
+    }
+
+    /// The profile of a question about the habitat graph.
+    pub fn of_habitat(name: &'static str, tables: &'static [&'static str], options: &HabitatOptions) -> Self {
+        let needs_nodata = options.within.is_some();
+        Self {
+            opens_cells: false,
+            marks: "link",
+            needs_nodata,
+            ..Self::of_route(name, tables, &options.route)
+        }
     }
 
     fn on_route(self, route: Route, lengths: LengthKind) -> Self {
@@ -188,6 +213,11 @@ pub trait Findings: Send + Sync {
     /// What its figure shows.
     fn depiction(&self, landscape: &Landscape) -> Depiction;
 
+    /// The second map, if it is about two.
+    fn after(&self) -> Option<&Landscape> {
+        None
+    }
+
     /// Its bridges, if it is about bridges.
     fn bridges(&self) -> Option<&BridgeList> {
         None
@@ -256,7 +286,13 @@ impl Answer {
 
     /// The table of that name, or else the main one.
     pub fn table(&self, name: Option<&str>, detail: Detail) -> Result<Table<'_>> {
-        self.findings.table(&self.landscape, self.profile.table_named(name)?, detail)
+        let table = self.findings.table(&self.landscape, self.profile.table_named(name)?, detail)?;
+        // The user's own fields come last, so that none takes the name of one of our columns.
+        match (table.name, self.findings.after()) {
+            ("regions", _) => fields::of_regions(table, &self.landscape),
+            ("regions_after", Some(after)) => fields::of_regions(table, after),
+            _ => Ok(table),
+        }
     }
 
     pub fn cells(&self) -> Result<Vec<Position>> {

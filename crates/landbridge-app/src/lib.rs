@@ -17,6 +17,7 @@ pub mod amount;
 pub mod answer;
 pub mod facts;
 pub mod figure;
+pub mod habitat;
 pub mod info;
 pub mod landscape;
 pub mod options;

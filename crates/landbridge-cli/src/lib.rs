@@ -66,7 +66,7 @@ fn execute(
             flags.save.command = quotation::of(args);
             match Declaration::named(name) {
                 Some(question) => {
-                    run::answer(&*(question.from_matches)(matches).map_err(Error::usage)?, flags, out)?
+                    run::answer(&mut *(question.from_matches)(matches).map_err(Error::usage)?, flags, out)?
                 }
                 None => run::info(flags, out)?,
             }

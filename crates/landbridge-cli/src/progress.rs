@@ -1,5 +1,6 @@
 //! Standard error: warnings, and a progress bar if it is a terminal.
 
+use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -15,6 +16,8 @@ const QUIET_TIME: Duration = Duration::from_millis(400);
 pub(crate) struct Console {
     bar: Option<ProgressBar>,
     started: Instant,
+    /// Work that is done for two maps, or for several lengths, would give each warning again.
+    warnings: RefCell<Vec<Message>>,
 }
 
 impl Console {
@@ -22,7 +25,7 @@ impl Console {
         let style = || ProgressStyle::with_template("{msg:24} [{bar:30}] {percent:>3}%  {elapsed}").ok();
         let style = io::stderr().is_terminal().then(style).flatten();
         let bar = style.map(|style| ProgressBar::no_length().with_style(style.progress_chars("=> ")));
-        Self { bar, started: Instant::now() }
+        Self { bar, started: Instant::now(), warnings: RefCell::default() }
     }
 
     pub(crate) fn control(&self) -> Control {
@@ -34,6 +37,10 @@ impl Console {
     }
 
     pub(crate) fn warn(&self, note: &Message) {
+        if self.warnings.borrow().contains(note) {
+            return;
+        }
+        self.warnings.borrow_mut().push(note.clone());
         let print = || _ = writeln!(io::stderr(), "warning: {}", Spelling::Flags.spell(note));
         self.bar.as_ref().map_or_else(print, |bar| bar.suspend(print));
     }

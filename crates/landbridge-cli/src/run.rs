@@ -21,7 +21,7 @@ use crate::escaping::Escaping;
 use crate::process;
 use crate::progress::Console;
 
-pub(crate) fn answer(question: &dyn Question, mut flags: MapFlags, out: &mut impl Write) -> Result<()> {
+pub(crate) fn answer(question: &mut dyn Question, mut flags: MapFlags, out: &mut impl Write) -> Result<()> {
     let console = Console::new();
     let warn = |note| console.warn(&note);
     let (has_costs, profile) = (flags.request.costs.are_given(), question.profile());
@@ -36,9 +36,18 @@ pub(crate) fn answer(question: &dyn Question, mut flags: MapFlags, out: &mut imp
             route
         ]));
     }
-    let (map, outputs) = open(&mut flags, question, &console)?;
+    let second = question.split_request(&mut flags.request)?;
+    let (map, mut outputs) = open(&mut flags, question, &console)?;
     let reads_costs = profile.uses_costs && (has_costs || flags.request.regions.regions.is_some());
-    let keep = Keep { raster: reads_costs || outputs.need_values(), nodata: outputs.marks_nodata() };
+    let keep = Keep {
+        raster: reads_costs || outputs.need_values(),
+        nodata: profile.needs_nodata || outputs.marks_nodata(),
+    };
+    if let Some(request) = second {
+        let second = request.open(console.control(), &warn)?;
+        outputs.protect(&second.inputs)?;
+        question.set_second_map(Arc::new(second.label(keep, &warn)?));
+    }
     let landscape = map.label(keep, &warn)?;
     let answer = Answer::to(question, Arc::new(landscape), &warn)?;
 

@@ -103,7 +103,7 @@ impl Answer {
         })?;
         let columns = PyDict::new(py);
         for column in &table.columns {
-            columns.set_item(column.name, column_array(py, column, table.len)?)?;
+            columns.set_item(&column.name, column_array(py, column, table.len)?)?;
         }
         if shapes {
             columns.set_item("geometry", shapes_array(py, &table)?)?;

@@ -195,13 +195,26 @@ impl Landscape {
         work::run(py, |_| Ok(regions.renumber(numbers, sizes)?))
     }
 
-    fn ask(&self, question: &str, keywords: &Bound<'_, PyDict>) -> PyResult<Answer> {
+    /// `second` is the other map, for a question about two.
+    #[pyo3(signature = (question, keywords, second=None))]
+    fn ask(
+        &self,
+        question: &str,
+        keywords: &Bound<'_, PyDict>,
+        second: Option<PyRef<'_, Self>>,
+    ) -> PyResult<Answer> {
         let declaration =
             Declaration::named(question).ok_or_else(|| PyValueError::new_err("no such question"))?;
-        let asked = &*(declaration.from_values)(values(keywords)?).map_err(work::raise)?;
+        let mut asked = (declaration.from_values)(values(keywords)?).map_err(work::raise)?;
+        let mut inputs = self.origin.inputs.to_vec();
+        if let Some(second) = second {
+            asked.set_second_map(second.landscape.clone());
+            inputs.extend_from_slice(&second.origin.inputs);
+        }
+        let asked = &*asked;
         let answer =
             work::run(keywords.py(), |warn| answer::Answer::to(asked, self.landscape.clone(), warn))?;
         let own = asked.inputs().into_iter().filter_map(|file| std::path::absolute(file).ok());
-        Ok(Answer { answer, inputs: self.origin.inputs.iter().cloned().chain(own).collect() })
+        Ok(Answer { answer, inputs: inputs.into_iter().chain(own).collect() })
     }
 }

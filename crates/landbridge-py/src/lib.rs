@@ -4,6 +4,7 @@
 
 mod answer;
 mod arrays;
+mod graph;
 mod label;
 mod landscape;
 mod options;
@@ -24,6 +25,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::answer::Answer;
+    #[pymodule_export]
+    use crate::graph::rank_graph;
     #[pymodule_export]
     use crate::label::{label, label_small};
     #[pymodule_export]

@@ -99,7 +99,7 @@ mod tests {
     #[test]
     fn scattered_areas_differ_from_all_that_they_border() {
         let mut random = fastrand::Rng::with_seed(1);
-        let tiling = Tiling { rows: Axis::at_most(40, 40), cols: Axis::at_most(50, 50) };
+        let tiling = Tiling { rows: Axis::at_most(0..40, 40), cols: Axis::at_most(0..50, 50) };
         for count in [1, 2, 7, 60, 400, 2000] {
             let mut areas: Vec<u32> = (1..=2000).map(|area| if area <= count { area } else { 0 }).collect();
             random.shuffle(&mut areas);

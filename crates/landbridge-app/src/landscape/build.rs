@@ -101,7 +101,8 @@ impl Landscape {
     fn build(map: &mut OpenMap, keep: Keep, warn: Warn<'_>) -> Result<Self> {
         let OpenMap { request, raster, unburnt, burns, study_area, control, given, costs, .. } = map;
         let RegionOptions { connectivity, by_class, nodata_as, keep_border, .. } = request.regions;
-        let (cell_size, min_cells) = (request.source.cell_size, request.regions.min_cells.unwrap_or(0));
+        let (cell_size, min_cells) =
+            (request.source.flat_cell_size(raster)?, request.regions.min_cells.unwrap_or(0));
         let array = if let [Input::Array(array)] = &request.source.map[..] { Some(array) } else { None };
         // The owner of a plain array can see what is in it, and an empty one is often no mistake.
         let gives_advice = array.is_none_or(|array| array.nodata.is_some());

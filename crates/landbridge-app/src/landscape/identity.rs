@@ -2,6 +2,7 @@
 
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::message;
+use landbridge_io::vector::shapes::Shapes;
 
 use crate::landscape::{Landscape, RegionSet};
 
@@ -45,6 +46,12 @@ impl Landscape {
             out.iter_mut().for_each(|label| *label = self.id_of(*label));
         }
         Ok(())
+    }
+
+    /// The shapes that gave the regions, if any did, and the features of each region.
+    pub fn features(&self) -> Result<Option<(&Shapes, Vec<Vec<u32>>)>> {
+        let Some(register) = &self.register else { return Ok(None) };
+        Ok(Some(register.features((1..self.count() + 1).map(|number| self.origin_id(number)))?))
     }
 
     /// What each region is worth, by a field of the shapes that gave it.

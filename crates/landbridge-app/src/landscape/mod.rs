@@ -2,6 +2,7 @@
 
 mod advice;
 pub mod amounts;
+mod blank;
 pub mod build;
 pub mod checksum;
 mod classes;
@@ -14,6 +15,7 @@ mod identity;
 mod land_values;
 mod nodata;
 pub mod origin;
+pub mod quality;
 pub mod request;
 mod selection;
 mod snapshot;

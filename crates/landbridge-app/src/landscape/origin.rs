@@ -17,6 +17,8 @@ pub struct Origin {
     pub min_area: f64,
     pub regions: Option<String>,
     pub costs: Option<String>,
+    /// Whether the map is only the ground around some shapes.
+    pub is_blank: bool,
 }
 
 /// What stands for a mask or shapes that a program gave.
@@ -37,6 +39,7 @@ impl Origin {
             blocked: options.block.as_ref().map(text_of),
             min_cells: options.min_cells.unwrap_or(0),
             min_area,
+            is_blank: request.source.shapes().is_some(),
             regions: options.regions.as_ref().map(file),
             costs: costs.reduce(|map, table| format!("{map} and {table}")),
         }

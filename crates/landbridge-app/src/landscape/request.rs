@@ -108,6 +108,25 @@ pub struct OpenMap {
 impl MapRequest {
     /// `control` hears of progress, in this and in all later work on the map.
     pub fn open(&self, control: Control, warn: Warn<'_>) -> Result<OpenMap> {
+        let Some(shapes) = self.source.shapes() else { return self.open_with_regions(control, warn) };
+        if self.regions.regions.is_some() || self.regions.land.is_some() {
+            let cause = message![
+                "it holds shapes, which are the regions: give a raster, or leave out ",
+                option!(regions),
+                " and ",
+                option!(land)
+            ];
+            return Err(shapes
+                .path()
+                .into_iter()
+                .fold(Error::usage(cause), |error, path| error.in_file(path.display())));
+        }
+        let mut request = self.clone();
+        request.regions.regions = Some(shapes.clone());
+        request.open_with_regions(control, warn)
+    }
+
+    fn open_with_regions(&self, control: Control, warn: Warn<'_>) -> Result<OpenMap> {
         self.regions.check()?;
         let control = control.threads(self.threads.unwrap_or(0));
         let RegionOptions { regions, id, .. } = &self.regions;

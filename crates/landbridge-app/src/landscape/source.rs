@@ -9,12 +9,15 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 use landbridge::Control;
 use landbridge_io::error::{Error, Result};
+use landbridge_io::geo::units::GroundScale;
 use landbridge_io::message::{Warn, message};
 use landbridge_io::raster::Raster;
 use landbridge_io::raster::format::Format;
 use landbridge_io::read::ReadOptions;
+use landbridge_io::vector::shapes::Shapes;
 
 use crate::amount;
+use crate::landscape::blank;
 use crate::landscape::edits::{Burnt, EditOptions, burn_all};
 use crate::landscape::study_area::StudyArea;
 use crate::options::input::{Input, Place, one_value};
@@ -23,7 +26,7 @@ use crate::options::whole;
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Reading the map")]
 pub struct MapSource {
-    /// A GeoTIFF, VRT, ESRI ASCII, PNG, PBM, PGM, .npy, Moving AI or text file; several tiles; or - for standard input
+    /// A GeoTIFF, VRT, ESRI ASCII, PNG, PBM, PGM, .npy, Moving AI or text file; several tiles; - for standard input; or shapes, as regions on a blank map
     #[arg(value_name = "MAP", required = true, value_hint = ValueHint::FilePath, help_heading = None)]
     pub map: Vec<Input>,
     /// Replaces the file's nodata value
@@ -54,6 +57,20 @@ impl MapSource {
         files.map(|path| if path == "-" { "/dev/stdin".into() } else { path.into() }).collect()
     }
 
+    /// The shapes that stand in the place of a map. What says how to read a grid makes a text file one.
+    pub(super) fn shapes(&self) -> Option<&Input> {
+        let [input] = &self.map[..] else { return None };
+        Some(input).filter(|input| input.is_shapes() && self.format.is_none() && self.header.is_none())
+    }
+
+    /// The size that makes `raster`, which it opened, a flat map. On a blank map the size has made the cells, and must
+    /// not also hide that a projection such as Mercator stretches them.
+    pub(super) fn flat_cell_size(&self, raster: &Raster<'_>) -> Result<Option<[f64; 2]>> {
+        let is_stretched = self.shapes().is_some()
+            && GroundScale::new(&raster.georeference, raster.shape(), None, &drop)?.cell_area.is_none();
+        Ok(self.cell_size.filter(|_| !is_stretched))
+    }
+
     /// All the files that `raster`, which it opened, is made from.
     pub(super) fn files(&self, raster: &Raster<'_>) -> Vec<PathBuf> {
         [self.paths(), raster.files.clone(), self.edits.files()].concat()
@@ -65,6 +82,9 @@ impl MapSource {
         let options =
             ReadOptions { format, header, band, nodata: self.nodata.clone(), control: control.clone() };
         let mut raster = match &self.map[..] {
+            [input] if self.shapes().is_some() => {
+                blank::around(Shapes::open(&input.shapes(option!(map))?, control)?, self.cell_size)?
+            }
             [Input::Array(_)] if format.is_some() || header.is_some() => {
                 let cause =
                     message![option!(format), " and ", option!(header), " apply to a file, not to an array"];

@@ -10,7 +10,7 @@ use landbridge_io::raster::Raster;
 use landbridge_io::raster::number::Number;
 use landbridge_io::raster::value_set::Alphabet;
 use landbridge_io::read::raw::{ArrayLayout, SharedBytes};
-use landbridge_io::vector::source::ShapeSource;
+use landbridge_io::vector::source::{ShapeSource, is_shapes};
 
 /// It is cheap to clone, but for lists and GeoJSON.
 #[derive(Clone)]
@@ -40,6 +40,11 @@ impl Input {
 
     pub fn is_standard_input(&self) -> bool {
         self.path() == Some(Path::new("-"))
+    }
+
+    /// Whether it holds shapes, or names a file of them.
+    pub fn is_shapes(&self) -> bool {
+        matches!(self, Self::Shapes(_)) || self.path().is_some_and(is_shapes)
     }
 
     /// The shapes that it holds, or that are in the file that it names.

@@ -2,6 +2,7 @@
 
 pub mod breach;
 pub mod bridges;
+pub mod compare;
 pub mod corridors;
 pub mod flow;
 pub mod join;
@@ -46,6 +47,11 @@ pub const QUESTIONS: &[Declaration] = &[
         "rank",
         &[GIVEN, COSTS, MOVES],
         "Find how much each region and each link matters to connectivity, by PC or IIC",
+    ),
+    declare::<compare::Compare>(
+        "compare",
+        &[GIVEN, COSTS, MOVES],
+        "Find what a road, a planting or a later date does to connectivity, and who loses by it",
     ),
     declare::<corridors::Corridors>(
         "corridors",

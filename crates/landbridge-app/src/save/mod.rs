@@ -111,6 +111,11 @@ impl Outputs {
         Err(Error::usage(cause))
     }
 
+    /// Checks that none of them is one of some further inputs.
+    pub fn protect(&mut self, inputs: &[PathBuf]) -> Result<()> {
+        self.files.iter_mut().try_for_each(|file| file.protect(inputs))
+    }
+
     /// Checks that each can hold what the map has, and replaces none of its files.
     pub fn check_map(&mut self, map: &Raster<'_>) -> Result<()> {
         for file in &mut self.files {

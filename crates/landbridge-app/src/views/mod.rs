@@ -6,6 +6,7 @@ pub mod cells;
 pub mod costs;
 pub mod course;
 pub mod depiction;
+pub mod fields;
 pub mod glossary;
 pub mod groups;
 pub mod outlines;

@@ -76,6 +76,13 @@ impl Fields {
         &self.sparse[field].name
     }
 
+    pub(super) fn get(&self, field: usize, feature: u32) -> &Value {
+        let values = &self.sparse[field].values;
+        values
+            .binary_search_by_key(&feature, |&(feature, _)| feature)
+            .map_or(&Value::Null, |at| &values[at].1)
+    }
+
     /// Features come in order, and each keeps the first value that it is given.
     pub(super) fn set(&mut self, field: usize, feature: u32, value: Value) -> Result<()> {
         let values = &mut self.sparse[field].values;

@@ -19,5 +19,6 @@ mod runs;
 mod scan;
 pub mod shapes;
 pub mod source;
+mod surroundings;
 #[cfg(test)]
 mod tests;

@@ -9,6 +9,7 @@ use landbridge_support::job::Job;
 use crate::error::{Error, Result, bail};
 use crate::geo::crs::Crs;
 use crate::message::{Warn, message, quoted};
+use crate::vector::field::Value;
 use crate::vector::field::{Field, Fields, TextFault};
 use crate::vector::geometry::Geometry;
 
@@ -49,6 +50,15 @@ impl Shapes {
             None => {}
         }
         self.fields.whole(index, self.feature_count)
+    }
+
+    pub fn field_names(&self) -> Vec<&str> {
+        self.fields.names()
+    }
+
+    /// One feature's value of the field at that place among the [names](Self::field_names).
+    pub fn value(&self, field: usize, feature: u32) -> &Value {
+        self.fields.get(field, feature)
     }
 
     pub fn has_polygons(&self) -> bool {

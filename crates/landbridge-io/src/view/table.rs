@@ -64,7 +64,8 @@ pub enum ColumnKind {
 type ByRow<'a, T> = Box<dyn Fn(usize) -> T + Send + Sync + 'a>;
 
 pub struct Column<'a> {
-    pub name: &'static str,
+    /// It may be a user's text.
+    pub name: String,
     pub kind: ColumnKind,
     entry: ByRow<'a, Field>,
 }
@@ -80,7 +81,6 @@ pub struct Table<'a> {
     pub name: &'static str,
     /// The number of rows.
     pub len: usize,
-    /// Programs may count columns, so new ones go at the end.
     pub columns: Vec<Column<'a>>,
     pub shape_kind: ShapeKind,
     shape: ByRow<'a, Result<Shape>>,
@@ -96,11 +96,11 @@ impl<'a> Table<'a> {
     /// Appends a column.
     pub fn column(
         mut self,
-        name: &'static str,
+        name: impl Into<String>,
         kind: ColumnKind,
         entry: impl Fn(usize) -> Field + Send + Sync + 'a,
     ) -> Self {
-        self.columns.push(Column { name, kind, entry: Box::new(entry) });
+        self.columns.push(Column { name: name.into(), kind, entry: Box::new(entry) });
         self
     }
 
@@ -136,6 +136,6 @@ impl<'a> Table<'a> {
 
     /// One row, as JSON.
     pub fn json_row(&self, row: usize) -> serde_json::Map<String, Value> {
-        self.columns.iter().map(|column| (column.name.into(), column.get(row).into())).collect()
+        self.columns.iter().map(|column| (column.name.clone(), column.get(row).into())).collect()
     }
 }

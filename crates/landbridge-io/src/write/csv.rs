@@ -6,7 +6,7 @@ use landbridge_support::job::Job;
 
 use crate::error::Result;
 use crate::view::shape::Detail;
-use crate::view::table::{Field, Table};
+use crate::view::table::{Column, Field, Table};
 use crate::write::{Context, OutputFormat, Writer};
 
 pub(super) const FORMAT: OutputFormat = OutputFormat::new(
@@ -15,7 +15,11 @@ pub(super) const FORMAT: OutputFormat = OutputFormat::new(
 );
 
 pub fn write(table: &Table<'_>, context: &Context<'_>, out: &mut impl Write) -> Result<()> {
-    writeln!(out, "{}", table.columns.iter().map(|column| column.name).collect::<Vec<_>>().join(","))?;
+    for (place, Column { name, .. }) in (1..).zip(&table.columns) {
+        let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        if is_plain { out.write_all(name.as_bytes()) } else { write_text(name, out) }?;
+        out.write_all(if place == table.columns.len() { b"\n" } else { b"," })?;
+    }
     let job = Job::new(context.control, "writing", table.len);
     for row in 0..table.len {
         job.tick(row)?;

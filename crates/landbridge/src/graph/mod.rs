@@ -6,6 +6,7 @@
 //! these questions, and `habitat` makes one from a map's regions.
 
 pub(crate) mod adjacency;
+pub(crate) mod comparison;
 mod frontier;
 pub(crate) mod habitat;
 pub(crate) mod habitat_graph;

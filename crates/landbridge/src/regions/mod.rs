@@ -23,6 +23,7 @@ pub(crate) mod sizes;
 pub(crate) mod sole;
 pub(crate) mod table;
 pub(crate) mod touching;
+pub(crate) mod worth;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};

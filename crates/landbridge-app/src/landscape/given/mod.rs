@@ -16,7 +16,7 @@ use landbridge_io::raster::Raster;
 use landbridge_io::raster::window::Window;
 use landbridge_io::vector::cover::Cover;
 use landbridge_io::vector::shapes::Shapes;
-use landbridge_io::vector::source::{ShapeSource, is_shapes};
+use landbridge_io::vector::source::ShapeSource;
 
 use crate::landscape::companion;
 use crate::landscape::edits::Burnt;
@@ -41,7 +41,7 @@ impl<'a> GivenSource<'a> {
         control: &Control,
         warn: Warn<'_>,
     ) -> Result<Self> {
-        if matches!(input, Input::Shapes(_)) || input.path().is_some_and(is_shapes) {
+        if input.is_shapes() {
             return Ok(Self::Shapes(input.shapes(option!(regions))?, id_field));
         }
         let ids = companion::open_ids(input, control, warn)?;

@@ -81,6 +81,18 @@ impl Register {
         Some(&self.names.as_ref()?[id as usize - 1])
     }
 
+    /// The layer, and for each of `ids` those of its features that hold a cell.
+    pub(in crate::landscape) fn features(
+        &self,
+        ids: impl ExactSizeIterator<Item = u32>,
+    ) -> Result<(&Shapes, Vec<Vec<u32>>)> {
+        let mut by_id = HashMap::<u32, Vec<u32>>::new();
+        for feature in (0..self.layer.feature_count).filter(|&feature| self.is_held[feature as usize]) {
+            by_id.entry(self.id_of(feature)).or_default().push(feature);
+        }
+        Ok((&self.layer, collect(ids.map(|id| by_id.get(&id).cloned().unwrap_or_default()))?))
+    }
+
     /// A field's number for each of the regions, whose ids are `region_ids`, rising.
     pub(in crate::landscape) fn weights(&self, field: &str, region_ids: &[u32]) -> Result<Vec<f64>> {
         let field = self.layer.field(field, &drop)?;

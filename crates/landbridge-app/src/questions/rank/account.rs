@@ -28,6 +28,8 @@ impl Ranked {
         let (regions, places) = (landscape.measures()?, Places::of(landscape));
         let account = account
             .findings(self.foremost_regions(&regions, landscape, &places))
+            .findings(self.sweep.as_ref().map(|sweep| sweep.verdict(|number| region(landscape, number))))
+            .findings(self.protconn(landscape)?)
             .findings(self.foremost_bridge(landscape, &places))
             .finding(self.connectedness(&regions, landscape))
             .method(self.model(&dispersal))
@@ -100,9 +102,10 @@ impl Ranked {
 
     fn connectedness(&self, regions: &[Region], landscape: &Landscape) -> String {
         let equivalent = self.ranking.importance().equivalent_area();
-        let (total, whole) = match &self.weights {
-            Some(weights) => (weights.iter().sum(), "total weight"),
-            None => (regions.iter().map(Region::area).sum(), "land"),
+        let whole = self.weighed();
+        let total: f64 = match &self.weights {
+            Some(weights) => weights.iter().sum(),
+            None => regions.iter().map(Region::area).sum(),
         };
         format!(
             "The connected area is {}, which is {:.1}% of the {} of {whole}. Within the dispersal distance, the \

@@ -12,7 +12,9 @@ use landbridge_support::memory::{collect, zeroed};
 use crate::answer::Findings;
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::landscape::quality::Quality;
 use crate::questions::rank::Index;
+use crate::questions::rank::sweep::Sweep;
 use crate::views::account::Account;
 use crate::views::bridges::BridgeList;
 use crate::views::depiction::{Depiction, Marks};
@@ -26,7 +28,7 @@ pub(super) const PARTS: [fn(&NodeImportance) -> f64; 4] =
 pub(super) struct Ranked {
     pub(super) ranking: Ranking,
     pub(super) bridges: BridgeList,
-    /// Those that the links up to the dispersal length make.
+    /// The group of each region, by the links up to the dispersal length.
     pub(super) groups: Vec<u32>,
     pub(super) options: RankOptions,
     pub(super) index: Index,
@@ -34,8 +36,12 @@ pub(super) struct Ranked {
     /// IIC has neither.
     pub(super) probability: Option<f64>,
     pub(super) cutoff: Option<f64>,
-    /// If they are not the areas.
+    /// The regions' weights, if they are not their areas.
     pub(super) weights: Option<Vec<f64>>,
+    /// Whether the user gave the weights, so that they are no kind of area.
+    pub(super) has_own_unit: bool,
+    pub(super) quality: Option<Quality>,
+    pub(super) sweep: Option<Sweep>,
 }
 
 impl Ranked {
@@ -45,8 +51,9 @@ impl Ranked {
 
     /// The index itself, which has a meaning only where the weights are areas.
     pub(super) fn value(&self, landscape: &Landscape) -> Result<Option<f64>> {
-        let map_area = landscape.map_area()?;
-        let has_meaning = self.weights.is_none() && map_area > 0.0;
+        let map_area =
+            self.quality.as_ref().map_or_else(|| landscape.map_area(), |quality| Ok(quality.map_area))?;
+        let has_meaning = !self.has_own_unit && map_area > 0.0;
         Ok(has_meaning.then(|| self.ranking.importance().numerator() / map_area / map_area))
     }
 
@@ -55,6 +62,11 @@ impl Ranked {
         let mut table = regions::table(landscape, Some(collect(self.groups.iter().copied())?), detail)?;
         for (name, part) in self.index.columns.into_iter().zip(PARTS) {
             table = table.measures(name, move |row| part(&nodes[row]));
+        }
+        if let Some(sweep) = &self.sweep {
+            table = table
+                .wholes("best_rank", |row| sweep.best_rank(row))
+                .wholes("worst_rank", |row| sweep.worst_rank(row));
         }
         Ok(table)
     }
@@ -73,7 +85,7 @@ impl Findings for Ranked {
     fn facts(&self, landscape: &Landscape) -> Result<Facts> {
         let importance = self.ranking.importance();
         let facts = self.bridges.route.facts();
-        Ok(facts
+        let facts = facts
             .with("index", self.index.name)
             .with("dispersal", self.dispersal)
             .with("probability", self.probability)
@@ -83,7 +95,8 @@ impl Findings for Ranked {
             .with("group_count", self.group_count())
             .with("numerator", importance.numerator())
             .with("equivalent_area", importance.equivalent_area())
-            .with("value", self.value(landscape)?))
+            .with("value", self.value(landscape)?);
+        Ok(self.sweep.iter().fold(facts, |facts, sweep| facts.with("sweep", sweep.json())))
     }
 
     fn summary(&self, landscape: &Landscape) -> Result<Vec<Message>> {
@@ -98,6 +111,7 @@ impl Findings for Ranked {
         match name {
             "regions" => self.regions_table(landscape, detail),
             "bridges" => self.bridges_table(landscape),
+            "sweep" if let Some(sweep) = &self.sweep => Ok(sweep.table(self.index.columns, landscape)),
             _ => Err(no_such_table(name)),
         }
     }

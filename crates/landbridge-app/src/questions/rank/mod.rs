@@ -3,43 +3,37 @@
 mod account;
 mod findings;
 mod summary;
+mod sweep;
+
+use std::path::PathBuf;
 
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
-use landbridge::RankOptions;
 use landbridge_io::error::{Error, Result};
 use landbridge_io::message::{Message, Warn, message};
 
 use crate::amount::Length;
 use crate::answer::{Findings, Profile, Question};
+use crate::habitat::{HabitatOptions, Species};
 use crate::landscape::Landscape;
 use crate::options::input::Input;
 use crate::questions::rank::findings::Ranked;
-use crate::route::{HABITAT_ROUTE_HELP, Purpose, RouteOptions};
+use crate::questions::rank::sweep::Sweep;
 use crate::views::bridges::BridgeList;
 use crate::words::{counted, grouped};
-
-const DEFAULT_PROBABILITY: f64 = 0.5;
 
 /// About how many steps of a ranking one core takes in a minute. It only chooses the words of a warning.
 const STEPS_PER_MINUTE: f64 = 1.5e9;
 
 #[derive(Args)]
 #[command(next_help_heading = "Ranking")]
-#[command(mut_arg("route", |arg| arg.help(HABITAT_ROUTE_HELP)))]
-#[command(mut_arg("max_length", |arg| arg.help(
-    "Longer links do not exist (pc only) [default: the length whose probability is 0.01]"
-)))]
 pub struct Rank {
-    /// How far the species moves: a number in the route's unit, or such as 500m or 2km
-    #[arg(long, value_name = "LENGTH")]
-    dispersal: Length,
+    /// How far the species moves, such as 500m, or a number in the route's unit; 100m,300m,1km tries each
+    #[arg(long, value_name = "LENGTHS", required = true, value_delimiter = ',')]
+    dispersal: Vec<Length>,
     /// How connectivity is measured
     #[arg(long, default_value = "pc", ignore_case = true)]
     index: Index,
-    /// The chance of crossing a link of the dispersal length (pc only) [default: 0.5]
-    #[arg(long, value_name = "P", allow_negative_numbers = true)]
-    probability: Option<f64>,
     /// Pairs that are less likely to connect count as unconnected; 1e-6 makes a huge map quick (pc only)
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     cutoff: Option<f64>,
@@ -47,7 +41,7 @@ pub struct Rank {
     #[arg(long, value_name = "FIELD")]
     weight: Option<Input>,
     #[command(flatten)]
-    route: RouteOptions,
+    habitat: HabitatOptions,
 }
 
 /// An index, with all that it is called.
@@ -87,49 +81,79 @@ impl ValueEnum for Index {
 
 impl Question for Rank {
     fn profile(&self) -> Profile {
-        Profile {
-            opens_cells: false,
-            marks: "link",
-            ..Profile::of_route("rank", &["regions", "bridges"], &self.route)
-        }
+        let tables: &[_] =
+            if self.dispersal.len() > 1 { &["regions", "bridges", "sweep"] } else { &["regions", "bridges"] };
+        Profile::of_habitat("rank", tables, &self.habitat)
     }
 
     fn check(&self, _: bool) -> Result<()> {
-        self.route.check()?;
+        let HabitatOptions { probability, weight_map, within, route } = &self.habitat;
         let only_for_pc = [
-            (option!(probability), self.probability.is_some()),
-            (option!(max_length), self.route.max_length.is_some()),
+            (option!(probability), probability.is_some()),
+            (option!(max_length), route.max_length.is_some()),
             (option!(cutoff), self.cutoff.is_some()),
         ];
         let misplaced = only_for_pc.into_iter().find(|&(_, is_given)| is_given && self.index != Index::PC);
         let cause = if let Some((setting, _)) = misplaced {
             let reason = ": IIC counts every link up to the dispersal length, and no other";
             message![setting, " applies only to ", option!(index).set_to("pc"), reason]
-        } else if !(1e-100..=1e100).contains(&self.dispersal.0.value) {
-            message![option!(dispersal), " must be a finite length above 0"]
-        } else if self.probability.is_some_and(|probability| !(probability > 0.0 && probability < 1.0)) {
-            message![option!(probability), " must be above 0 and below 1, such as 0.5 or 0.05"]
+        } else if self.dispersal.array_windows().any(|[a, b]| a.0.is_metric != b.0.is_metric) {
+            // This is how 1,500m and 1,5km are caught.
+            message![
+                option!(dispersal),
+                " takes a list between commas, in which each length needs its unit: 1500m, or 1m,500m"
+            ]
         } else if self.cutoff.is_some_and(|cutoff| !(0.0..=1.0).contains(&cutoff)) {
             message![option!(cutoff), " is a probability from 0 to 1, such as 1e-6"]
+        } else if self.weight.is_some() && (weight_map.is_some() || within.is_some()) {
+            let of_cells = message![option!(weight_map), " and ", option!(within)];
+            message![option!(weight), " says what each region is worth, so it does not go with ", of_cells]
         } else {
-            return Ok(());
+            return self.dispersal.iter().try_for_each(|&length| self.habitat.check(length));
         };
         Err(Error::usage(cause))
     }
 
+    fn inputs(&self) -> Vec<PathBuf> {
+        self.habitat.inputs()
+    }
+
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
-        landscape.refuse_cut_regions()?;
-        let mut route = self.route.on(landscape, Purpose::Habitat, warn)?;
-        let dispersal = route.measure(self.dispersal, option!(dispersal), landscape)?;
-        let probability = self.probability.unwrap_or(DEFAULT_PROBABILITY);
-        let cutoff = self.cutoff.unwrap_or(0.0);
-        let mut options =
-            RankOptions::new(dispersal).index(self.index.kind).probability(probability).cutoff(cutoff);
-        let weights = match &self.weight {
-            None => None,
-            Some(Input::Numbers(weights)) => Some(weights.clone()),
-            Some(field) => Some(landscape.weights(&field.path().unwrap_or("".as_ref()).to_string_lossy())?),
+        let quality = self.habitat.quality(landscape, warn)?;
+        let weights = match (&self.weight, &quality) {
+            (Some(Input::Numbers(weights)), _) => Some(weights.clone()),
+            (Some(field), _) => {
+                Some(landscape.weights(&field.path().unwrap_or("".as_ref()).to_string_lossy())?)
+            }
+            (None, Some(quality)) => Some(landscape.plain_regions()?.worths(quality.lookup())?),
+            (None, None) => None,
         };
+        let rank = |length| {
+            let species = self.habitat.species(length, quality.clone(), landscape, warn)?;
+            self.rank(species, weights.clone(), landscape, warn)
+        };
+        let mut first = rank(self.dispersal[0])?;
+        if self.dispersal.len() > 1 {
+            let mut sweep = Sweep::default();
+            sweep.add(&first, landscape)?;
+            self.dispersal[1..].iter().try_for_each(|&length| sweep.add(&rank(length)?, landscape))?;
+            first.sweep = Some(sweep);
+        }
+        Ok(Box::new(first))
+    }
+}
+
+impl Rank {
+    fn rank(
+        &self,
+        species: Species,
+        weights: Option<Vec<f64>>,
+        landscape: &Landscape,
+        warn: Warn<'_>,
+    ) -> Result<Ranked> {
+        let Species { mut route, options, dispersal, probability, quality } = species;
+        let cutoff = self.cutoff.unwrap_or(0.0);
+        let mut options = options.index(self.index.kind).cutoff(cutoff);
         if let Some(weights) = &weights {
             options = options.weights(weights.clone());
         }
@@ -143,7 +167,10 @@ impl Question for Rank {
         let ranking = habitat.rank().map_err(|error| self.explain(error, landscape))?;
         route.limit_to(ranking.max_length());
         let is_pc = self.index == Index::PC;
-        Ok(Box::new(Ranked {
+        Ok(Ranked {
+            quality,
+            has_own_unit: self.weight.is_some(),
+            sweep: None,
             bridges: BridgeList::new(route, ranking.links().bridges().clone()),
             groups: ranking.links().groups_within(dispersal)?,
             index: self.index,
@@ -153,11 +180,9 @@ impl Question for Rank {
             options,
             dispersal,
             weights,
-        }))
+        })
     }
-}
 
-impl Rank {
     fn long_wait(&self, minutes: f64, landscape: &Landscape) -> Message {
         let time = match minutes {
             ..120.0 => counted(minutes, "minute"),

@@ -23,25 +23,49 @@ impl Ranked {
             None => collect(landscape.measures()?.iter().map(Region::area))?,
         };
         let mut lines = vec![self.whole(weights.iter().sum(), landscape)?.into()];
+        lines.extend(self.protconn(landscape)?.map(Message::from));
         if landscape.count() > 1 {
             lines.extend([self.groups_line(landscape).into(), self.links_line().into()]);
             lines.extend(self.top_regions(&weights, landscape));
             lines.extend(self.top_links(landscape));
+            lines.extend(self.sweep.iter().flat_map(|sweep| sweep.lines(self, landscape)));
         }
         Ok(lines)
     }
 
     /// An area, or a weight in the user's own unit.
     pub(super) fn amount(&self, weight: f64, landscape: &Landscape) -> String {
-        match self.weights {
-            Some(_) => rounded(weight),
-            None => words::size(weight, landscape.unit()),
+        if self.has_own_unit { rounded(weight) } else { words::size(weight, landscape.unit()) }
+    }
+
+    /// What the weights are, in a few words.
+    pub(super) fn weighed(&self) -> &'static str {
+        match &self.quality {
+            _ if self.has_own_unit => "total weight",
+            Some(quality) if quality.has_values() => "land, weighted by its quality",
+            Some(_) => "land inside the study area",
+            None => "land",
         }
+    }
+
+    /// For reserves within a country: how much of it is protected, and how much is protected and connected.
+    pub(super) fn protconn(&self, landscape: &Landscape) -> Result<Option<String>> {
+        let (Some(quality), Some(weights), Some(value)) =
+            (&self.quality, &self.weights, self.value(landscape)?)
+        else {
+            return Ok(None);
+        };
+        let applies = landscape.given_ids().is_some() && quality.is_within_shapes() && !quality.has_values();
+        let [protected, connected] = [weights.iter().sum::<f64>() / quality.map_area, value.sqrt()]
+            .map(|share| per_cent(100.0 * share));
+        Ok((applies && self.probability.is_some()).then(|| {
+            format!("The regions cover {protected} of the study area; the share that is protected and connected (ProtConn) is {connected}.")
+        }))
     }
 
     fn whole(&self, total_weight: f64, landscape: &Landscape) -> Result<String> {
         let equivalent = self.ranking.importance().equivalent_area();
-        let (quantity, whole) = if self.weights.is_some() { ("weight", "total") } else { ("area", "land") };
+        let (quantity, whole) = (if self.has_own_unit { "weight" } else { "area" }, self.weighed());
         let mut line = format!(
             "The equivalent connected {quantity} is {}, or {:.1}% of the {whole}",
             self.amount(equivalent, landscape),

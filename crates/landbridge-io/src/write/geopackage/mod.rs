@@ -96,7 +96,7 @@ fn add_crs(database: &Connection, Context { position, warn, .. }: &Context<'_>) 
     add("Undefined SRS", UNDEFINED_ID, "GDAL", UNDEFINED_WKT)
 }
 
-/// The names of tables and columns are landbridge's own. Users' text is only ever a bound value.
+/// The names of tables are landbridge's own. Users' text is a bound value, or a column's name in quotes.
 fn add_layer(database: &Connection, table: &Table<'_>, crs_id: i32, context: &Context<'_>) -> Result<()> {
     let name = table.name;
     let geometry_type = match table.shape_kind {
@@ -105,7 +105,9 @@ fn add_layer(database: &Connection, table: &Table<'_>, crs_id: i32, context: &Co
         ShapeKind::Lines => "MULTILINESTRING",
         ShapeKind::Polygons => "MULTIPOLYGON",
     };
-    let declare = |column: &Column<'_>| format!(", \"{}\" {}", column.name, column_type(column, table.len));
+    let declare = |column: &Column<'_>| {
+        format!(", \"{}\" {}", column.name.replace('"', "\"\""), column_type(column, table.len))
+    };
     let columns: String = table.columns.iter().map(declare).collect();
     let definitions = format!(
         "CREATE TABLE {name} (fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, geom {geometry_type}{columns});
