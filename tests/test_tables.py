@@ -25,7 +25,7 @@ LON_LAT = {"crs": "EPSG:4326", "transform": rasterio.Affine(0.5, 0, 10, 0, -0.5,
 
 
 def layers(path):
-    return [name for name, _ in pyogrio.list_layers(path)]
+    return [name for name, _ in pyogrio.list_layers(path) if name != "layer_styles"]
 
 
 @pytest.mark.parametrize(

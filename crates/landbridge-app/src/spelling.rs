@@ -23,12 +23,16 @@ pub enum Spelling {
 impl Spelling {
     /// A message with its advice, safe for a terminal.
     pub fn spell(self, message: &Message) -> String {
-        let advice = message.advice.map(worded).unwrap_or_default();
-        message.clone().and(advice).spell(|mention| match self {
+        with_advice(message).spell(|mention| match self {
             Self::Flags => flag(mention),
             Self::Keywords => keyword(mention),
         })
     }
+}
+
+/// A message, followed by its advice in words.
+pub fn with_advice(message: &Message) -> Message {
+    message.clone().and(message.advice.map(worded).unwrap_or_default())
 }
 
 fn worded(Advice { remedy, effect }: Advice) -> Message {

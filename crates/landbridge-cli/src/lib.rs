@@ -5,8 +5,10 @@
 mod args;
 mod drawing;
 mod escaping;
+mod events;
 mod explanation;
 mod judge;
+mod keys;
 mod manual;
 mod process;
 mod progress;
@@ -17,8 +19,8 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 
 use clap::FromArgMatches;
+use landbridge_app::options;
 use landbridge_app::questions::Declaration;
-use landbridge_app::spelling::Spelling;
 use landbridge_io::error::{Error, ErrorKind, Result};
 
 use crate::args::{MapFlags, Tool};
@@ -27,14 +29,18 @@ pub use crate::process::Allocator;
 /// Runs the command, whose name is the first of `args`, and gives its exit status.
 pub fn run(args: Vec<OsString>) -> u8 {
     let mut command = args::command();
-    let matches = match command.try_get_matches_from_mut(&args) {
-        Ok(matches) => matches,
+    let outcome = match command.try_get_matches_from_mut(&args) {
+        Ok(matches) => execute(&command, &matches, &args, &mut io::stdout().lock()),
+        Err(error) if error.use_stderr() && events::are_wanted() => {
+            command.build();
+            let chosen = args.get(1).and_then(|name| command.find_subcommand(name));
+            Err(options::refusal(&error, chosen.unwrap_or(&command)))
+        }
         Err(error) => {
             _ = error.print();
             return error.exit_code() as u8;
         }
     };
-    let outcome = execute(&command, &matches, &args, &mut io::stdout().lock());
     process::set_subject(None);
     let Err(error) = outcome else { return 0 };
     let status = match error.kind() {
@@ -44,7 +50,7 @@ pub fn run(args: Vec<OsString>) -> u8 {
         ErrorKind::Usage => 2,
         ErrorKind::Data | ErrorKind::System(_) => 1,
     };
-    _ = writeln!(io::stderr(), "error: {}", Spelling::Flags.spell(&error.message()));
+    progress::say("error", &error.message());
     status
 }
 

@@ -2,15 +2,16 @@
 
 use std::io::Write;
 
+use clap::builder::PossibleValue;
 use clap::{Arg, ArgAction};
 use clap_complete::Shell;
 use clap_mangen::Man;
 use landbridge_io::error::Result;
 use serde_json::{Value, json};
 
-use crate::args;
+use crate::{args, keys};
 
-/// Each command's name, purpose and options. An option's `name` is that of its field.
+/// Each command's name, purpose, options and JSON keys. An option's `name` is that of its field.
 pub(crate) fn description(out: &mut impl Write) -> Result<()> {
     let mut all = args::command().disable_help_subcommand(true);
     all.build();
@@ -20,6 +21,7 @@ pub(crate) fn description(out: &mut impl Write) -> Result<()> {
             "name": command.get_name(),
             "about": command.get_about().map(ToString::to_string),
             "options": options.map(described).collect::<Value>(),
+            "keys": keys::of(command.get_name()),
         })
     });
     Ok(writeln!(out, "{}", json!({"version": all.get_version(), "commands": commands.collect::<Value>()}))?)
@@ -28,13 +30,16 @@ pub(crate) fn description(out: &mut impl Write) -> Result<()> {
 fn described(arg: &Arg) -> Value {
     let takes_value = arg.get_action().takes_values();
     let choices = arg.get_possible_values().into_iter().filter(|_| takes_value);
+    let help_of =
+        |choice: PossibleValue| Some((choice.get_name().to_owned(), choice.get_help()?.to_string()));
     json!({
         "name": arg.get_id().as_str(),
         "flag": arg.get_long().map(|long| format!("--{long}")),
         "help": arg.get_help().map(ToString::to_string),
         "heading": arg.get_help_heading(),
         "value": arg.get_value_names().filter(|_| takes_value).map(|names| names[0].as_str()),
-        "choices": choices.map(|choice| choice.get_name().to_owned()).collect::<Value>(),
+        "choices": choices.clone().map(|choice| choice.get_name().to_owned()).collect::<Value>(),
+        "choice_help": choices.filter_map(help_of).collect::<Value>(),
         "default": arg.get_default_values().first().filter(|_| takes_value).map(|text| text.to_string_lossy()),
         "required": arg.is_required_set(),
         "repeats": matches!(arg.get_action(), ArgAction::Append),

@@ -18,8 +18,8 @@ use landbridge_io::write::{OutputFormat, Writer};
 use crate::args::{MapFlags, is_standard_stream};
 use crate::drawing::{drawing, wants_colour};
 use crate::escaping::Escaping;
-use crate::process;
 use crate::progress::Console;
+use crate::{events, process};
 
 pub(crate) fn answer(question: &mut dyn Question, mut flags: MapFlags, out: &mut impl Write) -> Result<()> {
     let console = Console::new();
@@ -54,6 +54,12 @@ pub(crate) fn answer(question: &mut dyn Question, mut flags: MapFlags, out: &mut
     // All that can fail comes before the outputs, so that a failed run has changed no file.
     let text = if flags.json { format!("{}\n", answer.facts()?) } else { page(answer.summary()?, &outputs) };
     let drawing = show(&flags, &answer)?;
+    if events::are_wanted() {
+        let is_raster =
+            |path| OutputFormat::of(path).is_ok_and(|format| matches!(format.writer, Writer::Layer(_)));
+        events::layers(answer.stack(outputs.paths().any(is_raster))?);
+        events::summary(&answer.summary()?);
+    }
     if outputs.paths().next().is_some() {
         process::while_writing(|| outputs.save(&answer, &warn))?;
     }
@@ -96,6 +102,9 @@ pub(crate) fn info(mut flags: MapFlags, out: &mut impl Write) -> Result<()> {
         process::while_writing(|| outputs.save_figure(figure, &warn))?;
     }
     drop(console);
+    if events::are_wanted() {
+        events::summary(&info.summary());
+    }
     let text = if flags.json { format!("{}\n", info.facts()) } else { page(info.summary(), &outputs) };
     print(&flags, &drawing, &text, out)
 }

@@ -45,8 +45,9 @@ pub struct Advice {
     pub effect: &'static str,
 }
 
+/// A piece of a message.
 #[derive(Debug, Clone, PartialEq)]
-enum Part {
+pub enum Part {
     Text(String),
     Mention(Mention),
 }
@@ -69,6 +70,11 @@ impl Message {
 
     pub fn advising(self, remedy: Remedy, effect: &'static str) -> Self {
         Self { advice: Some(Advice { remedy, effect }), ..self }
+    }
+
+    /// Its pieces, without its advice.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
     }
 
     /// The text without its advice, [safe for a terminal](printable), with each mention as `spell` gives it.

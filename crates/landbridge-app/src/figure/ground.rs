@@ -68,13 +68,7 @@ impl Drawing<'_> {
 
     fn paint_layer(&self, meaning: &str, shading: Shading, figure: &mut Figure) -> Result<()> {
         let values = self.layer.iter().map(|&value| f64::from(value));
-        let scale = match shading {
-            Shading::Detour => Scale::new(DETOUR, values)?,
-            Shading::Current | Shading::CurrentOverLand => Scale::new(CURRENT, values)?,
-            Shading::Gain => Scale::new(GAIN, values)?,
-            Shading::Change => Scale::about_zero(CHANGE, values),
-        };
-        let Some(scale) = scale else { return Ok(()) };
+        let Some(scale) = scale_of(shading, values)? else { return Ok(()) };
         for (colour, &value) in
             figure.colours.iter_mut().zip(&self.layer).filter(|(_, value)| !value.is_nan())
         {
@@ -82,5 +76,15 @@ impl Drawing<'_> {
         }
         figure.legend.push(scale.entry(meaning));
         Ok(())
+    }
+}
+
+/// The scale of a layer that has these values.
+pub(super) fn scale_of(shading: Shading, values: impl Iterator<Item = f64>) -> Result<Option<Scale>> {
+    match shading {
+        Shading::Detour => Scale::new(DETOUR, values),
+        Shading::Current | Shading::CurrentOverLand => Scale::new(CURRENT, values),
+        Shading::Gain => Scale::new(GAIN, values),
+        Shading::Change => Ok(Scale::about_zero(CHANGE, values)),
     }
 }

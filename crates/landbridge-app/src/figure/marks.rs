@@ -20,7 +20,7 @@ use crate::words::grouped;
 const MOST_ENLARGED: usize = 200;
 const WEIGHTLESS_WIDTH: f64 = 0.5;
 /// Among more marks than this, those that weigh nothing are not drawn, since they would bury the map.
-const CROWD: usize = 300;
+pub(super) const CROWD: usize = 300;
 /// The label of a pair of regions is wide, so only so many are given.
 const NAMED_PAIRS: usize = 3;
 const OUTLINE_WIDTH: f64 = 2.5;

@@ -14,6 +14,8 @@ mod report;
 pub mod rows;
 pub mod scale;
 mod sheets;
+pub mod stack;
+mod styles;
 
 use landbridge_io::error::Result;
 use landbridge_io::geo::units::Unit;

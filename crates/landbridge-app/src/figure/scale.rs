@@ -9,6 +9,8 @@ use crate::words::rounded;
 
 /// The most powers of ten that a ramp spans. Smaller numbers all get its first colour.
 const MOST_DECADES: i32 = 4;
+/// The number of classes in a GIS. It is odd, so that a ramp about 0 has a class for no change.
+const STEPS: u8 = 9;
 
 pub struct Scale {
     colours: &'static [Colour],
@@ -57,7 +59,31 @@ impl Scale {
     }
 
     pub fn colour(&self, value: f64) -> Colour {
-        along(self.colours, self.share(value))
+        self.colour_at(self.share(value))
+    }
+
+    pub fn colour_at(&self, share: f64) -> Colour {
+        along(self.colours, share)
+    }
+
+    /// Its ends, and between them round numbers that cut it into nearly equal parts.
+    pub fn steps(&self) -> Vec<f64> {
+        let value_at = |step: u8| {
+            let share = f64::from(step) / f64::from(STEPS);
+            match self.is_logarithmic {
+                true => self.low * (self.high / self.low).powf(share),
+                false => self.low * (1.0 - share) + self.high * share,
+            }
+        };
+        // Rounding in decimal gives 0.3, where multiplying would give 0.30000000000000004.
+        let rounded = |step: u8| {
+            let power = ((value_at(step) - value_at(step - 1)) / 2.0).log10().floor();
+            format!("{}e{power}", (value_at(step) / 10f64.powf(power)).round()).parse().ok()
+        };
+        let inner = (1..STEPS).filter_map(rounded).filter(|&value| self.low < value && value < self.high);
+        let mut steps: Vec<_> = [self.low].into_iter().chain(inner).chain([self.high]).collect();
+        steps.dedup();
+        steps
     }
 
     /// A ramp, or for a single value its one colour.
@@ -114,6 +140,14 @@ mod tests {
         let scale = Scale::new(VALUES, values.iter().copied()).unwrap().unwrap();
         let Key::Ramp { ticks, .. } = scale.key() else { panic!("a scale's key is a ramp") };
         ticks.iter().map(|(share, number)| format!("{number} at {share:.2}")).collect::<Vec<_>>().join(", ")
+    }
+
+    #[test]
+    fn steps_are_round_and_reach_the_ends() {
+        let steps = |values: &[f64]| Scale::new(VALUES, values.iter().copied()).unwrap().unwrap().steps();
+        assert_eq!(steps(&[0.01, 0.9, 0.91]), [0.01, 0.11, 0.21, 0.31, 0.41, 0.51, 0.61, 0.71, 0.81, 0.91]);
+        assert_eq!(steps(&[1.0, 1.0, 512.0]), [1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 60.0, 130.0, 260.0, 512.0]);
+        assert_eq!(steps(&[7.0, 7.0]), [7.0]);
     }
 
     #[test]

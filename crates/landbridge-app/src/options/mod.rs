@@ -69,16 +69,18 @@ pub fn setting_of(arg: &Arg) -> Setting {
 }
 
 /// Clap's error, in words that name no flag.
-fn refusal(error: &clap::Error, command: &Command) -> Error {
+pub fn refusal(error: &clap::Error, command: &Command) -> Error {
     let context = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
     let value = quoted(&context(ContextKind::InvalidValue));
-    let cause = match (error.source(), context(ContextKind::ValidValue).rsplit_once(", ")) {
-        (Some(source), _) => message![source],
-        (None, Some((others, last))) => message!["{value} is not {others} or {last}"],
-        (None, None) => message![error.kind()],
+    let option = |kind| command.get_arguments().find(|arg| arg.to_string() == context(kind)).map(setting_of);
+    let choices = context(ContextKind::ValidValue);
+    let cause = match (error.source(), choices.rsplit_once(", "), option(ContextKind::PriorArg)) {
+        (Some(source), ..) => message![source],
+        (_, Some((others, last)), _) => message!["{value} is not {others} or {last}"],
+        (.., Some(other)) => message!["it does not go with ", other, ": leave one of the two out"],
+        _ => message![error.kind()],
     };
-    let at_fault = command.get_arguments().find(|arg| arg.to_string() == context(ContextKind::InvalidArg));
-    at_fault.into_iter().fold(Error::usage(cause), |error, arg| error.in_setting(setting_of(arg)))
+    option(ContextKind::InvalidArg).into_iter().fold(Error::usage(cause), Error::in_setting)
 }
 
 /// Parses 4 or 8.

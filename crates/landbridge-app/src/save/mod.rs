@@ -216,11 +216,10 @@ impl Outputs {
         let chosen = self.options.table.as_deref();
         match format.writer {
             Writer::Table(detail, write) => write(&answer.table(chosen, detail)?, context, out),
-            Writer::Tables(write) => write(
-                &mut self.tables.iter().map(|name| answer.table(Some(name), Detail::Courses)),
-                context,
-                out,
-            ),
+            Writer::Tables(write) => {
+                let tables = self.tables.iter().map(|name| answer.table(Some(name), Detail::Courses));
+                write(&mut tables.map(|table| answer.styled(table?)), context, out)
+            }
             Writer::Layer(write) => {
                 self.with_layer(answer, format.holds_scaling, |layer| write(layer, context, out))
             }

@@ -9,4 +9,5 @@ pub mod layer;
 pub mod report;
 pub mod shape;
 pub mod table;
+pub mod table_style;
 pub mod tiling;

@@ -28,6 +28,7 @@ use crate::view::layer::Layer;
 use crate::view::report::Report;
 use crate::view::shape::Detail;
 use crate::view::table::Table;
+use crate::view::table_style::TableStyle;
 
 /// Every format, in the order in which messages list them.
 const FORMATS: &[OutputFormat] = &[
@@ -52,8 +53,8 @@ pub struct Context<'a> {
 
 pub type Sink<'a> = BufWriter<&'a mut File>;
 
-/// Tables that are made one at a time.
-pub type Tables<'a, 'b> = &'b mut dyn Iterator<Item = Result<Table<'a>>>;
+/// Tables with their styles, made one at a time.
+pub type Tables<'a, 'b> = &'b mut dyn Iterator<Item = Result<(Table<'a>, TableStyle)>>;
 
 /// The view of an answer that a format holds, with the function that writes it.
 #[derive(Clone, Copy)]

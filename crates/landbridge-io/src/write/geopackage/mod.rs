@@ -1,7 +1,9 @@
-//! Tables as the layers of a GeoPackage, each with a spatial index.
+//! Tables as the layers of a GeoPackage, each with a spatial index and a style for QGIS.
 //!
 //! SQLite needs a file with a name, and an output has none until it is whole. So the database is built in a
 //! temporary file, and then copied.
+
+mod qml;
 
 use std::io;
 
@@ -16,6 +18,7 @@ use crate::message::message;
 use crate::raster::number::Number;
 use crate::view::shape::{Bounds, ShapeKind, union};
 use crate::view::table::{Column, ColumnKind, Field, Table};
+use crate::view::table_style::TableStyle;
 use crate::write::{Context, OutputFormat, Sink, Tables, Writer, wkb};
 
 pub(super) const FORMAT: OutputFormat = OutputFormat::new(&["gpkg"], Writer::Tables(write));
@@ -41,9 +44,16 @@ fn write(tables: Tables<'_, '_>, context: &Context<'_>, out: &mut Sink<'_>) -> R
 
     database.execute_batch(include_str!("schema.sql")).map_err(failure)?;
     let crs_id = add_crs(&database, context)?;
+    database.execute_batch(include_str!("styles.sql")).map_err(failure)?;
     for table in tables {
-        add_layer(&database, &table?, crs_id, context)?;
+        let (table, style) = table?;
+        add_layer(&database, &table, crs_id, context)?;
+        add_style(&database, &table, &style)?;
     }
+    // The styles are listed last, since a program that is asked for no layer opens the first.
+    let statement = "INSERT INTO gpkg_contents (table_name, data_type, identifier, last_change)
+                     VALUES ('layer_styles', 'attributes', 'layer_styles', ?1)";
+    database.execute(statement, [LAST_CHANGE]).map_err(failure)?;
     database.execute_batch("COMMIT").map_err(failure)?;
     database.close().map_err(|(_, error)| failure(error))?;
     io::copy(&mut file, out)?;
@@ -124,6 +134,13 @@ fn add_layer(database: &Connection, table: &Table<'_>, crs_id: i32, context: &Co
     database.execute(statement, params![name, geometry_type, crs_id]).map_err(failure)?;
     // The triggers come last, since they call functions that only a GIS has.
     database.execute_batch(&include_str!("index.sql").replace("LAYER", name)).map_err(failure)
+}
+
+fn add_style(database: &Connection, table: &Table<'_>, style: &TableStyle) -> Result<()> {
+    let statement =
+        "INSERT INTO layer_styles VALUES (NULL, '', '', ?1, 'geom', ?1, ?2, '', 1, ?3, '', NULL, ?4)";
+    let row = params![table.name, qml::of(style, table.shape_kind), style.meaning, LAST_CHANGE];
+    database.execute(statement, row).map(drop).map_err(failure)
 }
 
 /// Fills a layer and its index, and gives the bounds of all its shapes.
