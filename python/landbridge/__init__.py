@@ -25,6 +25,7 @@ from ._answers import (
     Network,
     Openings,
     Plan,
+    Priorities,
     Ranking,
     Restoration,
 )
@@ -44,6 +45,7 @@ __all__ = [
     "Network",
     "Openings",
     "Plan",
+    "Priorities",
     "Ranking",
     "Regions",
     "Restoration",

@@ -272,6 +272,30 @@ class Comparison(_Answer):
         return self._describe("area_before", "area_after", "equivalent_area_before", "equivalent_area_after")
 
 
+class Priorities(_Answer):
+    """What each candidate is worth, and the plan that a budget buys. `Regions.prioritize` makes it.
+
+    Its tables are "candidates" and "regions". Its raster is each candidate's gain, and its mask is the cells
+    that are planted, or with `protect` those that are lost.
+    """
+
+    __slots__ = ()
+
+    route = Fact(str, "The route that its links take.")
+    length_unit = Fact(str, 'What lengths are in: "cell", "m", "map" or "cost".')
+    dispersal = Fact(float, "The dispersal length, in `length_unit`.")
+    candidate_count = Fact(int, "The candidates that have an eligible cell.")
+    chosen_count = Fact(int, "The candidates in the plan.")
+    budget = Fact(optional_float, "The most that the plan could cost.")
+    cost = Fact(float, "What it costs, in the unit of the budget.")
+    equivalent_area_before = Fact(float, "The equivalent connected area with nothing chosen.")
+    equivalent_area_after = Fact(float, "The same with the plan.")
+    optimal = Fact(bool, "Whether it is proven that no other plan within the budget does better.")
+
+    def __repr__(self) -> str:
+        return self._describe("chosen_count", "cost", "equivalent_area_before", "equivalent_area_after", "optimal")
+
+
 class Corridors(_WithBridges):
     """The band of nearly shortest ways around each bridge. `Regions.corridors` makes it.
 

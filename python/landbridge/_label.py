@@ -126,7 +126,7 @@ def label(
         nodata_as=nodata_as,
         min_cells=None if min_cells == 1 else _arguments.whole(min_cells, "min_cells", 0),
         min_area=min_area,
-        regions=_sources.regions(regions),
+        regions=_sources.regions(regions, "regions"),
         id=id,
         cost=_sources.cost(cost),
         moves=moves,

@@ -19,11 +19,12 @@ from ._answers import (
     Network,
     Openings,
     Plan,
+    Priorities,
     Ranking,
     Restoration,
     _Answer,
 )
-from ._arguments import FilePath, Length, Numbers
+from ._arguments import Cells, FilePath, Length, Numbers
 from ._sources import Map, Shapes
 from ._views import Views
 
@@ -276,6 +277,68 @@ class Regions(Views):
             **_worth(weight_map, within),
         )
         return Comparison(self._native, partial(_ask, self._native, "compare", keywords, after._native))
+
+    def prioritize(
+        self,
+        dispersal: Length,
+        candidates: Shapes | ArrayLike | None = None,
+        candidate_id: str | None = None,
+        sites: float | str | None = None,
+        only: Cells | None = None,
+        price: str | None = None,
+        budget: float | str | None = None,
+        *,
+        min_site: float | str | None = None,
+        protect: bool = False,
+        effort: int = 1,
+        route: Route | None = None,
+        probability: float = 0.5,
+        min_length: Length | None = None,
+        max_length: Length | None = None,
+        weight_map: Map | None = None,
+        within: Shapes | None = None,
+    ) -> Priorities:
+        """Which candidates to plant, or to protect, so that the equivalent connected area is greatest.
+
+        Args:
+            dispersal: As for `rank`, and so are `route` and the arguments after it.
+            candidates: Parcels, as shapes or as a raster or array of ids.
+            candidate_id: The field of those shapes that holds each one's id or name.
+            sites: With no parcels, the candidates are squares of about this area, such as "2ha".
+            only: The values, or a mask of the cells, that may be planted. By default, all gap.
+            price: The field that holds each parcel's price.
+            budget: A sum of prices, an area such as "50ha", or with no prices a number of candidates. Without
+                it nothing is chosen, and every candidate is scored.
+            min_site: Squares with less eligible area are left out. By default it is half a square, or one
+                cell if `only` names blocked values.
+            protect: The candidates are land, which is lost unless it is chosen.
+            effort: More searches longer.
+
+        >>> woods = landbridge.label([[1, 1, 1, 0, 0, 0, 1, 1, 1, 0]])
+        >>> woods.prioritize(10, sites=1, budget=1, max_length=1).mask().nonzero()[1]
+        array([4])
+        """
+        if _sources.has_data_array(only):
+            from .xarray import _aligned
+
+            only = np.asarray(_aligned(only, self.to_xarray(), "only"))  # type: ignore[arg-type]
+        options = _arguments.keywords(
+            dispersal=dispersal,
+            candidates=_sources.regions(candidates, "candidates"),
+            candidate_id=candidate_id,
+            sites=sites,
+            min_site=min_site,
+            only=_sources.cells(only, "only"),
+            price=price,
+            budget=budget,
+            effort=effort,
+            route=route,
+            probability=probability,
+            min_length=min_length,
+            max_length=max_length,
+            **_worth(weight_map, within),
+        )
+        return Priorities(self._native, partial(_ask, self._native, "prioritize", options | {"protect": bool(protect)}))
 
     def corridors(
         self,

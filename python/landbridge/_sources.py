@@ -191,10 +191,8 @@ def burns(given: Iterable[tuple[Shapes, float | str]] | None) -> list[tuple[Path
     return [(shapes(where, "burn"), _arguments.value(value, "burn")) for where, value in pairs]
 
 
-def regions(given: Any) -> Path | GeoJson | Array | None:
-    if given is None:
-        return None
-    return shapes(given, "regions") if _is_path(given) or _are_shapes(given) else array(given, "regions")
+def regions(given: Any, name: str) -> Path | GeoJson | Array | None:
+    return shapes(given, name) if _is_path(given) or _are_shapes(given) else raster(given, name)
 
 
 def cost(given: Cost | None) -> str | Path | Prices | Array | None:

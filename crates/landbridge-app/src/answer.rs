@@ -71,6 +71,8 @@ pub struct Profile {
     pub uses_costs: bool,
     /// Whether it must tell nodata from other blocked cells.
     pub needs_nodata: bool,
+    /// Whether it reads the map's values again.
+    pub needs_values: bool,
     /// Whether it weighs regions or cells by their areas.
     pub needs_areas: bool,
     /// Whether it can be asked of regions that are given, not found.
@@ -95,6 +97,7 @@ impl Profile {
             opens_cells: true,
             uses_costs: false,
             needs_nodata: false,
+            needs_values: false,
             needs_areas: true,
             takes_given_regions: true,
             given_regions_need_route: false,

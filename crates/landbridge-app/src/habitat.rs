@@ -114,6 +114,15 @@ impl Species {
         self.route.facts().with("dispersal", self.dispersal)
     }
 
+    /// How it is taken to move, for the reader of a report.
+    pub fn assumption(&self, landscape: &Landscape) -> String {
+        format!(
+            "The species is taken to cross a gap of {} with a probability of {}, and longer gaps less often.",
+            self.route.describe_with_distance(self.dispersal, landscape),
+            self.probability
+        )
+    }
+
     /// An area, or an area times its quality, for people.
     pub fn amount(&self, worth: f64, landscape: &Landscape) -> String {
         words::size(worth, landscape.unit())

@@ -40,7 +40,7 @@ pub(crate) fn answer(question: &mut dyn Question, mut flags: MapFlags, out: &mut
     let (map, mut outputs) = open(&mut flags, question, &console)?;
     let reads_costs = profile.uses_costs && (has_costs || flags.request.regions.regions.is_some());
     let keep = Keep {
-        raster: reads_costs || outputs.need_values(),
+        raster: reads_costs || profile.needs_values || outputs.need_values(),
         nodata: profile.needs_nodata || outputs.marks_nodata(),
     };
     if let Some(request) = second {

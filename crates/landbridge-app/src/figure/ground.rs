@@ -2,18 +2,23 @@
 //! layer or cells, and the edges of what was burnt in.
 
 use landbridge_io::error::Result;
-use landbridge_io::view::colour::{Colour, mix};
+use landbridge_io::geo::units::Unit;
+use landbridge_io::view::colour::{Colour, INK, mix};
 use landbridge_io::view::figure::{Figure, Key};
-use landbridge_support::memory::collect;
+use landbridge_support::memory::{collect, zeroed};
 
 use crate::figure::Drawing;
 use crate::figure::palette::{ANSWER, BLOCKED, CHANGE, CURRENT, DETOUR, GAIN, GAP, RESISTANCE};
 use crate::figure::scale::Scale;
 use crate::views::depiction::Shading;
 use crate::views::overview::Tile;
+use crate::views::vocabulary::verbatim;
+use crate::words::without_folder;
 
 /// How much of its colour a region gives to a tile in which it has next to no cells.
 const FAINTEST_LAND: f64 = 0.55;
+/// How much darker the edge of a burn is.
+const BURNT: f64 = 0.75;
 
 impl Drawing<'_> {
     /// `region_colours` has that of region `n` at `n - 1`.
@@ -49,6 +54,30 @@ impl Drawing<'_> {
         if self.answer.profile.opens_cells && figure.frame.shows_cells() && self.layer.is_empty() {
             self.paint_opened_cells(figure)?;
         }
+        self.paint_burns(figure)
+    }
+
+    /// Darkens the edges of what was burnt in, and so all of a thin road, but for the candidates on it.
+    fn paint_burns(&self, figure: &mut Figure) -> Result<()> {
+        let burns = &self.answer.findings.after().unwrap_or(self.landscape).burns;
+        let (window, tiling) = (&self.frame.window, self.tiling);
+        let mut is_burnt = zeroed::<bool>(if burns.is_empty() { 0 } else { tiling.tile_count() })?;
+        for (cells, _) in burns.iter().flat_map(|burnt| burnt.cover.runs_in(window)) {
+            let width = window.cols.len();
+            let tile_of = |index| tiling.tile_of((window.rows.start + index / width, window.cols.start + index % width));
+            is_burnt[tile_of(cells.start)..=tile_of(cells.end - 1)].fill(true);
+        }
+        let shows_gains = matches!(self.depiction.layer, Some((_, Shading::Gain)));
+        let is_edge = |&tile: &usize| is_burnt[tile] && tiling.neighbours(tile).any(|next| !is_burnt[next]);
+        let mut edges = (0..is_burnt.len()).filter(is_edge).peekable();
+        if edges.peek().is_some() {
+            let names: Vec<_> = burns.iter().map(|burnt| verbatim(without_folder(&burnt.name))).collect();
+            figure.legend.push(Key::Area(vec![mix(GAP, INK, BURNT)]).means(format!("drawn in: {}", names.join(", "))));
+        }
+        for tile in edges {
+            let has_gain = shows_gains && !self.layer[tile].is_nan();
+            figure.colours[tile] = mix(figure.colours[tile], INK, if has_gain { 0.0 } else { BURNT });
+        }
         Ok(())
     }
 
@@ -67,14 +96,18 @@ impl Drawing<'_> {
     }
 
     fn paint_layer(&self, meaning: &str, shading: Shading, figure: &mut Figure) -> Result<()> {
-        let values = self.layer.iter().map(|&value| f64::from(value));
-        let Some(scale) = scale_of(shading, values)? else { return Ok(()) };
-        for (colour, &value) in
-            figure.colours.iter_mut().zip(&self.layer).filter(|(_, value)| !value.is_nan())
-        {
-            *colour = scale.colour(value.into());
+        let (unit, size) = match self.landscape.unit() {
+            _ if !shading.is_of_areas() => ("", 1.0),
+            Unit::Metre => (" (ha)", 1e4),
+            Unit::Map => (" (square map units)", 1.0),
+            Unit::Cell => (" (cells)", 1.0),
+        };
+        let values = self.layer.iter().map(|&value| f64::from(value) / size);
+        let Some(scale) = scale_of(shading, values.clone())? else { return Ok(()) };
+        for (colour, value) in figure.colours.iter_mut().zip(values).filter(|(_, value)| !value.is_nan()) {
+            *colour = scale.colour(value);
         }
-        figure.legend.push(scale.entry(meaning));
+        figure.legend.push(scale.entry(&format!("{meaning}{unit}")));
         Ok(())
     }
 }

@@ -68,6 +68,7 @@ impl Drawing<'_> {
             Some(order) => order(row).max(f64::MIN),
             None => 0.0,
         };
+        let count = if wanted.is_only_foremost { count.min(NUMBERED) } else { count };
         Ok((foremost(table.len, count.min(self.limits.marks), key), count))
     }
 

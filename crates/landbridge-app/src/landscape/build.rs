@@ -89,11 +89,14 @@ impl Landscape {
 
     /// Labels other cells that lie where this map's do, and have no values.
     pub fn with_grid(&self, grid: Grid) -> Result<Self> {
-        let options = LabelOptions::new().connectivity(self.connectivity).geometry(self.scale.geometry);
+        self.with_regions(Regions::label(grid, &self.label_options())?)
+    }
+
+    pub(super) fn with_regions(&self, regions: Regions) -> Result<Self> {
         Ok(Self {
             position: self.position.clone(),
             scale: GroundScale::new(&self.position, self.shape(), self.given_cell_size, &drop)?,
-            regions: RegionSet::Plain(Regions::label(grid, &options.control(self.control.clone()))?),
+            regions: RegionSet::Plain(regions),
             ..Self::of_grid(&self.name, Grid::new(0, 0)?, self.connectivity, self.control.clone())?
         })
     }

@@ -92,13 +92,29 @@ impl<'a> Classifier<'a> {
             study_area,
             uncovered_as_gap: selection.uncovered_as_gap,
         };
-        classifier.add_choices(selection, raster)?;
-        if let Some(value) = raster.nodata {
-            classifier.sets.push((NODATA, ValueSet::nodata(value)));
-        }
+        let choices = [
+            (LAND, option!(land), &selection.land),
+            (GAP, option!(gap), &selection.gap),
+            (BLOCK, option!(block), &selection.block),
+        ];
+        classifier.add_choices(&choices, raster)?;
         if selection.land.is_none() {
             classifier.add_default_land(raster)?;
         }
+        Ok(classifier)
+    }
+
+    /// One whose land is what the option `setting` names.
+    pub(super) fn of_choice(
+        choice: Choice<'a>,
+        setting: Setting,
+        raster: &Raster<'_>,
+        study_area: Option<StudyArea>,
+    ) -> Result<Self> {
+        let defaults = Defaults { nodata: Cell::Gap, special: Cell::Gap, other: Cell::Gap };
+        let mut classifier =
+            Self { sets: Vec::new(), masks: Vec::new(), defaults, study_area, uncovered_as_gap: true };
+        classifier.add_choices(&[(LAND, setting, &Some(choice))], raster)?;
         Ok(classifier)
     }
 
@@ -107,15 +123,11 @@ impl<'a> Classifier<'a> {
         self.sets.iter().find(|(flag, _)| *flag == BLOCK && self.masks.is_empty()).map(|(_, set)| set)
     }
 
-    fn add_choices(&mut self, selection: &Selection<'a>, raster: &Raster<'_>) -> Result<()> {
-        let options = [
-            (LAND, option!(land), &selection.land),
-            (GAP, option!(gap), &selection.gap),
-            (BLOCK, option!(block), &selection.block),
-        ];
+    /// Adds the test of each choice, with its flag, and then the test for nodata.
+    fn add_choices(&mut self, choices: &[(u8, Setting, &Option<Choice<'a>>)], raster: &Raster<'_>) -> Result<()> {
         let whole_shape = self.study_area.as_ref().map_or(raster.shape(), StudyArea::whole_shape);
         let mut named = Vec::<(Setting, ValueSet)>::new();
-        for (flag, setting, choice) in options {
+        for &(flag, setting, choice) in choices {
             match choice {
                 None => {}
                 Some(Choice::Mask(mask, shape)) if *shape == whole_shape => self.masks.push((flag, *mask)),
@@ -140,6 +152,7 @@ impl<'a> Classifier<'a> {
                 }
             }
         }
+        self.sets.extend(raster.nodata.map(|value| (NODATA, ValueSet::nodata(value))));
         Ok(())
     }
 

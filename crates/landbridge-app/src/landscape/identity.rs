@@ -1,7 +1,6 @@
 //! What users call a region. The engine numbers regions from 1, but given ones have ids, and perhaps names.
 
-use landbridge_io::error::{Error, Result};
-use landbridge_io::message::message;
+use landbridge_io::error::Result;
 use landbridge_io::vector::shapes::Shapes;
 
 use crate::landscape::{Landscape, RegionSet};
@@ -54,15 +53,9 @@ impl Landscape {
         Ok(Some(register.features((1..self.count() + 1).map(|number| self.origin_id(number)))?))
     }
 
-    /// What each region is worth, by a field of the shapes that gave it.
-    pub fn weights(&self, field: &str) -> Result<Vec<f64>> {
-        match (&self.register, self.given_ids()) {
-            (Some(register), Some(ids)) => register.weights(field, ids),
-            _ => Err(Error::usage(message![
-                option!(weight),
-                " names a field of the shapes given to ",
-                option!(regions)
-            ])),
-        }
+    /// The number that each region has in a field of the shapes that gave it. `None` if no shapes did.
+    pub fn field_amounts(&self, field: &str) -> Result<Option<Vec<f64>>> {
+        let shapes = self.register.as_ref().zip(self.given_ids());
+        shapes.map(|(register, ids)| register.amounts(field, ids)).transpose()
     }
 }

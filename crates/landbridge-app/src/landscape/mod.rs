@@ -15,6 +15,7 @@ mod identity;
 mod land_values;
 mod nodata;
 pub mod origin;
+mod parcels;
 pub mod quality;
 pub mod request;
 mod selection;

@@ -8,6 +8,7 @@ pub mod flow;
 pub mod join;
 pub mod label;
 pub mod plan;
+pub mod prioritize;
 pub mod rank;
 pub mod restore;
 
@@ -52,6 +53,11 @@ pub const QUESTIONS: &[Declaration] = &[
         "compare",
         &[GIVEN, COSTS, MOVES],
         "Find what a road, a planting or a later date does to connectivity, and who loses by it",
+    ),
+    declare::<prioritize::Prioritize>(
+        "prioritize",
+        &[GIVEN, COSTS, MOVES, FILL],
+        "Choose the parcels to plant or protect, or the crossings to build, that do most for a species",
     ),
     declare::<corridors::Corridors>(
         "corridors",

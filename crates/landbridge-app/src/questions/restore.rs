@@ -27,9 +27,14 @@ const SEARCHED_CELLS: usize = 1 << 25;
 /// The summary lists so many sites.
 const LISTED_SITES: usize = 10;
 
+const EXAMPLE: &str = "\
+It joins land physically, by strips that may be one cell wide. To choose what to plant for a species, use prioritize.
+
+Example: landbridge restore cover.tif --land 41..43 --gap 52,71,81,82 --budget 50ha -o sites.gpkg";
+
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
-#[command(after_help = "Example: landbridge restore cover.tif --land 41..43 --budget 50ha -o sites.gpkg")]
+#[command(after_help = EXAMPLE)]
 pub struct Restore {
     /// The most to spend: a number of cells, a sum of costs, or an area such as 50ha
     #[arg(long, value_name = "B", allow_negative_numbers = true)]

@@ -35,6 +35,11 @@ impl Shading {
         matches!(self, Self::Current | Self::CurrentOverLand)
     }
 
+    /// Whether its numbers are areas, which a legend gives in hectares.
+    pub fn is_of_areas(self) -> bool {
+        matches!(self, Self::Gain | Self::Change)
+    }
+
     pub fn hides_land(self) -> bool {
         matches!(self, Self::CurrentOverLand | Self::Change)
     }
@@ -74,6 +79,8 @@ pub struct Marks {
     pub only_where: Option<&'static str>,
     /// The rows with most of this column matter most. Without one, the first rows do.
     pub order: Option<&'static str>,
+    /// Whether only the few rows that are numbered are drawn.
+    pub is_only_foremost: bool,
     /// The more that a row has of this, the darker and larger it is.
     pub weight: Option<Measure>,
     /// The rows that matter most are larger, and labelled with this; for `from_id`, with both their ends.
@@ -128,7 +135,7 @@ impl Depiction {
 
 impl Marks {
     pub fn of(table: &'static str, meaning: impl Into<String>) -> Self {
-        Self { table, meaning: meaning.into(), only_where: None, order: None, weight: None, number: None }
+        Self { table, meaning: meaning.into(), only_where: None, order: None, is_only_foremost: false, weight: None, number: None }
     }
 
     pub fn only_where(self, column: &'static str) -> Self {
@@ -137,6 +144,10 @@ impl Marks {
 
     pub fn greatest_first(self, column: &'static str) -> Self {
         Self { order: Some(column), ..self }
+    }
+
+    pub fn top_by(self, column: &'static str) -> Self {
+        Self { is_only_foremost: true, ..self.only_where(column).greatest_first(column) }
     }
 
     pub fn weighted_by(self, column: &'static str, meaning: impl Into<String>) -> Self {

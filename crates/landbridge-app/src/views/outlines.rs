@@ -10,7 +10,17 @@ use crate::landscape::Landscape;
 
 /// Gives each row the outline at its own index.
 pub fn with_outlines<'a>(table: Table<'a>, outlines: Outlines, landscape: &'a Landscape) -> Table<'a> {
-    table.shapes(ShapeKind::Polygons, move |row| match outlines.get(row) {
+    with_outlines_at(table, outlines, |row| row, landscape)
+}
+
+/// Gives each row the outline at `index_of(row)`.
+pub fn with_outlines_at<'a>(
+    table: Table<'a>,
+    outlines: Outlines,
+    index_of: impl Fn(usize) -> usize + Send + Sync + 'a,
+    landscape: &'a Landscape,
+) -> Table<'a> {
+    table.shapes(ShapeKind::Polygons, move |row| match outlines.get(index_of(row)) {
         Some(outline) if outline.polygons().len() > 0 => placed(outline, landscape),
         _ => Ok(Shape::Empty),
     })

@@ -51,21 +51,22 @@ impl<'a> Places<'a> {
 
     /// A summary's table of cells, which ends in the columns that say where each is. A row with no cell stands
     /// for rows that are left out.
-    pub fn table<const N: usize>(
+    pub fn table<Row: IntoIterator<Item = String>>(
         &self,
-        header: [&str; N],
-        rows: impl IntoIterator<Item = ([String; N], Option<Position>)>,
+        header: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = (Row, Option<Position>)>,
     ) -> Vec<Message> {
-        let width = N + if self.has_degrees() { 4 } else { 2 };
-        let header = header.into_iter().chain(["row", "column", "latitude", "longitude"]).map(String::from);
-        let line = |(entries, cell): ([String; N], Option<Position>)| {
+        let place = ["row", "column", "latitude", "longitude"].into_iter().take(if self.has_degrees() { 4 } else { 2 });
+        let header: Vec<_> = header.into_iter().map(Into::into).chain(place.map(String::from)).collect();
+        let width = header.len();
+        let line = |(entries, cell): (Row, Option<Position>)| {
             let degrees = cell.and_then(|cell| self.degrees(centre_of(cell)));
             let indices = cell.into_iter().flat_map(|(row, col)| [row.to_string(), col.to_string()]);
             let degrees = degrees.into_iter().flatten().map(|angle| format!("{angle:.5}"));
             let place = indices.chain(degrees).chain(std::iter::repeat("...".into()));
             entries.into_iter().chain(place).take(width).collect()
         };
-        words::aligned([header.take(width).collect()].into_iter().chain(rows.into_iter().map(line)).collect())
+        words::aligned([header].into_iter().chain(rows.into_iter().map(line)).collect())
     }
 
     /// For a report: `33.51234° N, 82.12345° W`, or else `row 3, column 4`.

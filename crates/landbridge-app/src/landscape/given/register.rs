@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use landbridge_io::error::{Error, Result, bail};
+use landbridge_io::error::{Result, bail};
 use landbridge_io::message::{Warn, message, quoted};
 use landbridge_io::vector::cover::Cover;
 use landbridge_io::vector::field::{Field, Value};
@@ -73,6 +73,16 @@ impl Register {
         self.ids[feature as usize]
     }
 
+    /// What messages call its layer.
+    pub(in crate::landscape) fn file(&self) -> &str {
+        &self.layer.name
+    }
+
+    /// The id of each feature that holds a cell.
+    pub(in crate::landscape) fn held_ids(&self) -> impl Iterator<Item = u32> {
+        self.ids.iter().zip(&self.is_held).filter(|(_, is_held)| **is_held).map(|(&id, _)| id)
+    }
+
     pub(in crate::landscape) fn has_names(&self) -> bool {
         self.names.is_some()
     }
@@ -94,38 +104,33 @@ impl Register {
     }
 
     /// A field's number for each of the regions, whose ids are `region_ids`, rising.
-    pub(in crate::landscape) fn weights(&self, field: &str, region_ids: &[u32]) -> Result<Vec<f64>> {
+    pub(in crate::landscape) fn amounts(&self, field: &str, region_ids: &[u32]) -> Result<Vec<f64>> {
         let field = self.layer.field(field, &drop)?;
-        self.gather_weights(field, region_ids).map_err(|error| error.in_file(&self.layer.name))
+        self.gather_amounts(field, region_ids).map_err(|error| error.in_file(&self.layer.name))
     }
 
-    fn gather_weights(&self, field: &Field, region_ids: &[u32]) -> Result<Vec<f64>> {
+    fn gather_amounts(&self, field: &Field, region_ids: &[u32]) -> Result<Vec<f64>> {
         let name = quoted(&field.name);
-        let mut weights = collect(region_ids.iter().map(|_| f64::NAN))?;
+        let mut amounts = collect(region_ids.iter().map(|_| f64::NAN))?;
         for (feature, value) in field.values.iter().enumerate().filter(|&(feature, _)| self.is_held[feature])
         {
-            let Some(weight) = value.to_f64().filter(|weight| (0.0..f64::INFINITY).contains(weight)) else {
+            let id = self.ids[feature];
+            // Burns may have taken all of a region, and a parcel may have no eligible cell.
+            let Ok(known) = region_ids.binary_search(&id).map(|index| &mut amounts[index]) else { continue };
+            let Some(amount) = value.to_f64().filter(|amount| (0.0..f64::INFINITY).contains(amount)) else {
                 bail!(
                     "feature {}: its {name} is {}, and not a number of 0 or more",
                     feature + 1,
                     shown(value)
                 )
             };
-            let id = self.ids[feature];
-            // Burns may have taken all of a region.
-            let Ok(region) = region_ids.binary_search(&id).map(|index| &mut weights[index]) else { continue };
             // Whether the values of a region's pieces add up, or repeat the whole's, is not ours to guess.
-            if !region.is_nan() && *region != weight {
-                let cause = message![
-                    "the features of region {id} differ in {name}: {region} and {weight}. For ",
-                    option!(weight),
-                    ", give each of them the weight of the whole region"
-                ];
-                return Err(Error::data(cause));
+            if !known.is_nan() && *known != amount {
+                bail!("the features with the id {id} differ in {name}: {known} and {amount}. Give each of them that of the whole");
             }
-            *region = weight;
+            *known = amount;
         }
-        Ok(weights)
+        Ok(amounts)
     }
 }
 

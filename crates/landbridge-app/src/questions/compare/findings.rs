@@ -144,7 +144,7 @@ impl Findings for Compared {
     fn depiction(&self, before: &Landscape) -> Depiction {
         let dispersal = self.species.route.describe_with_distance(self.species.dispersal, before);
         Depiction::new(format!("The change in the land within reach, with a dispersal of {dispersal}"))
-            .layer("change in reachable area", Shading::Change)
+            .layer("Change in the land that an animal there can reach", Shading::Change)
             .naming(self.most_changed())
     }
 

@@ -53,14 +53,10 @@ impl Compared {
                 account::region(before, number)
             )
         });
-        let dispersal = self.species.route.describe_with_distance(self.species.dispersal, before);
         let account = Account::new("What does the change do to connectivity, and who loses by it?")
             .findings(self.sentences(before)?)
             .findings(first)
-            .method(format!(
-                "The species is taken to cross a gap of {dispersal} with a probability of {}, and longer gaps less often.",
-                self.species.probability
-            ));
+            .method(self.species.assumption(before));
         let columns = &["loss", "lost_area", "pieces", "reachable_before", "reachable_after"];
         Ok(if self.is_gain() {
             account.least_first("regions", columns)
