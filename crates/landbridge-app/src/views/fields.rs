@@ -32,7 +32,9 @@ pub fn with_fields<'a>(mut table: Table<'a>, layer: &'a Shapes, features: Vec<Ve
     let features = Arc::new(features);
     let own = table.columns.iter().map(|column| column.name.to_lowercase());
     let mut taken: HashSet<_> = own.chain(RESERVED.map(String::from)).collect();
-    for (field, name) in layer.field_names().into_iter().enumerate().take(MOST_FIELDS) {
+    // A GeoPackage's row numbers can be asked for as a field, but are none of the user's.
+    let fields = layer.field_names().into_iter().enumerate().filter(|&(_, name)| name != "fid");
+    for (field, name) in fields.take(MOST_FIELDS) {
         let features = features.clone();
         let value = move |row: usize| {
             let mut values = features[row].iter().map(|&feature| layer.value(field, feature));
