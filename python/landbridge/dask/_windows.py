@@ -122,8 +122,9 @@ def _solve(
         (margin, min(margin + side, length - window.stride // 2 - first))
         for side, length, first in zip(sides, shape, corner, strict=True)
     )
+    # A chunk that has come from another worker may not be aligned.
     currents = _native.window_currents(
-        np.ascontiguousarray(costs), np.ascontiguousarray(sources), window, rows, cols
+        np.require(costs, requirements="CA"), np.require(sources, requirements="CA"), window, rows, cols
     )
     return currents.reshape(costs.shape)
 
