@@ -54,7 +54,11 @@ def ids_of(shapes, *options, map="map.tif"):
 
 
 def burnt(geometries, shape=SIZE, transform=UTM["transform"], ids=None, **options):
-    """GDAL's image of geometries that are in the map's coordinates, numbered from 1."""
+    """GDAL's image of geometries that are in the map's coordinates, numbered from 1, with the smaller on top."""
+
+    def image(pairs):
+        return rasterio.features.rasterize(pairs, shape, transform=transform, dtype=np.uint32, **options)
+
     pairs = zip(geometries, ids or range(1, len(geometries) + 1), strict=True)
     pairs = [(geometry, number) for geometry, number in pairs if geometry]
-    return rasterio.features.rasterize(pairs, shape, transform=transform, dtype=np.uint32, **options)
+    return image(sorted(pairs, key=lambda pair: -np.count_nonzero(image([pair]))))

@@ -67,7 +67,7 @@ def test_wrong_usage(args, cause):
         ("0 0 0", "label", "--land"),
         ("4 2 7", "label", "--land"),
         ("1 0 1", "label --min-cells 2", "--min-cells"),
-        ("1 NA 1", "network", "--nodata-as gap"),
+        ("1 NA 1", "network --nodata-as blocked", "--nodata-as gap"),
         ("1 2 1", "network --land 1 --block 2 --route euclidean", "pass over blocked cells"),
     ],
 )

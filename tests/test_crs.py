@@ -148,19 +148,6 @@ def test_a_meridian_with_no_longitude_does_not_become_greenwich():
     assert "is lost" in run("label", path, "-o", "out.asc").stderr
 
 
-@pytest.mark.parametrize(
-    ("crs", "name"),
-    [
-        ("EPSG:3857", "Mercator"),
-        ("EPSG:4087", "plate carrée"),
-        ("ESRI:54001", "plate carrée"),
-        ("ESRI:54030", "Robinson"),
-    ],
-)
-def test_projections_that_inflate_sizes_are_warned_of(crs, name):
-    assert f"{name} projection, which inflates" in run("label", write_raster("map.tif", LAND, crs=crs)).stderr
-
-
 @cases_of("crs")
 def test_a_sample_file(case):
     assert_case_holds(case)

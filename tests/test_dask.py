@@ -105,7 +105,7 @@ def test_the_graph_grows_as_the_chunks_do():
 def test_too_many_regions_is_an_error():
     nothing = np.zeros(1, np.uint32)
     crowded = _seams.Border(
-        nothing[:0], np.zeros(0, np.int64), _seams.Edges(*[nothing] * 4), np.uint32([2**31])
+        nothing[:0], np.zeros(0, np.int64), _seams.Edges(*[nothing] * 4), np.uint32([2**31]), True
     )
     with pytest.raises(ValueError, match="4294967296 regions"):
         _seams.numberings([crowded, crowded], 2, 4)

@@ -174,5 +174,7 @@ def test_no_output_replaces_shapes_or_a_part_of_them(cover, option):
     for shapes, output in ("park.gpkg:park", "park.gpkg"), ("park.shp", "park.asc"):
         write_shapes(shapes.partition(":")[0], [PARK])
         before = {path: path.read_bytes() for path in Path().iterdir()}
-        assert "input" in refusal("label", "map.tif", option.format(shapes), "-o", output, "--overwrite")
-        assert {path: path.read_bytes() for path in Path().iterdir()} == before
+        command = "label", "map.tif", option.format(shapes), "-o", output, "--overwrite"
+        # The grid can share the shapefile's .prj, which has its CRS.
+        assert "Wrote" in run(*command).stdout if output == "park.asc" else "input" in refusal(*command)
+        assert {path: path.read_bytes() for path in before} == before

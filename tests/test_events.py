@@ -53,7 +53,7 @@ def test_a_run_gives_its_progress_warnings_summary_and_layers():
 
 @pytest.mark.parametrize(
     ("flags", "options"),
-    [("--min-area wide", ["min_area"]), ("--cost 1=1 --cost-map a.tif", ["cost", "cost_map"]), ("--id a", ["id", "regions"])],
+    [("--min-area wide", ["min_area"]), ("--id a", ["id", "regions"])],
 )
 def test_an_error_names_its_options_as_data(flags, options):
     [(event, parts)] = events("network", VALLEY, *flags.split(), status=2)

@@ -88,7 +88,7 @@ def test_the_figure_is_the_bare_map_with_words_above_and_below():
     assert where(whole[:top], INK).sum() > 1000
     legend = whole[top + bare.shape[0] + 2 :]
     assert all(where(legend, colour).sum() > 500 for colour in cells_of(bare, (30, 40))[0, :7])
-    assert "--bare applies only to a .png" in refusal("label", "map.npy", "--bare", "-o", "a.csv", status=2)
+    assert "--bare applies only to a figure" in refusal("label", "map.npy", "--bare", "-o", "a.csv", status=2)
 
 
 def test_the_scale_bar_is_a_round_length_of_the_ground():
@@ -182,11 +182,12 @@ def test_a_crowd_of_links_that_do_not_matter_is_left_out():
     assert is_paper[int(1.5 * side) :, 3 * side :: 5 * side].all()
 
 
-def test_the_figure_of_a_scenario_says_so():
+def test_the_figure_of_a_scenario_marks_what_was_burnt_in():
     road = write_geojson("road.geojson", [on_map(LineString([(0.5, 0.5), (9.5, 0.5)]))], UTM["crs"])
-    plain = picture("label", blank_map())
-    rows = np.flatnonzero((picture("label", "map.tif", "--burn", f"{road}=0") != plain).any(axis=(1, 2)))
-    assert 70 < rows.min() < rows.max() < 132
+    plain = picture("label", blank_map(), "--bare")
+    changed = np.argwhere((picture("label", "map.tif", "--burn", f"{road}=0", "--bare") != plain).any(axis=2))
+    cell = len(plain) / 40
+    assert [*changed.min(axis=0), *changed.max(axis=0)] == pytest.approx([0, 0, cell, 10 * cell], abs=2)
 
 
 def test_a_figure_crops_to_an_answer_that_fills_little_of_the_map():

@@ -70,6 +70,9 @@ def test_published_results(reference, index):
         kept = np.s_[case.get("skip", 0) :, case.get("skip", 0) :]
         with rasterio.open(f"cases/{case['raster']}", DATATYPE="Float64") as dataset:
             published = dataset.read(1, masked=True).filled(0)[kept]
+        with rasterio.open(words[1]) as dataset:
+            # Circuitscape also paints the nodata under a region with that region's current.
+            published[dataset.read_masks(1)[kept] == 0] = 0
         assert np.abs(np.nan_to_num(np.load("current.npy")[kept]) - published).max() <= 1e-5 * published.max()
 
 
@@ -154,7 +157,7 @@ def test_a_source_map_is_an_input_that_no_output_replaces():
     write_raster("map.tif", np.ones((6, 6), np.float32))
     write_raster("sources.tif", np.where(np.eye(6), 2, -1).astype(np.float32), nodata=-1)
     options = ["flow", "map.tif", "--cost-map", "map.tif", "--radius", "90m", "--source-map", "sources.tif"]
-    assert "sources.tif" in refusal(*options, "-o", "sources.tif", "--overwrite", status=2)
+    assert "sources.tif" in refusal(*options, "-o", "sources.tif", "--overwrite")
     run(*options, "-o", "current.npy")
     regions = landbridge.label(np.eye(6), land=1, **UTM)
     np.testing.assert_allclose(np.load("current.npy"), 2 * regions.flow(radius=90).currents(), rtol=1e-6)
@@ -168,7 +171,7 @@ def test_a_source_map_is_an_input_that_no_output_replaces():
         ("--radius 90m", 2, "--cost-map"),
         ("--land 1 --stride 3", 2, "--radius"),
         ("--land 1 --radius 90m --stride 2", 2, "odd"),
-        ("--land 1 --radius 10m", 2, "less than one cell"),
+        ("--land 1 --radius 10m", 1, "less than one cell"),
         ("--land 1 --cost 0=0,2=1", 1, "costs 0"),
         ("--land 1 --cost 0=1", 1, "2"),
         ("--land 1 --cost 0=1,2=1e30", 1, "did not converge"),

@@ -160,10 +160,10 @@ def test_a_comparison_has_no_nodata(cover, nodata):
     assert network.total_length == landbridge.label(cover == 1).network().total_length > 0
 
 
-def test_nodata_that_leaves_no_gap_is_warned_of(cover):
+def test_nodata_that_leaves_no_gap_is_gap(cover):
     path = write_raster("map.tif", (cover == 1).astype(np.uint8), nodata=0)
-    with rioxarray.open_rasterio(path) as opened, pytest.warns(UserWarning, match="nodata"):
-        landbridge.xarray.label(opened).network()
+    with rioxarray.open_rasterio(path) as opened:
+        assert landbridge.xarray.label(opened).network().group_count == 1
 
 
 def test_a_mask_goes_by_its_coordinates(data_array, cover):

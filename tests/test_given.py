@@ -106,7 +106,7 @@ def test_a_raster_of_ids_on_other_cells_is_sampled():
     )
     found, warnings = ids_of("ids.tif")
     assert (found.tolist(), "not on the map's cells" in warnings) == ([[0, 4, 4, 0, 0]] * 2, True)
-    assert "1 x 2 cells" in refusal("label", "map.tif", "--regions", write_text("ids.txt", "1 2"))
+    assert "no grid of the map's size" in refusal("label", "map.tif", "--regions", write_text("ids.txt", "1 2"))
 
 
 def test_weights_come_from_a_field():
@@ -133,7 +133,7 @@ def test_weights_come_from_a_field():
     )
     # All three are linked directly, which is a reach of one half.
     assert ask(*rank, "--weight", "worth")["numerator"] == pytest.approx((7.5**2 + 25 + 4 + 0.25) / 2)
-    assert "region 1 differ" in refusal(*rank, "--weight", "area")
+    assert "the id 1 differ" in refusal(*rank, "--weight", "area")
     assert "feature 1: its 'name' is 'a'" in refusal(*rank, "--weight", "name")
 
 

@@ -145,10 +145,10 @@ def test_the_summary_names_the_length_that_made_the_groups():
     assert "Within the greatest length of 1 cell, the regions form 2 groups." in summary
 
 
-def test_the_index_is_a_share_of_the_map_without_its_nodata():
+def test_the_index_is_a_share_of_the_map_without_its_blocked_nodata():
     path = write_raster("map.tif", np.array([[1, 1, 0, 0, 9, 9]], np.uint8), nodata=9)
-    for options in [], ["--nodata-as", "gap"], ["--block", 0]:
-        assert ask("rank", path, "--land", 1, "--dispersal", "30m", *options)["value"] == 0.25
+    for options, cells in ([], 4), (["--nodata-as", "gap"], 6), (["--block", 0], 4):
+        assert ask("rank", path, "--land", 1, "--dispersal", "30m", *options)["value"] == (2 / cells) ** 2
 
 
 @pytest.mark.parametrize(("row", "totals"), [("000", []), ("111", [100]), ("1011", [20, 80])])

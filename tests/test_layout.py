@@ -6,7 +6,7 @@ import pytest
 from conftest import ROOT
 
 ORDER = {
-    "landbridge": "grid regions terrain breach bridges graph current steiner",
+    "landbridge": "grid regions terrain breach bridges graph planning current steiner",
     "landbridge-io": "message error geo raster read vector view write",
     "landbridge-app": "spelling amount options words facts landscape route habitat views answer figure "
     "questions info save",

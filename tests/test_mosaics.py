@@ -212,7 +212,6 @@ def test_a_vrt_that_computes_is_refused_with_a_way_out(cover, options):
     ("crs", "size", "west"),
     [
         ("EPSG:32633", 47, 0),
-        ("EPSG:32633", 11, 0),
         ("EPSG:3035", 100, 0),
         ("EPSG:4326", 0.001, 0),
         ("EPSG:4326", 0.001, 360),

@@ -141,7 +141,8 @@ def test_blocked_values_make_crossings():
     options = ["map.tif", "--burn", f"{write_shapes('road.gpkg', [ROAD])}=2", "--block", 2, "--dispersal", "90m"]
     summary = run("prioritize", *options, "--sites", "1ha", "--only", 2, "--budget", 1, "-o", "plan.html").stdout
     assert "The candidates are 14 crossings" in summary
-    assert "Building 1 crossing, 0.27 ha, raises the connected area by 63.21 ha" in summary
+    # The two sides have 108 and 104.4 ha, and √(108² + 104.4²) is 150.21.
+    assert "Building 1 crossing, 0.27 ha, raises the connected area by 62.46 ha" in summary
     assert "This takes 0.27 ha from value 2." in summary
     assert "drawn in: road.gpkg" in Path("plan.html").read_text()
 

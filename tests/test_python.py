@@ -85,8 +85,8 @@ def test_unusual_arrays():
     with pytest.raises(FileNotFoundError):
         landbridge.label(["a.tif", "b.tif"])
     for nodata in np.nan, None:
-        assert landbridge.label([[1, nodata, 1]]).bridge() is None
-        assert landbridge.label([[1, nodata, 1]], nodata_as="gap").bridge().length == 1
+        assert landbridge.label([[1, nodata, 1, 0]]).bridge() is None
+        assert landbridge.label([[1, nodata, 1, 0]], nodata_as="gap").bridge().length == 1
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_out_is_filled_in_place(cover):
             assert question(out=out) is out
             np.testing.assert_array_equal(out, question())
     with pytest.raises(TypeError, match="uint32"):
-        regions.labels(out=np.ones(cover.shape, np.int32))
+        regions.labels(out=np.ones(cover.shape, np.int64))
     with pytest.raises(ValueError, match="shape"):
         regions.labels(out=np.ones(cover.T.shape, np.uint32))
     with pytest.raises(ValueError, match="read-only"):
@@ -203,7 +203,7 @@ def test_bad_sources_and_questions():
         landbridge.label(write_text("ragged.txt", "1 0 1\n1 0\n0 0 0"))
     with pytest.raises(ValueError, match="two dimensions"):
         landbridge.label(np.ones((1, 2, 3)))
-    with pytest.raises(ValueError, match="not one of path"):
+    with pytest.raises(ValueError, match="is not path"):
         landbridge.label([[1]]).network(route="winding")
     with pytest.warns(UserWarning, match="no cell is land") as warned:
         landbridge.label(write_text("empty.txt", "0 0 0"))
@@ -312,7 +312,7 @@ def test_the_package_installs_the_command():
 
 
 def test_nullable_frames_and_variable_strings():
-    frame = pd.DataFrame([[1, None, 1]], dtype="Int64")
+    frame = pd.DataFrame([[1, None, 1, 0]], dtype="Int64")
     assert landbridge.label(frame).bridge() is None
     assert landbridge.label(frame, nodata_as="gap").bridge().length == 1
     symbols = np.array([["#", ".", "#"]], np.dtypes.StringDType())
@@ -357,6 +357,7 @@ def test_bridges_are_a_sequence(cover):
             "corridors --slack 60m --between links --max-length 60m",
             lambda regions: regions.corridors(slack="60m", between="links", max_length="60m"),
         ),
+        ("prioritize --dispersal 99 --sites 2ha --budget 3", lambda regions: regions.prioritize(99, sites="2ha", budget=3)),
         ("breach", lambda regions: regions.openings()),
         ("plan", lambda regions: regions.plan()),
         ("join", lambda regions: regions.join()),

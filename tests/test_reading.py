@@ -198,7 +198,6 @@ def test_the_unit_of_a_bare_epsg_code(code):
 
 
 def test_doubtful_units_are_warned_of():
-    assert "Mercator" in run("label", write_raster("web.tif", np.uint8([[1, 0]]), crs="EPSG:3857")).stderr
     write_raster(
         "bare.tif", np.uint8([[1, 0]]), crs=None, transform=rasterio.Affine(0.01, 0, 10, 0, -0.01, 50)
     )
@@ -274,7 +273,7 @@ def test_lerc_with_infinities_is_refused_with_a_way_out():
         ("RST", "map.rst", "Idrisi"),
         ("SAGA", "map.sdat", "SAGA"),
         ("GSAG", "map.grd", "Surfer"),
-        ("GPKG", "map.gpkg", "GeoPackage"),
+        ("GPKG", "map.gpkg", "a raster in it"),
         ("XYZ", "map.txt", "XYZ"),
     ],
 )

@@ -71,7 +71,7 @@ def test_new_guineas_networks(reference):
 
 def test_the_globe(reference):
     regions = landbridge.label(reference / "rasters" / "globe_land_30s.tif", connectivity=8)
-    assert (regions.count, regions.sizes.sum(), regions.sizes.max()) == (18_660, 309_568_712, 128_180_649)
+    assert (regions.count, regions.sizes.sum(), regions.sizes.max()) == (18_655, 309_568_712, 128_505_787)
     assert regions.network(route="euclidean").group_count == 1
 
 

@@ -181,7 +181,7 @@ def test_given_ids_and_names_are_in_every_table():
     assert list(table.columns[-3:]) == ["ground_length", "from_name", "to_name"]
     assert table["from_name"].tolist() == [names[1], "'=cmd()"]
     regions = pyogrio.read_dataframe("names.gpkg", layer="regions")
-    assert (list(regions.columns[-3:-1]), regions["name"].tolist()) == (["group", "name"], names)
+    assert (list(regions.columns[-3:-1]), regions["name"].tolist()) == (["name", "core"], names)
 
 
 def test_a_cell_size_alone_gives_every_output_one_position():
@@ -203,10 +203,10 @@ def test_a_cell_size_alone_gives_every_output_one_position():
         ("network --table regions -o out.tif", "--table applies only"),
         ("network -o - --json", "standard output"),
         ("network --fill 1 -o out.csv", "--fill applies only"),
-        ("label --fill 1 -o out.tif", "opens no cells"),
-        ("breach --fill 1 -o out.tif", "opens no cells"),
-        ("plan --regions cores.gpkg", "does not work with --regions"),
-        ("breach --regions cores.gpkg", "does not work with --regions"),
+        ("label --fill 1 -o out.tif", "does not take --fill"),
+        ("breach --fill 1 -o out.tif", "does not take --fill"),
+        ("plan --regions cores.gpkg", "does not take --regions"),
+        ("breach --regions cores.gpkg", "does not take --regions"),
         ("network --regions cores.gpkg --route straight", "does not work with --regions"),
     ],
 )
