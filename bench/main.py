@@ -18,6 +18,7 @@ import graphs
 import joins
 import national
 import outlines
+import priorities
 from measure import SCRATCH
 
 PACKAGES = "landbridge numpy scipy opencv-python-headless connected-components-3d kornia-rs dask dask-image"
@@ -33,6 +34,8 @@ def main() -> None:
         "rasters": files.rasters,
         "landschaft": graphs.against_landschaft,
         "habitat": graphs.new_guinea,
+        "prioritize": priorities.reference_cases,
+        "prioritize-large": lambda: priorities.new_guinea(args.seed),
         "flow": flow.between_regions,
         "flow-large": flow.four_million,
         "flow-window": flow.windows,
