@@ -14,16 +14,20 @@ use landbridge_io::message::{Mention, message};
 
 const EXAMPLES: &str = "\
 Which to pick:
-  Begin with info, to choose the land, and label, for its patches.
-  How far apart are they?     nearest, network, links; bridge for the one narrowest gap
-  Which matter, and where?    rank, corridors; flow for pinch points
-  What should be restored?    restore within a budget; join for all; breach and plan for single cells
+  What does the map hold?               info, to choose the land; label, for its patches
+  Which patches and links matter?       rank; with --within, how connected reserves are
+  What would a road or a change cost?   compare
+  What should be planted or protected?  prioritize, which also finds the best crossings of a road
+  Where do animals move?                corridors; flow for pinch points
+  How far apart are the patches?        nearest, links, network; bridge for the one narrowest gap
+  Which cells would join land up?       join for all; restore within a budget; breach and plan for single cells
 
 Examples:
   landbridge info cover.tif
-  landbridge rank cover.tif --land 41..43 -c 8 --dispersal 500m -o importance.gpkg -o importance.png
-  landbridge corridors resistance.tif --regions cores.shp --id name --route cost -o corridors.gpkg
-  landbridge restore cover.tif --land 41..43 -c 8 --budget 50ha -o report.html
+  landbridge rank cover.tif --land 41..43 --dispersal 500m -o importance.gpkg -o report.html
+  landbridge compare cover.tif --land 41..43 --dispersal 500m --burn road.gpkg=99 --block 99
+  landbridge prioritize cover.tif --land 41..43 --dispersal 500m --only 81,82 --sites 2ha --budget 50ha
+  landbridge flow resistance.tif --regions cores.shp --id name -o current.tif
   landbridge join cave.txt --land . --fill . -o -
 
 Every cell is land, gap (which a bridge may cross) or blocked. Rows and columns count from 0.
@@ -37,7 +41,7 @@ pub(crate) fn command() -> Command {
     let on_maps = [("info", INFO)].into_iter().chain(questions);
     let on_maps = on_maps.map(|(name, about)| Command::new(name).about(about).defer(with_flags));
     Tool::augment_subcommands(Command::new("landbridge").subcommands(on_maps))
-        .about("Connectivity of a grid map: its patches, the ways between them, and what to restore")
+        .about("Connectivity of a grid map: which patches matter, what a change costs, and what to restore")
         .bin_name("landbridge")
         .version(env!("CARGO_PKG_VERSION"))
         .after_help(EXAMPLES)

@@ -64,7 +64,9 @@ impl Drawing<'_> {
         let mut is_burnt = zeroed::<bool>(if burns.is_empty() { 0 } else { tiling.tile_count() })?;
         for (cells, _) in burns.iter().flat_map(|burnt| burnt.cover.runs_in(window)) {
             let width = window.cols.len();
-            let tile_of = |index| tiling.tile_of((window.rows.start + index / width, window.cols.start + index % width));
+            let tile_of = |index| {
+                tiling.tile_of((window.rows.start + index / width, window.cols.start + index % width))
+            };
             is_burnt[tile_of(cells.start)..=tile_of(cells.end - 1)].fill(true);
         }
         let shows_gains = matches!(self.depiction.layer, Some((_, Shading::Gain)));
@@ -72,7 +74,9 @@ impl Drawing<'_> {
         let mut edges = (0..is_burnt.len()).filter(is_edge).peekable();
         if edges.peek().is_some() {
             let names: Vec<_> = burns.iter().map(|burnt| verbatim(without_folder(&burnt.name))).collect();
-            figure.legend.push(Key::Area(vec![mix(GAP, INK, BURNT)]).means(format!("drawn in: {}", names.join(", "))));
+            figure
+                .legend
+                .push(Key::Area(vec![mix(GAP, INK, BURNT)]).means(format!("drawn in: {}", names.join(", "))));
         }
         for tile in edges {
             let has_gain = shows_gains && !self.layer[tile].is_nan();

@@ -89,9 +89,9 @@ impl Drawing<'_> {
             blocked.as_ref().map(|values| format!("Cells whose value is {} are barriers.", listed(values))),
         ];
         let burnt =
-            self.answer.findings.after().unwrap_or(self.landscape).burns.iter().map(|burnt| &burnt.name).map(|name| {
-                format!("The shapes of {} were drawn into the map.", verbatim(without_folder(name)))
-            });
+            self.answer.findings.after().unwrap_or(self.landscape).burns.iter().map(|burnt| &burnt.name).map(
+                |name| format!("The shapes of {} were drawn into the map.", verbatim(without_folder(name))),
+            );
         barriers.into_iter().chain([costs, cost_unit]).flatten().chain(burnt)
     }
 

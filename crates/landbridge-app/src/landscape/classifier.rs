@@ -124,7 +124,11 @@ impl<'a> Classifier<'a> {
     }
 
     /// Adds the test of each choice, with its flag, and then the test for nodata.
-    fn add_choices(&mut self, choices: &[(u8, Setting, &Option<Choice<'a>>)], raster: &Raster<'_>) -> Result<()> {
+    fn add_choices(
+        &mut self,
+        choices: &[(u8, Setting, &Option<Choice<'a>>)],
+        raster: &Raster<'_>,
+    ) -> Result<()> {
         let whole_shape = self.study_area.as_ref().map_or(raster.shape(), StudyArea::whole_shape);
         let mut named = Vec::<(Setting, ValueSet)>::new();
         for &(flag, setting, choice) in choices {

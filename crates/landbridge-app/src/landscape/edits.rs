@@ -20,7 +20,7 @@ use crate::options::input::{Input, one_value};
 
 #[derive(Args, Clone, Default)]
 #[command(
-    next_help_heading = "Editing the map (SHAPES is a GeoPackage or file.gpkg:LAYER, a shapefile, or GeoJSON)"
+    next_help_heading = "Editing the map (SHAPES is a GeoPackage or file.gpkg:LAYER, a shapefile, GeoJSON or KML)"
 )]
 pub struct EditOptions {
     /// Keep only the cells inside these polygons, or inside the box XMIN,YMIN,XMAX,YMAX

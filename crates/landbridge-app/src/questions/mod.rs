@@ -24,26 +24,6 @@ use crate::questions::bridges::wide::WideQuestion;
 /// Every question, in the order of the command's help.
 pub const QUESTIONS: &[Declaration] = &[
     declare::<label::Label>("label", &[GIVEN, BY_CLASS], "Find the regions: the connected pieces of land"),
-    declare::<BridgeQuestion<bridges::Shortest>>(
-        "bridge",
-        &[GIVEN, COSTS, MOVES, FILL],
-        "Find the shortest bridge between any two regions",
-    ),
-    declare::<BridgeQuestion<bridges::Nearest>>(
-        "nearest",
-        &[GIVEN, COSTS, MOVES, FILL, BY_CLASS],
-        "Find each region's shortest bridge to another",
-    ),
-    declare::<WideQuestion<bridges::Network>>(
-        "network",
-        &[GIVEN, COSTS, MOVES, FILL],
-        "Find the bridges of least total length that join all regions",
-    ),
-    declare::<WideQuestion<bridges::Links>>(
-        "links",
-        &[GIVEN, COSTS, MOVES, FILL],
-        "Find the shortest bridge of every pair of regions",
-    ),
     declare::<rank::Rank>(
         "rank",
         &[GIVEN, COSTS, MOVES],
@@ -69,6 +49,36 @@ pub const QUESTIONS: &[Declaration] = &[
         &[GIVEN, COSTS, MOVES],
         "Find the electric current between the regions, or everywhere, and its pinch points",
     ),
+    declare::<BridgeQuestion<bridges::Nearest>>(
+        "nearest",
+        &[GIVEN, COSTS, MOVES, FILL, BY_CLASS],
+        "Find each region's shortest bridge to another",
+    ),
+    declare::<WideQuestion<bridges::Links>>(
+        "links",
+        &[GIVEN, COSTS, MOVES, FILL],
+        "Find the shortest bridge of every pair of regions",
+    ),
+    declare::<WideQuestion<bridges::Network>>(
+        "network",
+        &[GIVEN, COSTS, MOVES, FILL],
+        "Find the bridges of least total length that join all regions",
+    ),
+    declare::<BridgeQuestion<bridges::Shortest>>(
+        "bridge",
+        &[GIVEN, COSTS, MOVES, FILL],
+        "Find the shortest bridge between any two regions",
+    ),
+    declare::<join::Join>(
+        "join",
+        &[GIVEN, COSTS, FILL],
+        "Choose the cheapest cells that join all regions, with a proven bound",
+    ),
+    declare::<restore::Restore>(
+        "restore",
+        &[GIVEN, COSTS, FILL],
+        "Choose the cells that physically make the largest region for a budget; for a species, see prioritize",
+    ),
     declare::<breach::Breach>(
         "breach",
         &[],
@@ -78,16 +88,6 @@ pub const QUESTIONS: &[Declaration] = &[
         "plan",
         &[FILL],
         "Choose cells to open, one after another, each joining the most land",
-    ),
-    declare::<restore::Restore>(
-        "restore",
-        &[GIVEN, COSTS, FILL],
-        "Choose the cells that make the largest region for a budget, with a proven bound",
-    ),
-    declare::<join::Join>(
-        "join",
-        &[GIVEN, COSTS, FILL],
-        "Choose the cheapest cells that join all regions, with a proven bound",
     ),
 ];
 

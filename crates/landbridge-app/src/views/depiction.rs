@@ -135,7 +135,15 @@ impl Depiction {
 
 impl Marks {
     pub fn of(table: &'static str, meaning: impl Into<String>) -> Self {
-        Self { table, meaning: meaning.into(), only_where: None, order: None, is_only_foremost: false, weight: None, number: None }
+        Self {
+            table,
+            meaning: meaning.into(),
+            only_where: None,
+            order: None,
+            is_only_foremost: false,
+            weight: None,
+            number: None,
+        }
     }
 
     pub fn only_where(self, column: &'static str) -> Self {

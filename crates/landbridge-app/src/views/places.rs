@@ -56,7 +56,11 @@ impl<'a> Places<'a> {
         header: impl IntoIterator<Item = impl Into<String>>,
         rows: impl IntoIterator<Item = (Row, Option<Position>)>,
     ) -> Vec<Message> {
-        let place = ["row", "column", "latitude", "longitude"].into_iter().take(if self.has_degrees() { 4 } else { 2 });
+        let place = ["row", "column", "latitude", "longitude"].into_iter().take(if self.has_degrees() {
+            4
+        } else {
+            2
+        });
         let header: Vec<_> = header.into_iter().map(Into::into).chain(place.map(String::from)).collect();
         let width = header.len();
         let line = |(entries, cell): (Row, Option<Position>)| {

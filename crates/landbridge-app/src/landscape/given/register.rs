@@ -126,7 +126,9 @@ impl Register {
             };
             // Whether the values of a region's pieces add up, or repeat the whole's, is not ours to guess.
             if !known.is_nan() && *known != amount {
-                bail!("the features with the id {id} differ in {name}: {known} and {amount}. Give each of them that of the whole");
+                bail!(
+                    "the features with the id {id} differ in {name}: {known} and {amount}. Give each of them that of the whole"
+                );
             }
             *known = amount;
         }

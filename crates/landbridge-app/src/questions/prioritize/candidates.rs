@@ -67,14 +67,24 @@ impl CandidateOptions {
         let (parcels, squares) = (option!(candidates), option!(sites));
         let cause = match (&self.candidates, self.sites) {
             (None, None) => {
-                message!["say what to choose among: parcels with ", parcels, ", or squares with ", squares.set_to("2ha")]
+                message![
+                    "say what to choose among: parcels with ",
+                    parcels,
+                    ", or squares with ",
+                    squares.set_to("2ha")
+                ]
             }
             (Some(_), Some(_)) => message![parcels, " and ", squares, " both give candidates: leave one out"],
-            (Some(_), None) if self.min_site.is_some() => message![option!(min_site), " applies only to ", squares],
+            (Some(_), None) if self.min_site.is_some() => {
+                message![option!(min_site), " applies only to ", squares]
+            }
             (None, Some(Area(area))) if !(area.value > 0.0 && area.value.is_finite()) => {
                 message![squares, " must be a finite area above 0"]
             }
-            (shapes, _) if self.candidate_id.is_some() && shapes.as_ref().is_none_or(|input| matches!(input, Input::Array(_))) => {
+            (shapes, _)
+                if self.candidate_id.is_some()
+                    && shapes.as_ref().is_none_or(|input| matches!(input, Input::Array(_))) =>
+            {
                 message![option!(candidate_id), " names a field of the shapes given to ", parcels]
             }
             _ => return Ok(()),
@@ -99,8 +109,15 @@ impl CandidateOptions {
             return Err(Error::data(message!["there is no candidate: ", cause]));
         }
         let zones = match (&self.candidates, self.sites) {
-            (Some(parcels), _) => landscape.parcels(parcels, self.candidate_id.as_deref(), &eligible, warn)?,
-            (None, area) => self.squares(area.map_or(Ok(0.0), |Area(area)| area.in_unit(landscape.unit(), option!(sites)))?, &eligible, action, landscape)?,
+            (Some(parcels), _) => {
+                landscape.parcels(parcels, self.candidate_id.as_deref(), &eligible, warn)?
+            }
+            (None, area) => self.squares(
+                area.map_or(Ok(0.0), |Area(area)| area.in_unit(landscape.unit(), option!(sites)))?,
+                &eligible,
+                action,
+                landscape,
+            )?,
         };
         let are_parcels = self.candidates.is_some();
         let cause = match zones.count() as usize {
@@ -116,7 +133,13 @@ impl CandidateOptions {
             ],
             1..=MOST_CANDIDATES => {
                 let measures = zones.measures()?;
-                return Ok(Candidates { middles: middles(&zones, &measures)?, zones, measures, action, are_parcels });
+                return Ok(Candidates {
+                    middles: middles(&zones, &measures)?,
+                    zones,
+                    measures,
+                    action,
+                    are_parcels,
+                });
             }
             count => return Err(too_many(count)),
         };
@@ -125,7 +148,8 @@ impl CandidateOptions {
 
     /// A grid whose land is the cells that a candidate may hold.
     fn eligible_cells(&self, landscape: &Landscape, route: &MapRoute) -> Result<(Grid, Action)> {
-        let named = self.only.as_ref().map(|values| landscape.cells_named(values, option!(only))).transpose()?;
+        let named =
+            self.only.as_ref().map(|values| landscape.cells_named(values, option!(only))).transpose()?;
         let costs = (route.lengths == LengthKind::Cost).then(|| landscape.resistance()).transpose()?;
         let ((rows, cols), crosses) = (landscape.shape(), AtomicBool::new(false));
         let grid = Grid::from_strips(rows, cols, WINDOW_CELLS / cols.max(1), &landscape.control, |strip| {
@@ -155,11 +179,18 @@ impl CandidateOptions {
     }
 
     /// Squares keep their numbers when others are left out, so an id is the same place in every plan.
-    fn squares(&self, area: f64, eligible: &Grid, action: Action, landscape: &Landscape) -> Result<Landscape> {
+    fn squares(
+        &self,
+        area: f64,
+        eligible: &Grid,
+        action: Action,
+        landscape: &Landscape,
+    ) -> Result<Landscape> {
         let ((rows, cols), geometry) = (landscape.shape(), &landscape.scale.geometry);
         let cell_width = geometry.distance()((rows / 2, 0), (rows / 2, 1));
         let cell_height = geometry.cell_area(rows / 2) / cell_width;
-        let [height, width] = [cell_height, cell_width].map(|side| (area.sqrt() / side).round().clamp(1.0, 1e9) as usize);
+        let [height, width] =
+            [cell_height, cell_width].map(|side| (area.sqrt() / side).round().clamp(1.0, 1e9) as usize);
         let fewest = eligible.count(Cell::Land) as usize / (height * width);
         let (down, across) = (rows.div_ceil(height), cols.div_ceil(width));
         if fewest > MOST_CANDIDATES || down * across >= u32::MAX as usize {
@@ -174,7 +205,8 @@ impl CandidateOptions {
                 Ok(())
             })
         };
-        let least = self.min_site.map(|Area(area)| area.in_unit(landscape.unit(), option!(min_site))).transpose()?;
+        let least =
+            self.min_site.map(|Area(area)| area.in_unit(landscape.unit(), option!(min_site))).transpose()?;
         let is_enough = |square: &Region| match least {
             Some(least) => square.area() >= least * (1.0 - 1e-12),
             None => action == Action::Cross || 2 * square.cells() >= (height * width) as u64,
@@ -200,7 +232,9 @@ fn middles(zones: &Landscape, measures: &[Region]) -> Result<Vec<Position>> {
     let mut numbers = vec![0; cols];
     for row in 0..rows {
         zones.fill_labels(row, &mut numbers)?;
-        for (col, index) in (0..).zip(&numbers).filter_map(|(col, number)| Some((col, number.checked_sub(1)? as usize))) {
+        for (col, index) in
+            (0..).zip(&numbers).filter_map(|(col, number)| Some((col, number.checked_sub(1)? as usize)))
+        {
             let (middle_row, middle_col) = measures[index].centroid();
             let distance = (row as f64 - middle_row).powi(2) + (col as f64 - middle_col).powi(2);
             if distance < nearest[index].0 {

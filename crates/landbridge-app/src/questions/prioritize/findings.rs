@@ -65,13 +65,19 @@ impl Prioritized {
             .measures("gain_in_plan", move |row| score(row).gain_in_plan());
         let mut table = with_centres(table, landscape, move |row| middles[order[row]]);
         if zones.has_names() {
-            table = table.column("name", ColumnKind::Text, move |row| regions::name_field(zones, number(row)));
+            table =
+                table.column("name", ColumnKind::Text, move |row| regions::name_field(zones, number(row)));
         }
         if detail != Detail::Columns {
-            table = with_outlines_at(table, zones.plain_regions()?.outlines()?, move |row| order[row], landscape);
+            table =
+                with_outlines_at(table, zones.plain_regions()?.outlines()?, move |row| order[row], landscape);
         }
         let Some((layer, mut features)) = zones.features()? else { return Ok(table) };
-        Ok(with_fields(table, layer, collect(order.iter().map(|&index| std::mem::take(&mut features[index])))?))
+        Ok(with_fields(
+            table,
+            layer,
+            collect(order.iter().map(|&index| std::mem::take(&mut features[index])))?,
+        ))
     }
 }
 
@@ -108,12 +114,15 @@ impl Findings for Prioritized {
     /// The cells that are planted, or else those that are lost.
     fn cells(&self, landscape: &Landscape) -> Result<Vec<Position>> {
         let protects = self.candidates.action == Action::Protect;
-        let changes = |number: u32| number > 0 && self.plan.candidates()[number as usize - 1].is_chosen() != protects;
+        let changes =
+            |number: u32| number > 0 && self.plan.candidates()[number as usize - 1].is_chosen() != protects;
         let (rows, cols) = landscape.shape();
         let (mut cells, mut numbers) = (Vec::new(), vec![0; cols]);
         for row in 0..rows {
             self.candidates.zones.fill_labels(row, &mut numbers)?;
-            (0..cols).filter(|&col| changes(numbers[col])).try_for_each(|col| push(&mut cells, (row, col)))?;
+            (0..cols)
+                .filter(|&col| changes(numbers[col]))
+                .try_for_each(|col| push(&mut cells, (row, col)))?;
         }
         Ok(cells)
     }
@@ -135,7 +144,9 @@ impl Findings for Prioritized {
         let noun = self.noun();
         let marks = match self.chosen() {
             [] => Marks::of("candidates", format!("{noun} that gains most")).top_by("gain"),
-            _ => Marks::of("candidates", format!("chosen {noun}")).only_where("chosen").greatest_first("gain_in_plan"),
+            _ => Marks::of("candidates", format!("chosen {noun}"))
+                .only_where("chosen")
+                .greatest_first("gain_in_plan"),
         };
         Depiction::new(self.title(landscape))
             .layer(format!("Connected area that a {noun} is worth alone"), Shading::Gain)

@@ -74,7 +74,11 @@ impl Prioritize {
             return Ok(collect(candidates.measures.iter().map(price))?);
         };
         candidates.zones.field_amounts(field)?.ok_or_else(|| {
-            Error::usage(message![option!(price), " names a field of the shapes given to ", option!(candidates)])
+            Error::usage(message![
+                option!(price),
+                " names a field of the shapes given to ",
+                option!(candidates)
+            ])
         })
     }
 }
@@ -97,7 +101,10 @@ impl Question for Prioritize {
                 option!(price)
             ],
             Currency::Count if budget.value.fract() != 0.0 => {
-                message![" is a whole number of candidates, unless it is an area such as 50ha or there is a ", option!(price)]
+                message![
+                    " is a whole number of candidates, unless it is an area such as 50ha or there is a ",
+                    option!(price)
+                ]
             }
             _ => return Ok(()),
         };
@@ -109,11 +116,14 @@ impl Question for Prioritize {
     }
 
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
-        let budget = self.budget.map(|Area(budget)| budget.in_unit(landscape.unit(), option!(budget))).transpose()?;
+        let budget =
+            self.budget.map(|Area(budget)| budget.in_unit(landscape.unit(), option!(budget))).transpose()?;
         let species = self.species.on(landscape, warn)?;
         let candidates = self.candidates.on(landscape, &species.route, warn)?;
-        let mut options =
-            PriorityOptions::new().protect(self.candidates.protect).prices(self.prices(&candidates)?).effort(self.search.effort);
+        let mut options = PriorityOptions::new()
+            .protect(self.candidates.protect)
+            .prices(self.prices(&candidates)?)
+            .effort(self.search.effort);
         if let Some(budget) = budget {
             options = options.budget(budget);
         }

@@ -24,7 +24,11 @@ impl Prioritized {
         let dispersal = route.describe_with_distance(self.species.dispersal, landscape);
         let all = self.in_all(&self.order, landscape);
         let mut lines = vec![
-            message!["The candidates are {all}; the dispersal is {dispersal}, by the ", route.name, " route."],
+            message![
+                "The candidates are {all}; the dispersal is {dispersal}, by the ",
+                route.name,
+                " route."
+            ],
             self.outcome(landscape).into(),
         ];
         if self.budget.is_none() {
@@ -34,7 +38,9 @@ impl Prioritized {
             if self.candidates.action != Action::Protect {
                 lines.extend(taken::describe(landscape, &self.cells(landscape)?)?);
             }
-            let longer = (!self.plan.is_optimal()).then(|| message![" ", option!(effort).set_to(self.effort.saturating_mul(5)), " searches longer."]);
+            let longer = (!self.plan.is_optimal()).then(|| {
+                message![" ", option!(effort).set_to(self.effort.saturating_mul(5)), " searches longer."]
+            });
             lines.push(longer.into_iter().fold(self.verdict().into(), Message::and));
         }
         lines.extend(self.foremost_rows(landscape));
@@ -52,7 +58,8 @@ impl Prioritized {
             None => format!("Which of {all} would do most for connectivity if it were {verb}?"),
         };
         let first = self.foremost().first().map(|&(index, gain)| {
-            let (name, gain) = (mention(&self.candidates.zones, index as u32 + 1), self.amount(gain, landscape));
+            let (name, gain) =
+                (mention(&self.candidates.zones, index as u32 + 1), self.amount(gain, landscape));
             let worth = match self.chosen() {
                 [] => format!("alone it is worth {gain} of connected area"),
                 _ => format!("without it the plan would have {gain} less connected area"),
@@ -65,13 +72,21 @@ impl Prioritized {
             .findings(first)
             .method(self.species.assumption(landscape))
             .method(match self.candidates.action {
-                Action::Protect => format!("The land of every {noun} that is not chosen is taken to be lost."),
-                _ => format!("A {noun} is taken whole or not at all, and is then as good as the land of today."),
+                Action::Protect => {
+                    format!("The land of every {noun} that is not chosen is taken to be lost.")
+                }
+                _ => format!(
+                    "A {noun} is taken whole or not at all, and is then as good as the land of today."
+                ),
             })
             .hiding((self.currency != Currency::Money).then_some("price"));
         match self.chosen() {
-            [] => account.in_order("candidates", &["gain", "area", "price"]).hiding(["chosen", "gain_in_plan"]),
-            _ => account.finding(self.verdict()).greatest_first("candidates", &["gain_in_plan", "area", "price", "gain"]),
+            [] => {
+                account.in_order("candidates", &["gain", "area", "price"]).hiding(["chosen", "gain_in_plan"])
+            }
+            _ => account
+                .finding(self.verdict())
+                .greatest_first("candidates", &["gain_in_plan", "area", "price", "gain"]),
         }
     }
 
@@ -114,18 +129,24 @@ impl Prioritized {
     fn in_all(&self, indices: &[usize], landscape: &Landscape) -> String {
         let area = indices.iter().map(|&index| self.candidates.measures[index].area()).sum();
         let price: f64 = indices.iter().map(|&index| self.plan.candidates()[index].price()).sum();
-        let price = if self.currency == Currency::Money { format!(" for {}", rounded(price)) } else { String::new() };
+        let price =
+            if self.currency == Currency::Money { format!(" for {}", rounded(price)) } else { String::new() };
         format!("{}, {}{price}", counted(indices.len(), self.noun()), words::size(area, landscape.unit()))
     }
 
     fn outcome(&self, landscape: &Landscape) -> String {
         let (before, after) = (self.plan.equivalent_area_before(), self.plan.equivalent_area_after());
         let [today, gain, was, now] =
-            [self.plan.equivalent_area_today(), (after - before).max(0.0), before, after].map(|area| self.amount(area, landscape));
+            [self.plan.equivalent_area_today(), (after - before).max(0.0), before, after]
+                .map(|area| self.amount(area, landscape));
         let protects = self.candidates.action == Action::Protect;
         if !self.chosen().is_empty() {
             let plan = self.title(landscape);
-            let share = if before > 0.0 { format!(" ({})", words::per_cent(100.0 * (after / before - 1.0))) } else { String::new() };
+            let share = if before > 0.0 {
+                format!(" ({})", words::per_cent(100.0 * (after / before - 1.0)))
+            } else {
+                String::new()
+            };
             return match protects {
                 true => format!(
                     "{plan}, keeps {now} of today's connected area of {today}. That is {gain} more than if all were lost."
@@ -171,7 +192,11 @@ impl Prioritized {
         }
         let is_shown = [true, true, self.currency == Currency::Money, true, has_plan];
         let shown = |entries: [String; 5]| -> Vec<_> {
-            entries.into_iter().zip(is_shown).filter_map(|(entry, is_shown)| is_shown.then_some(entry)).collect()
+            entries
+                .into_iter()
+                .zip(is_shown)
+                .filter_map(|(entry, is_shown)| is_shown.then_some(entry))
+                .collect()
         };
         let rows = listed.iter().map(|&(index, gain)| {
             let one = self.plan.candidates()[index];

@@ -123,8 +123,10 @@ impl Question for Rank {
         let weights = match (&self.weight, &quality) {
             (Some(Input::Numbers(weights)), _) => Some(weights.clone()),
             (Some(field), _) => {
-                let weights = landscape.field_amounts(&field.path().unwrap_or("".as_ref()).to_string_lossy())?;
-                let cause = message![option!(weight), " names a field of the shapes given to ", option!(regions)];
+                let weights =
+                    landscape.field_amounts(&field.path().unwrap_or("".as_ref()).to_string_lossy())?;
+                let cause =
+                    message![option!(weight), " names a field of the shapes given to ", option!(regions)];
                 Some(weights.ok_or_else(|| Error::usage(cause))?)
             }
             (None, Some(quality)) => Some(landscape.plain_regions()?.worths(quality.lookup())?),
