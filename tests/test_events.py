@@ -25,7 +25,9 @@ KINDS = {"number": (int, float), "string": str, "boolean": bool, "array": list, 
 
 
 def events(*args, status=0):
-    return [json.loads(line).popitem() for line in run(*args, status=status, env=WITH_EVENTS).stderr.splitlines()]
+    return [
+        json.loads(line).popitem() for line in run(*args, status=status, env=WITH_EVENTS).stderr.splitlines()
+    ]
 
 
 @pytest.mark.parametrize("command", ON_MAPS)
@@ -46,7 +48,10 @@ def test_a_run_gives_its_progress_warnings_summary_and_layers():
     assert {"option": "land", "value": None} in heard["warning"]
     assert ["".join(line) for line in heard["summary"]] == run(*question).stdout.splitlines()
     raster, *tables = heard["layers"]
-    assert [(table["table"], table["title"]) for table in tables] == [("regions", "Patches"), ("bridges", "Links")]
+    assert [(table["table"], table["title"]) for table in tables] == [
+        ("regions", "Patches"),
+        ("bridges", "Links"),
+    ]
     values = [value for value, _, _ in raster["stops"]]
     assert (raster["colouring"], values) == ("ramp", sorted(set(values)))
 

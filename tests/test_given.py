@@ -106,7 +106,9 @@ def test_a_raster_of_ids_on_other_cells_is_sampled():
     )
     found, warnings = ids_of("ids.tif")
     assert (found.tolist(), "not on the map's cells" in warnings) == ([[0, 4, 4, 0, 0]] * 2, True)
-    assert "no grid of the map's size" in refusal("label", "map.tif", "--regions", write_text("ids.txt", "1 2"))
+    assert "no grid of the map's size" in refusal(
+        "label", "map.tif", "--regions", write_text("ids.txt", "1 2")
+    )
 
 
 def test_weights_come_from_a_field():

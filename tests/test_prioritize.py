@@ -54,7 +54,9 @@ def test_gains_and_the_plan_are_those_of_trying_every_choice(seed, protect):
     assert set(table["id"]) == present
     assert plan.equivalent_area_before == pytest.approx(area_with([]))
     assert plan.equivalent_area_after == pytest.approx(area_with(chosen))
-    assert plan.equivalent_area_after == pytest.approx(max(map(area_with, itertools.combinations(present, 2))))
+    assert plan.equivalent_area_after == pytest.approx(
+        max(map(area_with, itertools.combinations(present, 2)))
+    )
     for one, gain, gain_in_plan in zip(table["id"], table["gain"], table["gain_in_plan"], strict=True):
         more, fewer = (present, present - {one}) if protect else ({one}, [])
         assert gain == pytest.approx(area_with(more) - area_with(fewer))
@@ -90,9 +92,13 @@ def test_the_area_afterwards_is_what_rank_gives_on_the_filled_map(options, place
     write_raster("map.tif", cover, **place)
     species = ["--land", 1, "--dispersal", "90m", *options.split()]
     fill = ["--fill", 0 if protect else 1, "-o", "after.tif"]
-    plan = ask("prioritize", "map.tif", *species, "--sites", "3ha", "--min-site", 0, "--budget", 5, *protect, *fill)
+    plan = ask(
+        "prioritize", "map.tif", *species, "--sites", "3ha", "--min-site", 0, "--budget", 5, *protect, *fill
+    )
     assert plan["chosen_count"] == 5
-    assert plan["equivalent_area_after"] == pytest.approx(ask("rank", "after.tif", *species)["equivalent_area"])
+    assert plan["equivalent_area_after"] == pytest.approx(
+        ask("rank", "after.tif", *species)["equivalent_area"]
+    )
 
 
 def test_parcels_keep_their_names_fields_and_outlines():
@@ -109,7 +115,9 @@ def test_parcels_keep_their_names_fields_and_outlines():
     assert "C" in set(table["name"][table["chosen"] == 1])
     run("prioritize", *options, "--threads", 1, "-o", "again.csv")
     assert Path("again.csv").read_bytes() == Path("plan.csv").read_bytes()
-    in_python = landbridge.label("map.tif").prioritize("90m", frame(BOXES, cost=PRICES), price="cost", budget=5)
+    in_python = landbridge.label("map.tif").prioritize(
+        "90m", frame(BOXES, cost=PRICES), price="cost", budget=5
+    )
     assert in_python.equivalent_area_after == plan["equivalent_area_after"]
 
 
@@ -138,8 +146,18 @@ def test_squares_are_numbered_over_the_whole_map_and_need_half_their_cells():
 
 def test_blocked_values_make_crossings():
     write_raster("map.tif", np.ones(SIZE, np.uint8))
-    options = ["map.tif", "--burn", f"{write_shapes('road.gpkg', [ROAD])}=2", "--block", 2, "--dispersal", "90m"]
-    summary = run("prioritize", *options, "--sites", "1ha", "--only", 2, "--budget", 1, "-o", "plan.html").stdout
+    options = [
+        "map.tif",
+        "--burn",
+        f"{write_shapes('road.gpkg', [ROAD])}=2",
+        "--block",
+        2,
+        "--dispersal",
+        "90m",
+    ]
+    summary = run(
+        "prioritize", *options, "--sites", "1ha", "--only", 2, "--budget", 1, "-o", "plan.html"
+    ).stdout
     assert "The candidates are 14 crossings" in summary
     # The two sides have 108 and 104.4 ha, and √(108² + 104.4²) is 150.21.
     assert "Building 1 crossing, 0.27 ha, raises the connected area by 62.46 ha" in summary
@@ -157,7 +175,10 @@ def test_given_regions_are_joined_by_what_is_planted():
 def test_a_budget_that_buys_nothing_says_so():
     options = ["prioritize", woods(), "--dispersal", "90m", "--candidates", parcels([2, 3, 4, 5, 6, 7])]
     options += ["--price", "price", "--budget", 1]
-    assert "buys nothing, since the cheapest parcel takes 2" in run(*options, "-o", "a.png", "-o", "a.html").stdout
+    assert (
+        "buys nothing, since the cheapest parcel takes 2"
+        in run(*options, "-o", "a.png", "-o", "a.html").stdout
+    )
     plan = ask(*options)
     assert (plan["chosen_count"], plan["cost"]) == (0, 0)
     assert plan["equivalent_area_after"] == plan["equivalent_area_before"]
@@ -211,7 +232,11 @@ def test_the_reference_cases(reference, kind):
     folder = reference / "parcels"
     cases = json.loads((folder / "cases.json").read_text())
     # `bench/run prioritize` has the larger ones.
-    cases = [case for case in cases if case["kind"] == kind and case["candidates"] <= 1000 and "zion" not in case["command"]]
+    cases = [
+        case
+        for case in cases
+        if case["kind"] == kind and case["candidates"] <= 1000 and "zion" not in case["command"]
+    ]
     assert cases
     for case in cases:
         plan = ask(*shlex.split(case["command"]), cwd=folder)

@@ -357,7 +357,10 @@ def test_bridges_are_a_sequence(cover):
             "corridors --slack 60m --between links --max-length 60m",
             lambda regions: regions.corridors(slack="60m", between="links", max_length="60m"),
         ),
-        ("prioritize --dispersal 99 --sites 2ha --budget 3", lambda regions: regions.prioritize(99, sites="2ha", budget=3)),
+        (
+            "prioritize --dispersal 99 --sites 2ha --budget 3",
+            lambda regions: regions.prioritize(99, sites="2ha", budget=3),
+        ),
         ("breach", lambda regions: regions.openings()),
         ("plan", lambda regions: regions.plan()),
         ("join", lambda regions: regions.join()),

@@ -43,7 +43,16 @@ otbprovider=false
 
 @pytest.fixture
 def plugin_zip():
-    package = [sys.executable, ROOT / "scripts" / "package", "--only", "qgis", "--command", COMMAND, "--out", "."]
+    package = [
+        sys.executable,
+        ROOT / "scripts" / "package",
+        "--only",
+        "qgis",
+        "--command",
+        COMMAND,
+        "--out",
+        ".",
+    ]
     subprocess.run(package, check=True)
     [path] = Path.cwd().glob("landbridge-qgis*.zip")
     return path
@@ -60,9 +69,13 @@ def profile():
 
 def in_qgis(profile, *command, **variables):
     """Runs with QGIS's own Python, and with no landbridge on the path."""
-    has_landbridge = lambda folder: folder.startswith(sys.prefix + os.sep) or Path(folder, "landbridge").exists()  # noqa: E731
+    has_landbridge = lambda folder: (
+        folder.startswith(sys.prefix + os.sep) or Path(folder, "landbridge").exists()
+    )  # noqa: E731
     path = os.pathsep.join(folder for folder in os.get_exec_path() if not has_landbridge(folder))
-    environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VIRTUAL_ENV")}
+    environment = {
+        name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VIRTUAL_ENV")
+    }
     home = str(profile.parents[1])
     environment |= {"PATH": path, "HOME": home, "QGIS_CUSTOM_CONFIG_PATH": home, **variables}
     return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=1200)

@@ -280,7 +280,11 @@ def test_a_file_reads_alike_packed_or_not(name, packing):
         ids_of(name + packing, "--id", "key")[0], burnt(shapes.geometry, ids=[70, 5, 30])
     )
     names, warnings = names_in(name + packing, "site")
-    assert (names, warnings.count("warning"), "where they overlap" in warnings) == (["Süd", "b", "c"], 1, True)
+    assert (names, warnings.count("warning"), "where they overlap" in warnings) == (
+        ["Süd", "b", "c"],
+        1,
+        True,
+    )
 
 
 def test_a_layer_over_numbered_archives_is_read_whole():

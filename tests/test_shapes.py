@@ -39,7 +39,10 @@ def test_holes_parts_and_null_shapes(name, crs):
     shapes.to_crs(crs).to_file(name)
     found, warnings = ids_of(name, "--id", "KEY")
     np.testing.assert_array_equal(found, burnt(shapes.geometry, ids=list(shapes.key)))
-    assert re.fullmatch(r"warning: .*shapes lose .*\nwarning: .*no cell: 2 features, first feature 2, whose key is 5\n", warnings)
+    assert re.fullmatch(
+        r"warning: .*shapes lose .*\nwarning: .*no cell: 2 features, first feature 2, whose key is 5\n",
+        warnings,
+    )
 
 
 @pytest.mark.parametrize("name", FORMATS)

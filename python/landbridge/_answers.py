@@ -293,7 +293,9 @@ class Priorities(_Answer):
     optimal = Fact(bool, "Whether it is proven that no other plan within the budget does better.")
 
     def __repr__(self) -> str:
-        return self._describe("chosen_count", "cost", "equivalent_area_before", "equivalent_area_after", "optimal")
+        return self._describe(
+            "chosen_count", "cost", "equivalent_area_before", "equivalent_area_after", "optimal"
+        )
 
 
 class Corridors(_WithBridges):

@@ -338,7 +338,9 @@ class Regions(Views):
             max_length=max_length,
             **_worth(weight_map, within),
         )
-        return Priorities(self._native, partial(_ask, self._native, "prioritize", options | {"protect": bool(protect)}))
+        return Priorities(
+            self._native, partial(_ask, self._native, "prioritize", options | {"protect": bool(protect)})
+        )
 
     def corridors(
         self,

@@ -89,13 +89,19 @@ class Algorithm(QgsProcessingAlgorithm):
 
     def _destinations(self) -> list[Definition]:
         is_info = self.name() == "info"
-        figure = QgsProcessingParameterFileDestination("OUTPUT_FIGURE", "Figure", "PNG (*.png)", None, True, False)
+        figure = QgsProcessingParameterFileDestination(
+            "OUTPUT_FIGURE", "Figure", "PNG (*.png)", None, True, False
+        )
         if is_info:
             return [figure]
         return [
             QgsProcessingParameterVectorDestination("OUTPUT", "Layers, in one GeoPackage", optional=True),
-            QgsProcessingParameterRasterDestination("OUTPUT_RASTER", "Raster", None, True, self.title.needs_raster),
-            QgsProcessingParameterFileDestination("OUTPUT_REPORT", "Report", "HTML files (*.html)", None, True),
+            QgsProcessingParameterRasterDestination(
+                "OUTPUT_RASTER", "Raster", None, True, self.title.needs_raster
+            ),
+            QgsProcessingParameterFileDestination(
+                "OUTPUT_REPORT", "Report", "HTML files (*.html)", None, True
+            ),
             figure,
         ]
 

@@ -45,7 +45,9 @@ class Command:
             ) from None
         if description != DESCRIPTION:
             version = description.get("version") if isinstance(description, dict) else None
-            found = f"is another build of landbridge, of version {version}" if version else "is another program"
+            found = (
+                f"is another build of landbridge, of version {version}" if version else "is another program"
+            )
             raise QgsProcessingException(
                 f"The command {self.path} does not match this plug-in: it {found}. {REMEDY}"
             )
@@ -63,7 +65,9 @@ class Command:
             return json.loads(printed)
         return None
 
-    def run(self, arguments: list[str], hear: Callable[[str, Any], None], feedback: QgsProcessingFeedback) -> Any:
+    def run(
+        self, arguments: list[str], hear: Callable[[str, Any], None], feedback: QgsProcessingFeedback
+    ) -> Any:
         """Gives `hear` each event's name and content. Returns the JSON answer, or None after a cancel."""
         stray_lines = []
         # The answer goes to a file, since a second pipe could fill while the first is being read.

@@ -51,7 +51,9 @@ class Field:
             advanced(self.main)
 
     def define(self) -> Definition:
-        return QgsProcessingParameterString(self.name, self.label, self.option["default"], False, self.is_optional)
+        return QgsProcessingParameterString(
+            self.name, self.label, self.option["default"], False, self.is_optional
+        )
 
     def definitions(self) -> list[Definition]:
         """The parameter that is named for the flag, and any that complete it."""
@@ -82,7 +84,9 @@ class Switch(Field):
 class Choice(Field):
     def define(self) -> Definition:
         choices, default = self.option["choices"], self.option["default"]
-        return QgsProcessingParameterEnum(self.name, self.label, choices, False, default, self.is_optional, True)
+        return QgsProcessingParameterEnum(
+            self.name, self.label, choices, False, default, self.is_optional, True
+        )
 
     def spell(self, text: str) -> str:
         """`qgis_process help` numbers the choices, so their numbers serve too."""
@@ -187,7 +191,10 @@ class Shapes(Raster):
 class Regions(Shapes):
     def definitions(self) -> list[Definition]:
         label = f"{self.label}, as a raster of ids"
-        return [self.main, advanced(QgsProcessingParameterRasterLayer(f"{self.name}_RASTER", label, None, True))]
+        return [
+            self.main,
+            advanced(QgsProcessingParameterRasterLayer(f"{self.name}_RASTER", label, None, True)),
+        ]
 
 
 class Burn(Shapes):

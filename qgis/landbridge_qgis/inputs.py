@@ -125,7 +125,12 @@ class Inputs:
         crs = layer.crs().toWkt(QgsCoordinateReferenceSystem.WktVariant.WKT_PREFERRED_GDAL) or None
         try:
             copy = gdal.Translate(
-                path, layer.source(), format="GTiff", creationOptions=TIFF_OPTIONS, outputSRS=crs, callback=go_on
+                path,
+                layer.source(),
+                format="GTiff",
+                creationOptions=TIFF_OPTIONS,
+                outputSRS=crs,
+                callback=go_on,
             )
         except (RuntimeError, TypeError, ValueError):
             copy = None

@@ -57,11 +57,17 @@ def load(
         elif not entry["table"]:
             _style_raster(layer, entry)
         layer.setName(name)
-        _open_later(layer, QgsProcessingContext.LayerDetails(name, wanted[output], output), height, question, context)
+        _open_later(
+            layer, QgsProcessingContext.LayerDetails(name, wanted[output], output), height, question, context
+        )
 
 
 def _open_later(
-    layer: QgsMapLayer, details: QgsProcessingContext.LayerDetails, height: int, question: str, context: QgsProcessingContext
+    layer: QgsMapLayer,
+    details: QgsProcessingContext.LayerDetails,
+    height: int,
+    question: str,
+    context: QgsProcessingContext,
 ) -> None:
     details.forceName = True
     # QGIS has read these two since 3.32.

@@ -36,7 +36,13 @@ def test_an_untouched_dialog_gives_no_option_a_value(name):
     dialog.close()
     for option in QUESTIONS[name]["options"]:
         if not option["required"] and option["name"] != "output":
-            assert str(values.get(option["name"].upper())) in (str(option["default"]), "", "False", "NULL", "None")
+            assert str(values.get(option["name"].upper())) in (
+                str(option["default"]),
+                "",
+                "False",
+                "NULL",
+                "None",
+            )
 
 
 def test_fields_have_their_kinds():
@@ -54,13 +60,22 @@ def test_fields_have_their_kinds():
 def test_ranking_loads_named_and_styled_layers(place):
     path = VALLEY
     if place == "augusta":
-        data = os.environ.get("LANDBRIDGE_REFERENCE_DATA") or pytest.skip("LANDBRIDGE_REFERENCE_DATA is not set")
+        data = os.environ.get("LANDBRIDGE_REFERENCE_DATA") or pytest.skip(
+            "LANDBRIDGE_REFERENCE_DATA is not set"
+        )
         path = Path(data, "rasters", "augusta_nlcd.tif")
-    dialog = run_in_dialog("rank", MAP=add(path, "cover"), LAND="41..43", CONNECTIVITY="8", MIN_AREA=2, DISPERSAL=300)
+    dialog = run_in_dialog(
+        "rank", MAP=add(path, "cover"), LAND="41..43", CONNECTIVITY="8", MIN_AREA=2, DISPERSAL=300
+    )
     facts = ask("rank", path, "--land", "41..43", "-c", 8, "--min-area", "2ha", "--dispersal", "300m")
     assert_has(dialog.results(), facts)
     assert "equivalent connected area" in log_of(dialog)
-    assert Path(dialog.results()["OUTPUT_REPORT"]).read_text(encoding="utf-8").lower().startswith("<!doctype html")
+    assert (
+        Path(dialog.results()["OUTPUT_REPORT"])
+        .read_text(encoding="utf-8")
+        .lower()
+        .startswith("<!doctype html")
+    )
     links, patches, cover = stacked_layers()
     assert [links.name(), patches.name(), cover.name()] == ["Links (rank)", "Patches (rank)", "cover"]
     assert (patches.renderer().classAttribute(), patches.featureCount()) == ("dPC", facts["REGION_COUNT"])
@@ -84,7 +99,12 @@ def test_corridors_load_a_styled_raster_under_their_necks():
 def test_a_filled_map_looks_like_the_map_and_can_be_asked_again():
     cover = add(VALLEY)
     cover.renderer().setOpacity(0.25)
-    values = {"GAP": "71,82", "BUDGET": "1ha", "FILL": "41", "OUTPUT_RASTER": str(Path("after.tif").resolve())}
+    values = {
+        "GAP": "71,82",
+        "BUDGET": "1ha",
+        "FILL": "41",
+        "OUTPUT_RASTER": str(Path("after.tif").resolve()),
+    }
     processing.runAndLoadResults("landbridge:restore", {"MAP": cover, "LAND": "41", **values})
     [after] = [layer for layer in stacked_layers() if layer.name() == "valley afterwards (restore)"]
     assert after.renderer().opacity() == 0.25
@@ -107,4 +127,7 @@ def test_a_model_passes_on_layers_and_numbers():
             child.addParameterSources(parameter, [source])
         model.addChildAlgorithm(child)
     results = processing.run(model, {})["CHILD_RESULTS"]
-    assert results["network"]["REGION_COUNT"] == ask("label", VALLEY, "--land", 41, "--min-area", "100ha")["REGION_COUNT"]
+    assert (
+        results["network"]["REGION_COUNT"]
+        == ask("label", VALLEY, "--land", 41, "--min-area", "100ha")["REGION_COUNT"]
+    )

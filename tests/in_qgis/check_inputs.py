@@ -60,7 +60,10 @@ def test_a_selection_a_filter_and_a_memory_layer():
     QgsProject.instance().addMapLayer(in_memory)
     filtered = add(RESERVES)
     filtered.setSubsetString("name != 'Lakeside'")
-    summaries = {run("network", MAP=VALLEY, REGIONS=given, ID="name")["SUMMARY"] for given in (selection, in_memory, filtered)}
+    summaries = {
+        run("network", MAP=VALLEY, REGIONS=given, ID="name")["SUMMARY"]
+        for given in (selection, in_memory, filtered)
+    }
     assert len(summaries) == 1
     assert "\n2 regions" in summaries.pop()
     assert run("label", MAP=VALLEY, REGIONS=reserves)["REGION_COUNT"] == 3
@@ -70,7 +73,13 @@ def test_tiles_a_study_area_and_a_road():
     west, east = (str(EXAMPLES / "tiles" / name) for name in ("west.tif", "east.tif"))
     district, road = EXAMPLES / "district.geojson", EXAMPLES / "road.geojson"
     facts = ask("label", west, east, "--land", 41, "--clip", district, "--burn", f"{road}=22")
-    picked = {"MAP": add(west), "MAP_MORE": [add(east)], "CLIP": add(district), "BURN": add(road), "BURN_VALUE": "22"}
+    picked = {
+        "MAP": add(west),
+        "MAP_MORE": [add(east)],
+        "CLIP": add(district),
+        "BURN": add(road),
+        "BURN_VALUE": "22",
+    }
     assert_has(run("label", LAND="41", **picked), facts)
     assert_has(run("label", LAND="41", MAP=[west, east], CLIP=str(district), BURN=f"{road}=22"), facts)
 

@@ -18,7 +18,10 @@ from window import EXAMPLES, FOREST, VALLEY, Heard, add, run
         ({"LAND": "41"}, "“Dispersal distance” is needed"),
         ({"DISPERSAL": "far"}, "“Dispersal distance”: 'far' is not an amount"),
         ({"DISPERSAL": 300, "ROUTE": "cost"}, "“How distance is measured” set to cost needs costs"),
-        ({"DISPERSAL": 300, "COST": "1=1", "COST_MAP": VALLEY}, "“Resistance of each class”.*“Resistance raster”"),
+        (
+            {"DISPERSAL": 300, "COST": "1=1", "COST_MAP": VALLEY},
+            "“Resistance of each class”.*“Resistance raster”",
+        ),
         ({"DISPERSAL": 300, "BURN": str(EXAMPLES / "road.geojson")}, "needs one value in “Class that"),
     ],
 )

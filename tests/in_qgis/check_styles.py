@@ -47,7 +47,9 @@ def test_patches_have_the_colours_of_the_figure(question, tolerance):
 
 
 def test_every_link_has_a_class_and_the_greatest_is_reddest():
-    links = colours(opened("bridges", "rank", VALLEY, "--land", 41, "--min-area", "2ha", "--dispersal", "300m"))
+    links = colours(
+        opened("bridges", "rank", VALLEY, "--land", 41, "--min-area", "2ha", "--dispersal", "300m")
+    )
     _, colour = max(links, key=lambda link: link[0]["dPC"])
     assert colour[1] == min(green for _, (_, green, _) in links) < max(green for _, (_, green, _) in links)
 

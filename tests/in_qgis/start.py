@@ -26,7 +26,9 @@ def check():
         folder = os.path.join(job["root"], "tests", "in_qgis")
         options = "-q -ra --tb=short --noconftest -p window -p no:cacheprovider -o python_files=check_*.py"
         sys.path.append(folder)
-        status = pytest.main([folder, *options.split(), "--basetemp=checks", "-k", os.environ.get("CHECKS", "")])
+        status = pytest.main(
+            [folder, *options.split(), "--basetemp=checks", "-k", os.environ.get("CHECKS", "")]
+        )
     except Exception:
         traceback.print_exc()
     sys.stdout.flush()
