@@ -3,6 +3,7 @@
 mod beside;
 mod digging;
 mod fill;
+mod in_use;
 mod output;
 
 use std::io::{BufWriter, Write};

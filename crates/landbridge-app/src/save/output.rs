@@ -13,6 +13,7 @@ use landbridge_io::write::existing_layers::layers_of_others;
 use landbridge_io::write::{OutputFormat, Placement, Writer};
 
 use crate::save::beside::{SideChanges, journals};
+use crate::save::in_use;
 
 /// A file to be written.
 pub(super) struct Output {
@@ -147,7 +148,7 @@ impl Output {
             Err(error) => return Err(error.into()),
             Ok(existing) if !existing.is_file() => bail!("this exists, and is not a regular file"),
             Ok(_) if self.is_input(path) => bail!("this is an input, and an output never replaces one"),
-            Ok(_) if self.overwrite => {}
+            Ok(_) if self.overwrite => in_use::check(path)?,
             Ok(_) => return Err(exists()),
         }
         // A link stays a link, to the new content.
@@ -184,6 +185,9 @@ impl Staged {
     /// Gives the files their names. Another run may have taken one since it was checked, and a rename would replace
     /// that in silence. So each name that must be new is first claimed, which only one run can do.
     pub(super) fn commit_all(files: Vec<Self>) -> Result<()> {
+        for Self { path, .. } in &files {
+            in_use::check(path).map_err(|error| error.in_file(path.display()))?;
+        }
         let mut claimed = Vec::new();
         let mut outcome = files.iter().filter(|file| file.must_be_new).try_for_each(|file| {
             let target = link_target(&file.path);
