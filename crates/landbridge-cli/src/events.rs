@@ -53,15 +53,15 @@ pub(crate) fn summary(lines: &[Message]) {
 
 /// How to show the outputs on a map, from the bottom up.
 pub(crate) fn layers(stack: Vec<Stacked>) {
-    let described = |Stacked { title, content }| match content {
-        Content::Table(name) => json!({"title": title, "table": name}),
+    let described = |Stacked { title, content, is_shown }| match content {
+        Content::Table(name) => json!({"title": title, "is_shown": is_shown, "table": name}),
         Content::Raster(colouring, stops) => {
             let colouring = match colouring {
                 Colouring::Classes => "classes",
                 Colouring::Ramp => "ramp",
                 Colouring::Counts => "counts",
             };
-            json!({"title": title, "table": null, "colouring": colouring, "stops": stops})
+            json!({"title": title, "is_shown": is_shown, "table": null, "colouring": colouring, "stops": stops})
         }
     };
     _ = send("layers", stack.into_iter().map(described).collect());

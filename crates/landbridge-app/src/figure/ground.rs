@@ -100,12 +100,7 @@ impl Drawing<'_> {
     }
 
     fn paint_layer(&self, meaning: &str, shading: Shading, figure: &mut Figure) -> Result<()> {
-        let (unit, size) = match self.landscape.unit() {
-            _ if !shading.is_of_areas() => ("", 1.0),
-            Unit::Metre => (" (ha)", 1e4),
-            Unit::Map => (" (square map units)", 1.0),
-            Unit::Cell => (" (cells)", 1.0),
-        };
+        let (unit, size) = unit_of(shading, self.landscape.unit());
         let values = self.layer.iter().map(|&value| f64::from(value) / size);
         let Some(scale) = scale_of(shading, values.clone())? else { return Ok(()) };
         for (colour, value) in figure.colours.iter_mut().zip(values).filter(|(_, value)| !value.is_nan()) {
@@ -123,5 +118,15 @@ pub(super) fn scale_of(shading: Shading, values: impl Iterator<Item = f64>) -> R
         Shading::Current | Shading::CurrentOverLand => Scale::new(CURRENT, values),
         Shading::Gain => Scale::new(GAIN, values),
         Shading::Change => Ok(Scale::about_zero(CHANGE, values)),
+    }
+}
+
+/// What a legend adds to the meaning of a layer, and how many of the layer's own units one of the legend's is.
+pub(super) fn unit_of(shading: Shading, unit: Unit) -> (&'static str, f64) {
+    match unit {
+        _ if !shading.is_of_areas() => ("", 1.0),
+        Unit::Metre => (" (ha)", 1e4),
+        Unit::Map => (" (square map units)", 1.0),
+        Unit::Cell => (" (cells)", 1.0),
     }
 }

@@ -7,10 +7,11 @@ use landbridge_io::view::layer::Layer;
 use landbridge_io::view::shape::Detail;
 
 use crate::answer::Answer;
-use crate::figure::ground::scale_of;
+use crate::figure::ground::{scale_of, unit_of};
 use crate::figure::palette::{ANSWER, IMPORTANCE, LAND, VALUES};
 use crate::figure::rows::numbers;
 use crate::figure::scale::{Scale, in_words};
+use crate::figure::styles::CALLED_OUT;
 use crate::figure::{Drawing, PICTURE};
 use crate::views::depiction::{Depiction, RegionColours, Shading};
 use crate::views::glossary;
@@ -19,6 +20,8 @@ use crate::views::vocabulary::for_reader;
 pub struct Stacked {
     pub title: String,
     pub content: Content,
+    /// A table that the figure leaves out is not shown until the user asks.
+    pub is_shown: bool,
 }
 
 pub enum Content {
@@ -37,39 +40,50 @@ pub enum Colouring {
     Counts,
 }
 
+/// The levels of a stack, from the bottom up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Hidden,
+    Corridors,
+    Raster,
+    Ways,
+    Land,
+    Marks,
+}
+
 impl Answer {
     /// From the bottom up. The raster is left out unless `has_raster`, since its colours take a pass over it.
     pub fn stack(&self, has_raster: bool) -> Result<Vec<Stacked>> {
         let depiction = self.findings.depiction(&self.landscape);
-        let height_of = |name| match name {
-            _ if depiction.marks.as_ref().is_some_and(|marks| marks.table == name) => 5,
-            "regions" => 3,
-            "bridges" if matches!(depiction.layer, Some((_, Shading::Detour))) => 2,
-            _ => 0,
+        let shading = depiction.layer.as_ref().map(|(_, shading)| *shading);
+        let hides_land = has_raster && shading.is_some_and(Shading::hides_land);
+        let level_of = |name| match name {
+            _ if depiction.marks.as_ref().is_some_and(|marks| marks.table == name) => Level::Marks,
+            CALLED_OUT => Level::Marks,
+            "regions" if !hides_land => Level::Land,
+            "bridges" if shading == Some(Shading::Detour) => Level::Ways,
+            "corridors" if !has_raster => Level::Corridors,
+            _ => Level::Hidden,
         };
-        let table = |&name| (height_of(name), glossary::table(name).0.to_owned(), Content::Table(name));
+        let table = |&name| (level_of(name), glossary::table(name).0.to_owned(), Content::Table(name));
         let mut layers: Vec<_> = self.profile.tables.iter().map(table).collect();
         if has_raster {
-            let is_under_land =
-                matches!(depiction.layer, None | Some((_, Shading::Detour | Shading::Current)));
             let (title, raster) = self.raster_colours(&depiction)?;
-            layers.push((if is_under_land { 1 } else { 4 }, title, raster));
+            layers.push((Level::Raster, title, raster));
         }
         layers.sort_by_key(|layer| layer.0);
-        let unit = self.landscape.unit();
-        Ok(layers
-            .into_iter()
-            .map(|(_, title, content)| Stacked { title: for_reader(&title, unit), content })
-            .collect())
+        let stacked = |(level, title, content): (_, String, _)| Stacked {
+            title: for_reader(&title, self.landscape.unit()),
+            content,
+            is_shown: level != Level::Hidden,
+        };
+        Ok(layers.into_iter().map(stacked).collect())
     }
 
     fn raster_colours(&self, depiction: &Depiction) -> Result<(String, Content)> {
         let layer = self.layer()?;
         let (title, colouring, scale) = match (&depiction.layer, &depiction.regions) {
-            (Some((meaning, shading)), _) => {
-                let tiles = Drawing::new(self, self.landscape.window(), PICTURE, |_, _| false)?.layer;
-                (&**meaning, Colouring::Ramp, scale_of(*shading, tiles.into_iter().map(f64::from))?)
-            }
+            (Some((meaning, shading)), _) => (&**meaning, Colouring::Ramp, self.scale_of_layer(*shading)?),
             (None, RegionColours::By(measure)) => {
                 let table = self.table(Some("regions"), Detail::Columns)?;
                 let values = (0..table.len).map(numbers(&table, measure.column)?);
@@ -87,10 +101,27 @@ impl Answer {
                 (title, Colouring::Counts, Scale::new(VALUES, ends.into_iter())?)
             }
         };
+        let (unit, size) = depiction
+            .layer
+            .as_ref()
+            .map_or(("", 1.0), |(_, shading)| unit_of(*shading, self.landscape.unit()));
         let stops = scale.iter().flat_map(|scale| {
-            scale.steps().into_iter().map(|value| (value, scale.colour(value), in_words(value)))
+            let mut steps = scale.steps();
+            // A ramp about 0 turns there.
+            if let Some(first_gain @ 1..) = steps.iter().position(|&value| value > 0.0)
+                && steps[first_gain - 1] < 0.0
+            {
+                steps.insert(first_gain, 0.0);
+            }
+            steps.into_iter().map(|value| (value, scale.colour(value), in_words(value / size)))
         });
-        Ok((title.into(), Content::Raster(colouring, stops.collect())))
+        Ok((format!("{title}{unit}"), Content::Raster(colouring, stops.collect())))
+    }
+
+    /// The scale that the figure gives to the answer's layer.
+    pub(super) fn scale_of_layer(&self, shading: Shading) -> Result<Option<Scale>> {
+        let tiles = Drawing::new(self, self.landscape.window(), PICTURE, |_, _| false)?.layer;
+        scale_of(shading, tiles.into_iter().map(f64::from))
     }
 
     /// The greatest value in a layer of ids or of counts, which have 32 or 64 bits.

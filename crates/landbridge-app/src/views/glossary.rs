@@ -95,6 +95,7 @@ const TABLES: &[(&str, &str, &str)] = &[
     ("cells", "Cells", "Cell"),
     ("candidates", "Candidates", "Candidate"),
     ("pairs", "Pairs of regions", "Pair"),
+    ("pinch_points", "Pinch points", "Pinch point"),
     ("sweep", "By dispersal distance", "Region"),
 ];
 

@@ -40,8 +40,10 @@ fn renderer(style: &TableStyle, kind: ShapeKind) -> String {
                 entry("range", class, &[("lower", &lower), ("upper", &upper)])
             };
             let ranges = element("ranges", &[], &classes().map(range).collect::<String>());
-            // The greatest are drawn last, and so lie over the others.
-            let order = element("orderby", &[], &element("orderByClause", &[("asc", "1")], &escaped(&value)));
+            // The outlined and the greatest are drawn last, and so lie over the others.
+            let clause = |key: &str| element("orderByClause", &[("asc", "1")], &escaped(key));
+            let clauses: String = style.outlined.into_iter().chain([&*value]).map(clause).collect();
+            let order = element("orderby", &[], &clauses);
             let attributes = [("type", "graduatedSymbol"), ("attr", &value), ("enableorderby", "1")];
             element("renderer-v2", &attributes, &(ranges + &symbols + &order))
         }
@@ -78,13 +80,14 @@ fn symbol(index: usize, class: &Class, outlined: Option<&str>, kind: ShapeKind) 
     };
     let mut content = map(None, &properties.map(|(name, value)| option(name, value)).concat());
     if let Some(column) = outlined {
-        let property = |name, then: String| {
-            let expression = format!("if(\"{column}\" > 0, {then}, NULL)");
+        // Where a width is null, QGIS keeps that of the last feature that it drew.
+        let property = |name, bold: String, plain: String| {
+            let expression = format!("if(\"{column}\" > 0, {bold}, {plain})");
             let parts = [("active", "true"), ("type", "3"), ("expression", &expression)];
             map(Some(name), &parts.map(|(name, value)| option(name, value)).concat())
         };
-        let properties = property("outlineWidth", BOLD_OUTLINE.to_string())
-            + &property("outlineColor", format!("'{}'", rgba(INK, 255)));
+        let properties = property("outlineWidth", BOLD_OUTLINE.to_string(), width)
+            + &property("outlineColor", format!("'{}'", rgba(INK, 255)), format!("'{edge}'"));
         content +=
             &element("data_defined_properties", &[], &map(None, &map(Some("properties"), &properties)));
     }
@@ -106,11 +109,14 @@ fn labelling(Labels { column, rows }: &Labels, kind: ShapeKind) -> String {
         ("textColor", &rgba(INK, 255)),
     ];
     let style = element("text-style", &attributes, &element("text-buffer", &halo, ""));
-    // QGIS's numbers for "around a point" and "horizontal".
-    let placement = if matches!(kind, ShapeKind::Line | ShapeKind::Lines) { "4" } else { "0" };
+    // These are QGIS's numbers for "around a point", which leaves a small shape in view, and "horizontal".
+    let is_numbered_area = kind == ShapeKind::Polygons && rows.is_some();
+    let placement = if kind == ShapeKind::Point || is_numbered_area { "0" } else { "4" };
     let placement =
         element("placement", &[("placement", placement), ("centroidInside", "1"), ("dist", "1")], "");
-    element("labeling", &[("type", "simple")], &element("settings", &[], &(style + &placement)))
+    // A label may lie over the shapes around its own.
+    let rendering = element("rendering", &[("obstacle", "0")], "");
+    element("labeling", &[("type", "simple")], &element("settings", &[], &(style + &placement + &rendering)))
 }
 
 fn rgba([red, green, blue]: Colour, alpha: u8) -> String {
