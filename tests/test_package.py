@@ -20,7 +20,7 @@ def test_the_archive_and_the_zips_hold_what_they_need():
     description = json.loads(run("describe").stdout)
 
     shutil.unpack_archive(archive, "unpacked")
-    [command] = Path("unpacked").glob(f"*/{Path(COMMAND).name}")
+    [command] = Path("unpacked").glob("*/landbridge*")
     assert description["version"] in subprocess.check_output([command, "--version"], text=True)
     assert (command.parent / "NOTICE").is_file()
 
