@@ -41,20 +41,12 @@ otbprovider=false
 """
 
 
-@pytest.fixture
-def plugin_zip():
-    package = [
-        sys.executable,
-        ROOT / "scripts" / "package",
-        "--only",
-        "qgis",
-        "--command",
-        COMMAND,
-        "--out",
-        ".",
-    ]
-    subprocess.run(package, check=True)
-    [path] = Path.cwd().glob("landbridge-qgis*.zip")
+@pytest.fixture(scope="module")
+def plugin_zip(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    package = [sys.executable, ROOT / "scripts" / "package", "--only", "qgis"]
+    subprocess.run([*package, "--command", COMMAND, "--out", folder], check=True)
+    [path] = folder.glob("landbridge-qgis*.zip")
     return path
 
 
@@ -69,10 +61,8 @@ def profile():
 
 def in_qgis(profile, *command, **variables):
     """Runs with QGIS's own Python, and with no landbridge on the path."""
-    has_landbridge = lambda folder: (
-        folder.startswith(sys.prefix + os.sep) or Path(folder, "landbridge").exists()
-    )  # noqa: E731
-    path = os.pathsep.join(folder for folder in os.get_exec_path() if not has_landbridge(folder))
+    folders = [folder for folder in os.get_exec_path() if not folder.startswith(sys.prefix + os.sep)]
+    path = os.pathsep.join(folder for folder in folders if not Path(folder, "landbridge").exists())
     environment = {
         name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VIRTUAL_ENV")
     }
@@ -83,8 +73,11 @@ def in_qgis(profile, *command, **variables):
 
 def test_the_checks_pass_in_the_window(plugin_zip, profile):
     window = ["xvfb-run", "-a", "-s", "-screen 0 1500x950x24", "qgis", "--nologo", "--noversioncheck"]
-    job = {"zip": plugin_zip, "command": COMMAND, "root": ROOT, "packages": Path(pytest.__file__).parents[1]}
-    start = ROOT / "tests" / "in_qgis" / "start.py"
+    # QGIS writes its statistics beside a raster, so it gets copies.
+    examples = shutil.copytree(ROOT / "examples", Path("examples").resolve())
+    job = {"zip": plugin_zip, "command": COMMAND, "examples": examples}
+    job |= {"checks": ROOT / "tests" / "in_qgis", "packages": Path(pytest.__file__).parents[1]}
+    start = job["checks"] / "start.py"
     result = in_qgis(profile, *window, "--code", start, LANDBRIDGE_JOB=json.dumps(job, default=str))
     print(result.stdout, result.stderr[-2000:])
     assert result.returncode == 0
@@ -96,6 +89,7 @@ def test_qgis_process_gives_the_numbers_of_the_command(plugin_zip, profile, plac
     path = ROOT / "examples" / "valley.tif"
     if place == "augusta":
         path = request.getfixturevalue("reference") / "rasters" / "augusta_nlcd.tif"
+    path = shutil.copy(path, Path.cwd())
     with zipfile.ZipFile(plugin_zip) as archive:
         archive.extractall(profile / "python" / "plugins")
     for settings in (profile / "QGIS").iterdir():

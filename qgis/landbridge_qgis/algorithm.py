@@ -18,14 +18,16 @@ from qgis.core import (
     QgsProcessingParameterFileDestination,
     QgsProcessingParameterRasterDestination,
     QgsProcessingParameterVectorDestination,
+    QgsProcessingUtils,
 )
 from qgis.PyQt.QtGui import QIcon
 
-from . import results, words
 from .command import FOLDER, Command
 from .fields import Definition, items_of, kind_of
 from .inputs import Inputs
 from .log import Log
+from .results import Results
+from .words import GLOSSARY, Words, title
 
 # Processing has its own ways to do what these options do.
 NOT_FIELDS = {"output", "overwrite", "show", "json"}
@@ -36,9 +38,10 @@ class Algorithm(QgsProcessingAlgorithm):
     def __init__(self, question: dict[str, Any]) -> None:
         super().__init__()
         self.question = question
-        self.title = words.title(question["name"])
+        self.title, self.words = title(question["name"]), Words(question["name"])
         options = [option for option in question["options"] if option["name"] not in NOT_FIELDS]
-        self.fields = [kind_of(option)(option, question) for option in sorted(options, key=words.place)]
+        options.sort(key=self.words.place)
+        self.fields = [kind_of(option)(option, question) for option in options]
 
     def createInstance(self) -> Algorithm:
         return Algorithm(self.question)
@@ -65,20 +68,20 @@ class Algorithm(QgsProcessingAlgorithm):
         return [self.name(), "connectivity", "habitat", "landscape", "ecology"]
 
     def shortDescription(self) -> str:
-        return words.in_own_terms(self.question["about"])
+        return self.words.in_own_terms(self.question["about"])
 
     def shortHelpString(self) -> str:
-        usual = [field for field in self.fields if not words.is_advanced(field.option, self.name())]
+        usual = [field for field in self.fields if field.is_in_view]
         paragraphs = [
             html.escape(f"{self.shortDescription()} {self.title.advice}", quote=False),
-            *(f"<b>{field.label.split(', ')[0]}</b><br>{field.main.help()}" for field in usual),
-            f"Point at any field for its help. {words.GLOSSARY}",
+            *(f"<b>{field.short_label}</b><br>{field.main.help()}" for field in usual),
+            f"Point at any field for its help. {GLOSSARY}",
         ]
         return "\n".join(paragraphs)
 
     def initAlgorithm(self, configuration: Any = None) -> None:
         for field in self.fields:
-            for definition in field.definitions():
+            for definition in field.definitions:
                 self.addParameter(definition.clone())
         for destination in self._destinations():
             self.addParameter(destination)
@@ -107,9 +110,14 @@ class Algorithm(QgsProcessingAlgorithm):
 
     def checkParameterValues(self, values: dict[str, Any], context: QgsProcessingContext) -> tuple[bool, str]:
         """The command checks the values themselves, and takes more spellings than QGIS would."""
-        for field in self.fields:
-            if field.option["required"] and not items_of([field.main], values):
-                return False, f"{words.short_label(field.option['name'])} is needed."
+        given = {field.option["name"] for field in self.fields if items_of([field.main], values)}
+        if "regions" in given:
+            given.add("map")
+        for option in self.question["options"]:
+            if option["required"] and option["name"] not in given:
+                return False, f"{self.words.mention(option['name'])} is needed."
+        if "fill" in given and not (values.get("OUTPUT_RASTER") or values.get("OUTPUT_FIGURE")):
+            return False, f"{self.words.mention('fill')} needs a file for “Raster”, or a temporary one."
         return True, ""
 
     def processAlgorithm(
@@ -117,23 +125,24 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> dict[str, Any]:
         command = Command()
         paths = self._paths(values, context)
-        # Nothing is loaded unless the run succeeds.
-        wanted = results.take_wanted(paths, context)
-        with tempfile.TemporaryDirectory(prefix="landbridge-") as folder:
+        results = Results(self.name(), paths, context)
+        with tempfile.TemporaryDirectory(dir=QgsProcessingUtils.tempFolder()) as folder:
             inputs = Inputs(command, folder, context, feedback)
             given = {field.name: field.arguments(values, inputs) for field in self.fields}
             _refuse_to_replace(inputs.originals, list(paths.values()))
-            maps, flags = given.pop("MAP"), [flag for flags in given.values() for flag in flags]
+            maps = given.pop("MAP") or [flag.partition("=")[2] for flag in given.pop("REGIONS", [])]
+            flags = [flag for flags in given.values() for flag in flags]
             outputs = [f"--output={path}" for path in paths.values()]
-            log = Log(feedback, inputs.names)
+            log = Log(feedback, self.words, inputs.names)
             arguments = [self.name(), *flags, *outputs, "--overwrite", "--json", "--", *maps]
             facts = None if feedback.isCanceled() else command.run(arguments, log.hear, feedback)
         if facts is None:
             return {}
-        the_map = self.parameterAsRasterLayer(values, "MAP", context) if given.get("FILL") else None
-        results.load(self.name(), paths, wanted, log.layers, the_map, context)
+        filled_map = self.parameterAsRasterLayer(values, "MAP", context) if given.get("FILL") else None
+        results.open(log.layers, filled_map, log.summary, feedback)
         feedback.setProgress(100)
-        return {**paths, "SUMMARY": log.summary, **{key.upper(): value for key, value in facts.items()}}
+        keys = {key.upper(): value for key, value in facts.items()}
+        return {**paths, "SUMMARY": "\n".join(log.summary), **keys}
 
     def _paths(self, values: dict[str, Any], context: QgsProcessingContext) -> dict[str, str]:
         """The file of each output that is to be made."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import shutil
 import subprocess  # nosec B404
 import tempfile
 import threading
@@ -111,11 +110,11 @@ def _locate() -> str:
             with contextlib.suppress(OSError):
                 inside.chmod(inside.stat().st_mode | 0o100)
         return str(inside)
-    # The full name keeps Windows from choosing a batch file, which a shell would run.
-    on_path = shutil.which(inside.name)
-    if on_path is None:
-        raise QgsProcessingException(f"The landbridge command was not found. {REMEDY}")
-    return on_path
+    # On Windows, `shutil.which` would also take a batch file, or a program in the current folder.
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        if os.path.isfile(on_path := os.path.join(folder, inside.name)):
+            return on_path
+    raise QgsProcessingException(f"The landbridge command was not found. {REMEDY}")
 
 
 def _kill_if_cancelled(process: subprocess.Popen[str], feedback: QgsProcessingFeedback) -> None:

@@ -8,7 +8,6 @@ command's own spelling: `2ha` for an area, or `road.gpkg=22` for shapes to burn.
 from __future__ import annotations
 
 import os
-import re
 from typing import Any
 
 from qgis.core import (
@@ -31,8 +30,8 @@ from qgis.core import (
     QgsUnitTypes,
 )
 
-from . import words
 from .inputs import Inputs
+from .words import BURN_VALUE, Words
 
 Definition = QgsProcessingParameterDefinition
 
@@ -43,21 +42,27 @@ class Field:
     def __init__(self, option: dict[str, Any], question: dict[str, Any]) -> None:
         self.option, self.question = option, question
         self.name = option["name"].upper()
-        self.label = words.label(option["name"])
+        words = Words(question["name"])
+        self.label, self.short_label = words.label(option["name"]), words.short_label(option["name"])
         self.is_optional = not option["required"] and option["default"] is None
         self.main = self.define()
         self.main.setHelp(words.help_of(option))
-        if words.is_advanced(option, question["name"]):
+        self.is_in_view = not (words.is_hidden(option) or words.is_advanced(option))
+        if not self.is_in_view:
             advanced(self.main)
+        self.definitions = [self.main, *self.complete()]
+        if words.is_hidden(option):
+            for definition in self.definitions:
+                definition.setFlags(definition.flags() | Definition.Flag.FlagHidden)
 
     def define(self) -> Definition:
         return QgsProcessingParameterString(
             self.name, self.label, self.option["default"], False, self.is_optional
         )
 
-    def definitions(self) -> list[Definition]:
-        """The parameter that is named for the flag, and any that complete it."""
-        return [self.main]
+    def complete(self) -> list[Definition]:
+        """The parameters that complete the one that is named for the flag."""
+        return []
 
     def arguments(self, values: dict[str, Any], inputs: Inputs) -> list[str]:
         # With the equals sign, a value that begins with a dash is not taken for a flag.
@@ -65,7 +70,7 @@ class Field:
         return [f"{self.option['flag']}={text}" if self.option["flag"] else text for text in texts]
 
     def texts(self, values: dict[str, Any], inputs: Inputs) -> list[str]:
-        items = [self.spell(text) for text in texts_of(self.definitions(), values, inputs)]
+        items = [self.spell(text) for text in texts_of(self.definitions, values, inputs)]
         return [",".join(items)] if items else []
 
     def spell(self, text: str) -> str:
@@ -112,7 +117,14 @@ class Probability(Field):
 class Area(Field):
     def define(self) -> Definition:
         real = QgsProcessingParameterNumber.Type.Double
-        area = QgsProcessingParameterNumber(self.name, f"{self.label} (ha)", real, None, self.is_optional, 0)
+        area = QgsProcessingParameterNumber(
+            self.name,
+            self.label.replace(self.short_label, f"{self.short_label} (ha)"),
+            real,
+            None,
+            self.is_optional,
+            0,
+        )
         area.setMetadata({"widget_wrapper": {"decimals": 2}})
         return area
 
@@ -132,18 +144,18 @@ class Length(Field):
 
 
 class Lengths(Length):
-    def definitions(self) -> list[Definition]:
-        label = f"{self.label}: others to try, such as 100m, 1km"
-        return [self.main, QgsProcessingParameterString(f"{self.name}_MORE", label, None, False, True)]
+    def complete(self) -> list[Definition]:
+        label = "Other distances to try, such as 100m, 1km"
+        return [QgsProcessingParameterString(f"{self.name}_MORE", label, None, False, True)]
 
 
 class Table(Field):
-    def definitions(self) -> list[Definition]:
-        label = f"{self.label.split(', ')[0]}, from a file"
-        return [self.main, advanced(QgsProcessingParameterFile(f"{self.name}_FILE", label, optional=True))]
+    def complete(self) -> list[Definition]:
+        label = f"{self.short_label}, from a file"
+        return [advanced(QgsProcessingParameterFile(f"{self.name}_FILE", label, optional=True))]
 
     def texts(self, values: dict[str, Any], inputs: Inputs) -> list[str]:
-        return one_of(texts_of(self.definitions(), values, inputs), self.definitions())
+        return one_of(texts_of(self.definitions, values, inputs), self.definitions)
 
 
 class Band(Field):
@@ -157,12 +169,11 @@ class Band(Field):
 
 class Attribute(Field):
     def define(self) -> Definition:
-        """A field belongs to the shapes that its help names, or else to the last that were declared before it."""
+        """A field belongs to the last shapes that were declared before it, unless `PARENTS` names others."""
         options = self.question["options"]
-        shapes = [option for option in options if kind_of(option) in (Shapes, Regions)]
-        named = [option for option in shapes if re.search(rf"\b{option['name']}\b", self.option["help"])]
-        before = [option for option in shapes if options.index(option) < options.index(self.option)]
-        parent = (named or before[-1:] or shapes)[0]["name"].upper()
+        before = options[: options.index(self.option)]
+        shapes = [option["name"] for option in before if issubclass(kind_of(option), Shapes)]
+        parent = (PARENTS.get(self.option["name"]) or shapes[-1]).upper()
         return QgsProcessingParameterField(self.name, self.label, None, parent, optional=self.is_optional)
 
 
@@ -171,50 +182,55 @@ class Raster(Field):
         return QgsProcessingParameterRasterLayer(self.name, self.label, None, self.is_optional)
 
     def texts(self, values: dict[str, Any], inputs: Inputs) -> list[str]:
-        files = [file_of(item, inputs) for item in items_of(self.definitions(), values)]
-        return files if self.option["repeats"] else one_of(files, self.definitions())
+        files = [file_of(item, inputs) for item in items_of(self.definitions, values)]
+        return files if self.option["repeats"] else one_of(files, self.definitions)
 
 
 class Tiles(Raster):
-    def definitions(self) -> list[Definition]:
-        rasters, label = QgsProcessing.SourceType.TypeRaster, f"{self.label}: its other tiles"
+    def define(self) -> Definition:
+        """Even the map is optional, since shapes of patches can stand in for it."""
+        return QgsProcessingParameterRasterLayer(self.name, self.label, None, self.question["name"] != "info")
+
+    def complete(self) -> list[Definition]:
+        rasters, label = QgsProcessing.SourceType.TypeRaster, f"{self.short_label}: its other tiles"
         more = QgsProcessingParameterMultipleLayers(f"{self.name}_MORE", label, rasters, None, True)
-        return [self.main, advanced(more)]
+        return [advanced(more)]
 
 
 class Shapes(Raster):
     def define(self) -> Definition:
-        shapes = [QgsProcessing.SourceType.TypeVectorAnyGeometry]
+        kinds = QgsProcessing.SourceType
+        shapes = [
+            kinds.TypeVectorPolygon if "polygons" in self.option["help"] else kinds.TypeVectorAnyGeometry
+        ]
         return QgsProcessingParameterFeatureSource(self.name, self.label, shapes, None, self.is_optional)
 
 
 class Regions(Shapes):
-    def definitions(self) -> list[Definition]:
-        label = f"{self.label}, as a raster of ids"
-        return [
-            self.main,
-            advanced(QgsProcessingParameterRasterLayer(f"{self.name}_RASTER", label, None, True)),
-        ]
+    def complete(self) -> list[Definition]:
+        label = f"{self.short_label}, as a raster of ids"
+        return [advanced(QgsProcessingParameterRasterLayer(f"{self.name}_RASTER", label, None, True))]
 
 
 class Burn(Shapes):
-    def definitions(self) -> list[Definition]:
-        value = QgsProcessingParameterString(f"{self.name}_VALUE", words.BURN_VALUE, None, False, True)
+    def complete(self) -> list[Definition]:
+        value = QgsProcessingParameterString(f"{self.name}_VALUE", BURN_VALUE, None, False, True)
         value.setFlags(self.main.flags())
-        return [self.main, value]
+        return [value]
 
     def texts(self, values: dict[str, Any], inputs: Inputs) -> list[str]:
-        shapes, value = self.definitions()
+        shapes, value = self.definitions
         burnt = texts_of([value], values, inputs)
         files = [file_of(item, inputs) for item in items_of([shapes], values)]
         if len(burnt) == 1:
             return [f"{file}={burnt[0]}" for file in files]
         if burnt or any(file in inputs.names for file in files):
-            raise QgsProcessingException(f"“{self.label}” needs one value in “{words.BURN_VALUE}”.")
+            raise QgsProcessingException(f"“{self.short_label}” needs one value in “{BURN_VALUE}”.")
         return files
 
 
-BY_NAME: dict[str, type[Field]] = {"band": Band, "regions": Regions}
+PARENTS = {"weight": "regions", "price": "candidates"}
+BY_NAME: dict[str, type[Field]] = {"band": Band, "regions": Regions, "candidates": Regions}
 BY_VALUE: dict[str, type[Field]] = {
     "AREA": Area,
     "FIELD": Attribute,
@@ -257,7 +273,7 @@ def texts_of(definitions: list[Definition], values: dict[str, Any], inputs: Inpu
 
 
 def file_of(item: Any, inputs: Inputs) -> str:
-    """The file for a layer. Text that QGIS cannot open, such as a box or `file.gpkg:LAYER`, is the command's."""
+    """The file for a layer. Text that QGIS cannot open, such as a box, is left to the command."""
     as_raster, as_shapes = QgsProcessingParameterRasterLayer(""), QgsProcessingParameterFeatureSource("")
     raster = QgsProcessingParameters.parameterAsRasterLayer(as_raster, item, inputs.context)
     layer = raster or QgsProcessingParameters.parameterAsVectorLayer(as_shapes, item, inputs.context)

@@ -1,8 +1,9 @@
-"""Loading an answer into the project: each table and the raster, named, styled, and stacked as in its figure."""
+"""Opening an answer in the project: its tables and raster, named, styled, and stacked as in its figure."""
 
 from __future__ import annotations
 
-from typing import Any
+from pathlib import Path
+from typing import Any, ClassVar
 
 from qgis.core import (
     QgsColorRampLegendNodeSettings,
@@ -10,7 +11,9 @@ from qgis.core import (
     QgsMapLayer,
     QgsPalettedRasterRenderer,
     QgsProcessingContext,
-    QgsProject,
+    QgsProcessingFeedback,
+    QgsProcessingLayerPostProcessorInterface,
+    QgsProcessingUtils,
     QgsRasterLayer,
     QgsRasterShader,
     QgsSingleBandPseudoColorRenderer,
@@ -18,62 +21,88 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QColor
 
-from . import words
+from .log import show_summary
+from .words import title
 
 
-def take_wanted(paths: dict[str, str], context: QgsProcessingContext) -> dict[str, QgsProject]:
-    """The outputs that the user wants opened, with their projects. QGIS would open one unnamed layer of each."""
-    waiting = context.layersToLoadOnCompletion()
-    wanted = {output: waiting.pop(path).project for output, path in paths.items() if path in waiting}
-    context.setLayersToLoadOnCompletion(waiting)
-    return wanted
+class Results:
+    """The outputs that the user wants opened."""
 
+    def __init__(self, question: str, paths: dict[str, str], context: QgsProcessingContext) -> None:
+        """Takes them from QGIS, which would open one unnamed layer of each, even after a cancel."""
+        self.question, self.paths, self.context = question, paths, context
+        waiting = context.layersToLoadOnCompletion()
+        self.projects = {
+            output: waiting.pop(path).project for output, path in paths.items() if path in waiting
+        }
+        context.setLayersToLoadOnCompletion(waiting)
 
-def load(
-    question: str,
-    paths: dict[str, str],
-    wanted: dict[str, QgsProject],
-    layers: list[dict[str, Any]],
-    filled_map: QgsRasterLayer | None,
-    context: QgsProcessingContext,
-) -> None:
-    """Has QGIS open `layers`, which the command listed from the bottom up."""
-    for height, entry in enumerate(layers):
-        output = "OUTPUT" if entry["table"] else "OUTPUT_RASTER"
-        if output not in wanted:
-            continue
+    def open(
+        self,
+        entries: list[dict[str, Any]],
+        filled_map: QgsRasterLayer | None,
+        summary: list[str],
+        feedback: QgsProcessingFeedback,
+    ) -> None:
+        """Has QGIS open the layers that the command listed from the bottom up, and shows the summary."""
+        for height, entry in enumerate(entries):
+            output = "OUTPUT" if entry["table"] else "OUTPUT_RASTER"
+            layer = self._layer(self.paths[output], entry, height) if output in self.projects else None
+            if layer is None:
+                continue
+            name = entry["title"]
+            if not entry["table"] and filled_map is not None:
+                name = f"{filled_map.name()} afterwards"
+                _style_like(layer, filled_map)
+            elif not entry["table"]:
+                _style_raster(layer, entry)
+            layer.setName(f"{self._prefix(output)} — {name}")
+            details = QgsProcessingContext.LayerDetails(layer.name(), self.projects[output], output)
+            details.forceName = True
+            # QGIS has read these two since 3.32.
+            details.groupName, details.layerSortKey = title(self.question).name, height
+            details.setPostProcessor(Finish(entry["is_shown"], summary))
+            summary = []
+            self.context.temporaryLayerStore().addMapLayer(layer)
+            self.context.addLayerToLoadOnCompletion(layer.id(), details)
+        show_summary(summary, feedback)
+
+    def _layer(self, path: str, entry: dict[str, Any], height: int) -> QgsMapLayer | None:
+        """The layer, unless it was not written, or is an empty table that the figure leaves out."""
         # Older QGIS stacks results in the order of their ids, which begin with their first names.
         first_name = f"landbridge {height:02}"
         if entry["table"]:
-            layer = QgsVectorLayer(f"{paths[output]}|layername={entry['table']}", first_name, "ogr")
-        else:
-            layer = QgsRasterLayer(paths[output], first_name)
-        if not layer.isValid():
-            continue
-        name = f"{entry['title']} ({question})"
-        if not entry["table"] and filled_map is not None:
-            name = f"{filled_map.name()} afterwards ({question})"
-            _style_like(layer, filled_map)
-        elif not entry["table"]:
-            _style_raster(layer, entry)
-        layer.setName(name)
-        _open_later(
-            layer, QgsProcessingContext.LayerDetails(name, wanted[output], output), height, question, context
-        )
+            layer = QgsVectorLayer(f"{path}|layername={entry['table']}", first_name, "ogr")
+            return layer if layer.isValid() and (entry["is_shown"] or layer.featureCount() > 0) else None
+        layer = QgsRasterLayer(path, first_name)
+        return layer if layer.isValid() else None
+
+    def _prefix(self, output: str) -> str:
+        """The user's name for the file, which tells the runs of a batch apart, or else the question's."""
+        path = Path(self.paths[output])
+        return self.question if Path(QgsProcessingUtils.tempFolder()) in path.parents else path.stem
 
 
-def _open_later(
-    layer: QgsMapLayer,
-    details: QgsProcessingContext.LayerDetails,
-    height: int,
-    question: str,
-    context: QgsProcessingContext,
-) -> None:
-    details.forceName = True
-    # QGIS has read these two since 3.32.
-    details.groupName, details.layerSortKey = words.title(question).name, height
-    context.temporaryLayerStore().addMapLayer(layer)
-    context.addLayerToLoadOnCompletion(layer.id(), details)
+class Finish(QgsProcessingLayerPostProcessorInterface):
+    """What is done once a layer is in the project. A summary that is shown then ends the log."""
+
+    # QGIS does not keep the Python side of an object alive.
+    waiting: ClassVar[list[Finish]] = []
+
+    def __init__(self, is_shown: bool, summary: list[str]) -> None:
+        super().__init__()
+        self.is_shown, self.summary = is_shown, summary
+        self.waiting.append(self)
+
+    def postProcessLayer(
+        self, layer: QgsMapLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> None:
+        self.waiting.remove(self)
+        node = context.project() and context.project().layerTreeRoot().findLayer(layer.id())
+        if node is not None:
+            node.setItemVisibilityChecked(self.is_shown)
+            node.setExpanded(self.is_shown)
+        show_summary(self.summary, feedback)
 
 
 def _style_like(layer: QgsRasterLayer, model: QgsRasterLayer) -> None:
@@ -82,7 +111,7 @@ def _style_like(layer: QgsRasterLayer, model: QgsRasterLayer) -> None:
 
 
 def _style_raster(layer: QgsRasterLayer, entry: dict[str, Any]) -> None:
-    """Colours a raster by its stops, each a value, a colour and a label. Other values of classes are clear."""
+    """Colours a raster by its stops, each a value, a colour and a label."""
     stops = [(value, QColor(*colour), label) for value, colour, label in entry["stops"]]
     if not stops:
         return

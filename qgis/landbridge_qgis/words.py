@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import html
 import re
-from typing import Any, NamedTuple
+from types import MappingProxyType
+from typing import Any, Mapping, NamedTuple
 
 
 class Title(NamedTuple):
@@ -17,81 +18,110 @@ class Title(NamedTuple):
     advice: str = ""
     # Whether its raster shows what its tables do not, and so is made unless the user declines it.
     needs_raster: bool = False
+    # The fields that it is about, which come early in its dialog and have these labels there.
+    labels: Mapping[str, str] = MappingProxyType({})
 
+
+CORES = {
+    "regions": "Your own patches, such as core areas",
+    "id": "Field that names each patch",
+    "cost": "Resistance of each class, such as 71=2,82=5",
+    "cost_map": "Resistance raster",
+}
+PLANTING = {
+    "gap": "Classes that may be planted",
+    "cost": "Price of a cell of each class, such as 71=2,82=5",
+    "cost_map": "Raster of prices",
+}
+DISPERSAL = "The dispersal distance is the gap that the species crosses half of the time."
 
 MAP, MATTER, WAYS, PLANS = "1. Know the map", "2. What matters", "3. Ways between patches", "4. Where to act"
 TITLES = {
-    "info": Title(MAP, "List the classes of a map", "Begin here, to choose the habitat's classes."),
+    "info": Title(MAP, "List the classes of a map", "The log has the list.", labels={"map": "Map"}),
     "label": Title(MAP, "Find habitat patches", "Each patch comes as a polygon, with its area."),
     "nearest": Title(MAP, "Find each patch's nearest neighbour", "This says how isolated each patch is."),
     "rank": Title(
         MATTER,
         "Rank patches by importance",
-        "A patch's dPC is the per cent of connectivity that is lost without it. The equivalent connected area "
-        "is the size of one patch that would be as well connected as all of them.",
+        "A patch's dPC is the per cent of connectivity that is lost without it. The equivalent connected "
+        f"area is the size of one patch that would be as well connected as all of them. {DISPERSAL}",
     ),
     "compare": Title(
         MATTER,
         "Compare before and after",
-        "Give a road or a development as shapes to draw in, or give a later map.",
+        "Give a road or a development as shapes to draw in, or give a later map. A road stops movement "
+        f"only if its class is a barrier or has a high resistance. {DISPERSAL}",
         needs_raster=True,
+        labels={
+            "burn": "Shapes to draw in, such as a road",
+            "block": "Barrier classes",
+            "after": "Map afterwards",
+        },
     ),
     "bridge": Title(WAYS, "Find the narrowest gap"),
     "network": Title(WAYS, "Find the shortest network", "It shows at what distance the landscape joins up."),
-    "links": Title(WAYS, "Find all links between patches"),
+    "links": Title(WAYS, "Find all links between patches", labels={"max_length": "Longest link"}),
     "corridors": Title(
         WAYS,
         "Map corridors",
         "Give core areas as your own patches, and a resistance for each class or a raster of them.",
         needs_raster=True,
+        labels={
+            **CORES,
+            "slack": "Allowed detour, such as 5% or 300m",
+            "between": "Pairs that get a corridor",
+        },
     ),
     "flow": Title(
         WAYS,
         "Map current flow and pinch points",
         "Between patches, this is Circuitscape's method. With a radius it is Omniscape's.",
         needs_raster=True,
+        labels={**CORES, "radius": "Radius of the moving window"},
     ),
     "prioritize": Title(
         PLANS,
         "Choose parcels to plant or protect",
-        "Give parcels, or an area for square sites. Without a budget, every candidate is scored.",
-        needs_raster=True,
+        f"Give parcels, or an area for square sites. {DISPERSAL}",
+        labels={
+            "budget": "Budget, as a price, a count or an area such as 50ha",
+            "only": "Classes that may be planted",
+            "protect": "Protect habitat, and do not plant it",
+            "sites": "Area of square sites, if there are no parcels",
+            "candidates": "Candidate parcels",
+            "candidate_id": "Field that names each parcel",
+            "price": "Field with each parcel's price",
+        },
     ),
-    "restore": Title(PLANS, "Make the largest patch for a budget", "It joins patches with strips of cells."),
-    "join": Title(PLANS, "Join all patches at least cost", "It joins patches with strips of cells."),
+    "restore": Title(
+        PLANS,
+        "Make the largest patch for a budget",
+        "It joins patches with strips of cells.",
+        labels={"budget": "Budget, such as 50ha", **PLANTING},
+    ),
+    "join": Title(
+        PLANS, "Join all patches at least cost", "It joins them with strips of cells.", labels=PLANTING
+    ),
     "breach": Title(PLANS, "Find single cells that join patches"),
-    "plan": Title(PLANS, "Choose single cells, one after another"),
+    "plan": Title(PLANS, "Choose single cells, one after another", labels={"steps": "Number of cells"}),
 }
 
-# The fields that are not under "Advanced", in the order of a dialog.
-USUAL = {
-    "map": "Land cover or habitat map",
+# The fields that are never under "Advanced". A question's own come between these two sets.
+FIRST = {
+    "map": "Land cover or habitat map, unless you have only patches",
     "land": "Habitat classes, such as 41..43,90",
     "dispersal": "Dispersal distance",
-    "after": "Map afterwards",
-    "burn": "Shapes to draw in, such as a road",
-    "candidates": "Candidate parcels",
-    "candidate_id": "Field that names each parcel",
-    "price": "Field with each parcel's price",
-    "sites": "Area of square sites, without parcels",
-    "only": "Classes that may be planted",
-    "protect": "Protect habitat, and do not plant it",
-    "budget": "Budget, such as 50ha",
-    "steps": "Number of cells",
-    "radius": "Radius of the moving window",
-    "slack": "Allowed detour, such as 5% or 300m",
-    "between": "Pairs that get a corridor",
+}
+USUAL = {
     "connectivity": "Neighbours of a cell",
     "min_area": "Smallest patch",
-    "regions": "Your own patches",
-    "id": "Field that names each patch",
     "block": "Barrier classes",
     "route": "How distance is measured",
-    "cost": "Resistance of each class, such as 71=2,82=5",
-    "cost_map": "Resistance raster",
+    **CORES,
     "clip": "Study area",
 }
 RARE = {
+    "burn": "Shapes to draw in, such as a road",
     "gap": "Classes that may be crossed",
     "nodata_as": "What NoData cells are",
     "min_cells": "Smallest patch in cells",
@@ -118,22 +148,28 @@ RARE = {
     "nodata": "NoData value",
     "band": "Band",
     "cell_size": "Cell size in metres",
-    "format": "Format of a text map",
-    "header": "A text map has a header",
-    "fill": "Class for the new habitat in the output raster",
+    "fill": "Class of the changed cells, to make the raster the map afterwards",
     "table": "The one table to write",
     "title": "Title of the report and figure",
     "bare": "Draw the figure without title or legend",
     "threads": "Threads",
 }
 BURN_VALUE = "Class that those shapes become"
-# Shapes are drawn in for any question, but only these are about them.
-USUAL_ONLY_FOR = {"burn": ["compare"]}
 
-TERMS = {"land": "habitat", "region": "patch", "regions": "patches", "bridge": "link", "bridges": "links"}
+TERMS = {
+    "land": "habitat",
+    "region": "patch",
+    "regions": "patches",
+    "bridge": "link",
+    "bridges": "links",
+    "gap": "matrix",
+    "burns": "shapes drawn in",
+    "burnt": "drawn-in",
+    "MAP": "the first map",
+}
 GLOSSARY = (
-    "The log calls habitat <i>land</i>, a patch a <i>region</i>, a link a <i>bridge</i>, the matrix <i>gap</i>, "
-    "and resistance <i>cost</i>."
+    "The log calls habitat <i>land</i>, a patch a <i>region</i>, a link a <i>bridge</i>, the matrix "
+    "<i>gap</i>, and resistance <i>cost</i>."
 )
 
 
@@ -141,66 +177,71 @@ def title(question: str) -> Title:
     return TITLES.get(question, Title("5. Other", question.capitalize(), needs_raster=True))
 
 
-def label(option: str) -> str:
-    return USUAL.get(option) or RARE.get(option) or option.replace("_", " ").capitalize()
+class Words:
+    """The words of one question's dialog, and the order of its fields."""
 
+    def __init__(self, question: str) -> None:
+        self.question = question
+        own = title(question).labels
+        self.in_view = {**FIRST, **own, **{name: label for name, label in USUAL.items() if name not in own}}
 
-def short_label(option: str) -> str:
-    """A label in quotes and without its example, as a sentence names it."""
-    return f"“{label(option).split(', ')[0]}”"
+    def label(self, option: str) -> str:
+        return self.in_view.get(option) or RARE.get(option) or option.replace("_", " ").capitalize()
 
+    def short_label(self, option: str) -> str:
+        """A label without its example."""
+        return self.label(option).split(", ")[0]
 
-def is_advanced(option: dict[str, Any], question: str) -> bool:
-    """An option that is not listed here is in view if it is the question's own, and so has no heading."""
-    name = option["name"]
-    if name in USUAL:
-        return question not in USUAL_ONLY_FOR.get(name, [question])
-    return not option["required"] and (name in RARE or option["heading"] is not None)
+    def mention(self, option: str) -> str:
+        return f"“{self.short_label(option)}”"
 
+    def is_hidden(self, option: dict[str, Any]) -> bool:
+        """QGIS reads text maps itself, and `info` finds patches only to draw them in a terminal."""
+        is_unused = self.question == "info" and option["heading"] == "Regions"
+        return is_unused or option["name"] in ("format", "header")
 
-def place(option: dict[str, Any]) -> int:
-    """Where an option comes in a dialog."""
-    order = [*USUAL, *RARE]
-    return order.index(option["name"]) if option["name"] in order else len(USUAL)
+    def is_advanced(self, option: dict[str, Any]) -> bool:
+        return not (option["required"] or option["name"] in self.in_view)
 
+    def place(self, option: dict[str, Any]) -> int:
+        order = [*self.in_view, *RARE, option["name"]]
+        return order.index(option["name"])
 
-def in_own_terms(help_text: str) -> str:
-    """The command's help as a sentence, with an ecologist's terms, and labels for flags."""
+    def in_own_terms(self, help_text: str) -> str:
+        """The command's help as a sentence, with an ecologist's terms, and labels for flags."""
 
-    def replace(match: re.Match[str]) -> str:
-        word = match[0]
-        if word.startswith("--"):
-            return short_label(word[2:].replace("-", "_"))
-        term = TERMS.get(word.lower(), word)
-        return term.capitalize() if word.istitle() else term
+        def replace(match: re.Match[str]) -> str:
+            word = match[0]
+            if word.startswith("--"):
+                return self.mention(word[2:].replace("-", "_"))
+            return TERMS.get(word.lower(), word).capitalize() if word.istitle() else TERMS.get(word, word)
 
-    text = re.sub(r" \[default: (.*)\]", r". By default: \1", help_text)
-    return re.sub(r"--[a-z-]+|\w+", replace, text) + "."
+        text = re.sub(r" \[default: (.*)\]", r". By default: \1", help_text)
+        return re.sub(r"--[a-z-]+|\w+", replace, text) + "."
 
+    def help_of(self, option: dict[str, Any]) -> str:
+        """An option's help in HTML, with the meaning of each choice."""
+        if option["name"] == "map":
+            return "Any raster of classes, of habitat or of resistance."
+        # A dialog has widgets where the command's help spells out units, boxes, symbols and repeats.
+        spelt_out = r", or symbols such as '[^']*'|, or inside the box .*|; may be repeated.*"
+        text = re.sub(spelt_out, "", option["help"])
+        if option["value"] in ("AREA", "LENGTH", "LENGTHS"):
+            text = re.sub(r"^([^\[:]*?)(: |, such as ).*?(?= \[|$)", r"\1", text)
+        lines = [self.in_own_terms(text)]
+        lines += [f"{name}: {self.in_own_terms(meaning)}" for name, meaning in option["choice_help"].items()]
+        return "<br>".join(html.escape(line, quote=False) for line in lines)
 
-def help_of(option: dict[str, Any]) -> str:
-    """An option's help in HTML, with the meaning of each choice."""
-    if option["name"] == "map":
-        return "Any raster of classes, of habitat or of resistance."
-    # A dialog has widgets where the command's help spells out units, symbols and repeats.
-    text = re.sub(r", or symbols such as '[^']*'|; may be repeated[^\[]*", "", option["help"])
-    if option["value"] in ("AREA", "LENGTH", "LENGTHS"):
-        text = re.sub(r"^([^\[:]*): .*?(?= \[|$)", r"\1", text)
-    lines = [in_own_terms(text)]
-    lines += [f"{choice}: {in_own_terms(meaning)}" for choice, meaning in option["choice_help"].items()]
-    return "<br>".join(html.escape(line, quote=False) for line in lines)
+    def sentence(self, parts: list[Any], layer_names: dict[str, str]) -> str:
+        """A message of the command, which names fields for its options, and layers for their files."""
 
+        def spell(part: Any) -> str:
+            if isinstance(part, str):
+                for path, name in layer_names.items():
+                    part = part.replace(path, name)
+                return str(part)
+            if "question" in part:
+                return f"“{title(part['question']).name}”"
+            return self.mention(part["option"]) + (f" set to {part['value']}" if part["value"] else "")
 
-def sentence(parts: list[Any], layer_names: dict[str, str]) -> str:
-    """A message of the command, which names fields for its options, and layers for their files."""
-
-    def spell(part: Any) -> str:
-        if isinstance(part, str):
-            for path, name in layer_names.items():
-                part = part.replace(path, name)
-            return str(part)
-        if "question" in part:
-            return f"“{title(part['question']).name}”"
-        return short_label(part["option"]) + (f" set to {part['value']}" if part["value"] else "")
-
-    return "".join(map(spell, parts))
+        return "".join(map(spell, parts))

@@ -1,14 +1,11 @@
-"""The algorithms' fields, and the guide's jobs done in the real dialogs."""
-
-import os
-import re
-from pathlib import Path
+"""The algorithms' fields."""
 
 import processing
 import pytest
-from landbridge_qgis import command
-from qgis.core import QgsApplication, QgsProcessingParameterDefinition, QgsRasterLayer
-from window import EXAMPLES, FOREST, VALLEY, add, ask, assert_has, log_of, run, run_in_dialog, stacked_layers
+from landbridge_qgis import command, words
+from landbridge_qgis.algorithm import Algorithm
+from qgis.core import QgsApplication, QgsProcessingParameterDefinition
+from window import EXAMPLES, VALLEY, add
 
 QUESTIONS = {question["name"]: question for question in command.DESCRIPTION["commands"] if question["keys"]}
 
@@ -56,78 +53,17 @@ def test_fields_have_their_kinds():
     assert [bool(fields[name].flags() & advanced) for name in ("LAND", "CUTOFF")] == [False, True]
 
 
-@pytest.mark.parametrize("place", ["valley", "augusta"])
-def test_ranking_loads_named_and_styled_layers(place):
-    path = VALLEY
-    if place == "augusta":
-        data = os.environ.get("LANDBRIDGE_REFERENCE_DATA") or pytest.skip(
-            "LANDBRIDGE_REFERENCE_DATA is not set"
-        )
-        path = Path(data, "rasters", "augusta_nlcd.tif")
-    dialog = run_in_dialog(
-        "rank", MAP=add(path, "cover"), LAND="41..43", CONNECTIVITY="8", MIN_AREA=2, DISPERSAL=300
-    )
-    facts = ask("rank", path, "--land", "41..43", "-c", 8, "--min-area", "2ha", "--dispersal", "300m")
-    assert_has(dialog.results(), facts)
-    assert "equivalent connected area" in log_of(dialog)
-    assert (
-        Path(dialog.results()["OUTPUT_REPORT"])
-        .read_text(encoding="utf-8")
-        .lower()
-        .startswith("<!doctype html")
-    )
-    links, patches, cover = stacked_layers()
-    assert [links.name(), patches.name(), cover.name()] == ["Links (rank)", "Patches (rank)", "cover"]
-    assert (patches.renderer().classAttribute(), patches.featureCount()) == ("dPC", facts["REGION_COUNT"])
-    dialog.close()
+def test_a_parcels_fields_are_picked_from_the_parcels():
+    fields = [algorithm("prioritize").parameterDefinition(name) for name in ("CANDIDATE_ID", "PRICE", "ID")]
+    assert [field.parentLayerParameterName() for field in fields] == ["CANDIDATES", "CANDIDATES", "REGIONS"]
 
 
-def test_corridors_load_a_styled_raster_under_their_necks():
-    values = {"REGIONS": add(EXAMPLES / "reserves.geojson"), "ID": "name", "COST": "41=1,71=3,82=8,11=20"}
-    dialog = run_in_dialog("corridors", MAP=add(VALLEY), BLOCK="22", SLACK="5%", **values)
-    flags = "--id name --cost 41=1,71=3,82=8,11=20 --block 22 --slack 5%".split()  # noqa: SIM905
-    assert_has(dialog.results(), ask("corridors", VALLEY, "--regions", EXAMPLES / "reserves.geojson", *flags))
-    assert "Südhang" in log_of(dialog)
-    layers = stacked_layers()
-    assert re.search("neck", layers[0].name())
-    raster = next(layer for layer in layers if isinstance(layer, QgsRasterLayer))
-    assert raster.renderer().type() == "singlebandpseudocolor"
-    assert raster.name().endswith("(corridors)")
-    dialog.close()
-
-
-def test_a_filled_map_looks_like_the_map_and_can_be_asked_again():
-    cover = add(VALLEY)
-    cover.renderer().setOpacity(0.25)
-    values = {
-        "GAP": "71,82",
-        "BUDGET": "1ha",
-        "FILL": "41",
-        "OUTPUT_RASTER": str(Path("after.tif").resolve()),
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_the_words_are_for_the_declared_options(name):
+    own = words.Words(name)
+    options = {option["name"] for option in QUESTIONS[name]["options"]}
+    assert options >= set(words.TITLES[name].labels)
+    shown = {
+        field.option["name"] for field in Algorithm(QUESTIONS[name]).fields if not own.is_hidden(field.option)
     }
-    processing.runAndLoadResults("landbridge:restore", {"MAP": cover, "LAND": "41", **values})
-    [after] = [layer for layer in stacked_layers() if layer.name() == "valley afterwards (restore)"]
-    assert after.renderer().opacity() == 0.25
-    assert run("label", MAP=after, LAND="41")["LAND_CELLS"] > run("label", **FOREST)["LAND_CELLS"]
-
-
-def test_a_model_passes_on_layers_and_numbers():
-    from qgis.core import QgsProcessingModelAlgorithm, QgsProcessingModelChildAlgorithm
-    from qgis.core import QgsProcessingModelChildParameterSource as Source
-
-    model = QgsProcessingModelAlgorithm()
-    steps = {
-        "label": {"LAND": Source.fromStaticValue("41"), "MIN_AREA": Source.fromExpression("10 * 10")},
-        "network": {"REGIONS": Source.fromChildOutput("label", "OUTPUT"), "ID": Source.fromStaticValue("id")},
-    }
-    for name, sources in steps.items():
-        child = QgsProcessingModelChildAlgorithm(f"landbridge:{name}")
-        child.setChildId(name)
-        for parameter, source in {"MAP": Source.fromStaticValue(VALLEY), **sources}.items():
-            child.addParameterSources(parameter, [source])
-        model.addChildAlgorithm(child)
-    results = processing.run(model, {})["CHILD_RESULTS"]
-    assert (
-        results["network"]["REGION_COUNT"]
-        == ask("label", VALLEY, "--land", 41, "--min-area", "100ha")["REGION_COUNT"]
-    )
+    assert shown <= {*own.in_view, *words.RARE}

@@ -12,6 +12,7 @@ from qgis.core import (
     QgsProcessingFeatureSourceDefinition,
     QgsProject,
     QgsRasterRange,
+    QgsVectorLayer,
 )
 from window import EXAMPLES, FOREST, VALLEY, Heard, add, ask, assert_has, run
 
@@ -67,6 +68,16 @@ def test_a_selection_a_filter_and_a_memory_layer():
     assert len(summaries) == 1
     assert "\n2 regions" in summaries.pop()
     assert run("label", MAP=VALLEY, REGIONS=reserves)["REGION_COUNT"] == 3
+
+
+def test_the_users_fields_come_back_and_the_copys_do_not():
+    def fields(path):
+        return QgsVectorLayer(f"{Path(path).resolve()}|layername=regions").fields().names()
+
+    ask("label", VALLEY, "--regions", RESERVES, "-o", "direct.gpkg")
+    copied = run("label", MAP=VALLEY, REGIONS=add(RESERVES), OUTPUT="TEMPORARY_OUTPUT")["OUTPUT"]
+    assert fields(copied) == fields("direct.gpkg")
+    assert "name" in fields(copied)
 
 
 def test_tiles_a_study_area_and_a_road():

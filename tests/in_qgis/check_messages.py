@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from landbridge_qgis import command
+from landbridge_qgis import command, log
 from osgeo import gdal
 from processing.core.ProcessingConfig import ProcessingConfig
 from qgis.core import QgsProcessingException
@@ -19,8 +19,8 @@ from window import EXAMPLES, FOREST, VALLEY, Heard, add, run
         ({"DISPERSAL": "far"}, "“Dispersal distance”: 'far' is not an amount"),
         ({"DISPERSAL": 300, "ROUTE": "cost"}, "“How distance is measured” set to cost needs costs"),
         (
-            {"DISPERSAL": 300, "COST": "1=1", "COST_MAP": VALLEY},
-            "“Resistance of each class”.*“Resistance raster”",
+            {"DISPERSAL": 300, "MIN_AREA": 1, "ID": "name"},
+            "“Field that names each patch”.*“Your own patches”",
         ),
         ({"DISPERSAL": 300, "BURN": str(EXAMPLES / "road.geojson")}, "needs one value in “Class that"),
     ],
@@ -40,13 +40,22 @@ def test_warnings_name_the_layer_and_not_its_copy():
     assert "“Habitat classes”" in warning
 
 
-def test_cancel_ends_the_run_and_writes_nothing():
-    class Impatient(Heard):
-        def setProgressText(self, text):
-            self.cancel()
+def test_a_long_run_names_its_stages(monkeypatch):
+    monkeypatch.setattr(log, "PAUSE", 0)
+    heard = Heard()
+    run("label", heard, **FOREST)
+    assert "Labelling" in heard.stages
 
+
+def test_a_price_is_not_called_a_resistance():
+    with pytest.raises(QgsProcessingException, match="“Price of a cell of each class”"):
+        run("join", **FOREST, COST="71=")
+
+
+def test_cancel_ends_the_run_and_writes_nothing():
     gdal.Translate("large.tif", VALLEY, width=7200, height=4000, creationOptions=["COMPRESS=LZW"])
-    heard, output = Impatient(), str(Path("out.gpkg").resolve())
+    heard, output = Heard(), str(Path("out.gpkg").resolve())
+    heard.progressChanged.connect(heard.cancel)
     assert run("corridors", heard, MAP=str(Path("large.tif").resolve()), LAND="41", OUTPUT=output) == {}
     assert heard.isCanceled()
     assert not list(Path.cwd().glob("*out*"))

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from qgis.core import QgsExpressionContextUtils, QgsRenderContext, QgsVectorLayer
+from qgis.core import QgsExpressionContextUtils, QgsRenderContext, QgsSymbolLayer, QgsVectorLayer
 from qgis.PyQt.QtGui import QImage
 from window import EXAMPLES, VALLEY, ask
 
@@ -30,11 +30,25 @@ def colours(layer):
 
 
 @pytest.mark.parametrize(
-    ("question", "tolerance"), [("label", 0), ("links --max-length 5", 0), ("rank --dispersal 300m", 30)]
+    ("question", "tolerance"),
+    [
+        ("label", 0),
+        ("links --max-length 5", 0),
+        ("rank --dispersal 300m", 30),
+        ("compare --dispersal 300m --burn {}=22", 45),
+    ],
 )
 def test_patches_have_the_colours_of_the_figure(question, tolerance):
     """A ramp becomes classes, so its colours are only near."""
-    patches = opened("regions", *question.split(), VALLEY, "--land", 41, "--min-area", "10ha")
+    patches = opened(
+        "regions",
+        *(word.format(EXAMPLES / "road.geojson") for word in question.split()),
+        VALLEY,
+        "--land",
+        41,
+        "--min-area",
+        "10ha",
+    )
     figure = QImage("out.png")
     assert patches.featureCount() > 6
     for feature, colour in colours(patches):
@@ -52,6 +66,19 @@ def test_every_link_has_a_class_and_the_greatest_is_reddest():
     )
     _, colour = max(links, key=lambda link: link[0]["dPC"])
     assert colour[1] == min(green for _, (_, green, _) in links) < max(green for _, (_, green, _) in links)
+
+
+def test_only_the_chosen_have_a_bold_outline():
+    plan = "--land", 41, "--min-area", "30ha", "--dispersal", "300m", "--sites", "99ha", "--budget", 2
+    candidates = opened("candidates", "prioritize", VALLEY, *plan)
+    context = candidates.createExpressionContext()
+    widths = set()
+    for feature in candidates.getFeatures():
+        context.setFeature(feature)
+        properties = candidates.renderer().symbolForValue(feature["gain"])[0].dataDefinedProperties()
+        width = properties.value(QgsSymbolLayer.Property.PropertyStrokeWidth, context)
+        widths.add((feature["chosen"], width))
+    assert widths == {(0, 0.1), (1, 0.7)}
 
 
 def test_names_are_labels_and_stay_text():

@@ -1,4 +1,4 @@
-"""What `qgis --code` runs: it installs the zip as a user would, runs the checks beside this file, and ends QGIS."""
+"""What `qgis --code` runs: it installs the zip as a user would, runs the checks, and ends QGIS."""
 
 import json
 import os
@@ -23,12 +23,10 @@ def check():
 
         pyplugin_installer.instance().installFromZipFile(job["zip"])
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-        folder = os.path.join(job["root"], "tests", "in_qgis")
+        folder = job["checks"]
         options = "-q -ra --tb=short --noconftest -p window -p no:cacheprovider -o python_files=check_*.py"
         sys.path.append(folder)
-        status = pytest.main(
-            [folder, *options.split(), "--basetemp=checks", "-k", os.environ.get("CHECKS", "")]
-        )
+        status = pytest.main([folder, *options.split(), "--basetemp=checks"])
     except Exception:
         traceback.print_exc()
     sys.stdout.flush()

@@ -13,7 +13,7 @@ from qgis.PyQt.QtCore import QCoreApplication
 from qgis.PyQt.QtWidgets import QTextEdit
 
 JOB = json.loads(os.environ["LANDBRIDGE_JOB"])
-EXAMPLES = Path(JOB["root"], "examples")
+EXAMPLES = Path(JOB["examples"])
 VALLEY = str(EXAMPLES / "valley.tif")
 FOREST = {"MAP": VALLEY, "LAND": "41"}
 
@@ -79,3 +79,18 @@ def run_in_dialog(question, **values):
 
 def log_of(dialog):
     return dialog.findChild(QTextEdit, "txtLog").toPlainText()
+
+
+def run_and_load(question, **values):
+    outputs = {"OUTPUT": "TEMPORARY_OUTPUT", **values}
+    return processing.runAndLoadResults(f"landbridge:{question}", outputs, feedback=Heard())
+
+
+def shown_layers():
+    """The layers that are ticked, from the top down, by their names after the dash."""
+    nodes = QgsProject.instance().layerTreeRoot().findLayers()
+    return {
+        node.name().split(" — ")[1]: node.layer()
+        for node in nodes
+        if node.isVisible() and " — " in node.name()
+    }
