@@ -12,7 +12,7 @@ import pytest
 from conftest import COMMAND, ROOT, ask
 
 # Debian's `qgis_process` is a wrapper that adds an argument which the program refuses.
-QGIS_PROCESS = shutil.which("qgis_process.bin") or shutil.which("qgis_process")
+QGIS_PROCESS = (found := shutil.which("qgis_process")) and (shutil.which(f"{found}.bin") or found)
 pytestmark = [
     pytest.mark.slow,
     pytest.mark.skipif(

@@ -15,6 +15,7 @@ from qgis.core import (
     QgsProcessingOutputBoolean,
     QgsProcessingOutputNumber,
     QgsProcessingOutputString,
+    QgsProcessingParameterDefinition,
     QgsProcessingParameterFileDestination,
     QgsProcessingParameterRasterDestination,
     QgsProcessingParameterVectorDestination,
@@ -23,7 +24,7 @@ from qgis.core import (
 from qgis.PyQt.QtGui import QIcon
 
 from .command import FOLDER, Command
-from .fields import Definition, items_of, kind_of
+from .fields import items_of, kind_of
 from .inputs import Inputs
 from .log import Log
 from .results import Results
@@ -90,7 +91,7 @@ class Algorithm(QgsProcessingAlgorithm):
             output = OUTPUT_KINDS.get(kind, QgsProcessingOutputString)
             self.addOutput(output(key.upper(), key.replace("_", " ").capitalize()))
 
-    def _destinations(self) -> list[Definition]:
+    def _destinations(self) -> list[QgsProcessingParameterDefinition]:
         is_info = self.name() == "info"
         figure = QgsProcessingParameterFileDestination(
             "OUTPUT_FIGURE", "Figure", "PNG (*.png)", None, True, False

@@ -15,7 +15,6 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingParameterBand,
     QgsProcessingParameterBoolean,
-    QgsProcessingParameterDefinition,
     QgsProcessingParameterDistance,
     QgsProcessingParameterEnum,
     QgsProcessingParameterFeatureSource,
@@ -29,11 +28,10 @@ from qgis.core import (
     QgsProviderRegistry,
     QgsUnitTypes,
 )
+from qgis.core import QgsProcessingParameterDefinition as Definition
 
 from .inputs import Inputs
 from .words import BURN_VALUE, Words
-
-Definition = QgsProcessingParameterDefinition
 
 
 class Field:

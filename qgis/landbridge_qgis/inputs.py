@@ -53,7 +53,7 @@ class Inputs:
         )
         is_from_gdal = layer.providerType() == "gdal" and not has_own_nodata
         if is_from_gdal and layer.crs() == provider.crs() and self._can_read_in_place(layer):
-            path = os.path.abspath(layer.source())
+            path = os.path.abspath(str(layer.source()))
             self.names[path] = layer.name()
             return path
         if layer.width() == 0:
