@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,11 @@ from hypothesis import settings
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
-COMMAND = os.environ.get("LANDBRIDGE_COMMAND", str(ROOT / "target" / "debug" / "landbridge"))
+PROGRAM = "landbridge.exe" if os.name == "nt" else "landbridge"
+COMMAND = os.environ.get("LANDBRIDGE_COMMAND", str(ROOT / "target" / "debug" / PROGRAM))
 UTM = {"crs": "EPSG:32633", "transform": rasterio.Affine(30, 0, 500000, 0, -30, 4650000)}
+
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX's pipes, signals or shell")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
@@ -36,6 +40,19 @@ def refusal(*args, status=1, **options):
     result = run(*args, status=status, **options)
     assert result.stdout == ""
     return result.stderr
+
+
+def capped(**limits):
+    """A `preexec_fn` that sets limits such as `DATA=2**30`. Only Linux keeps to them all."""
+    if sys.platform != "linux":
+        pytest.skip("it limits a process as Linux does")
+    import resource
+
+    def cap():
+        for name, limit in limits.items():
+            resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (limit, limit))
+
+    return cap
 
 
 def labels_of(path, *options):

@@ -1,16 +1,25 @@
 """Options, messages and the judge's formats."""
 
 import os
-import pty
 import re
-import resource
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import COMMAND, ROOT, ask, labels_of, refusal, run, write_raster, write_text
+from conftest import (
+    COMMAND,
+    ROOT,
+    ask,
+    capped,
+    labels_of,
+    needs_posix,
+    refusal,
+    run,
+    write_raster,
+    write_text,
+)
 
 ROW = "1 0 2 0 0 3 9 1\n"
 
@@ -183,9 +192,10 @@ def test_a_closed_pipe_is_no_error():
     assert (result.returncode, result.stderr) == (0, b"")
 
 
+@needs_posix
 def test_a_terminal_gets_a_progress_bar():
     """The map comes only once the quiet time is over, so the test does not depend on how long work takes."""
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     script = f"(sleep 1; echo 1 0 1) | TERM=xterm '{COMMAND}' label -"
     subprocess.run(script, shell=True, check=True, stdout=subprocess.DEVNULL, stderr=terminal)
     os.close(terminal)
@@ -226,8 +236,5 @@ def test_an_area_without_its_unit_is_doubted():
 
 def test_the_json_of_a_long_bridge_takes_little_memory():
     np.save("map.npy", np.pad(np.zeros((1, 2_000_000), np.uint8), [(0, 0), (1, 1)], constant_values=1))
-
-    def little_memory():
-        resource.setrlimit(resource.RLIMIT_DATA, (300 << 20, 300 << 20))
-
+    little_memory = capped(DATA=300 << 20)
     assert len(ask("bridge", "map.npy", preexec_fn=little_memory)["bridge"]["cells"]) == 2_000_000

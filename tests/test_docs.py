@@ -11,7 +11,7 @@ import landbridge
 import landbridge.dask
 import landbridge.xarray
 import pytest
-from conftest import COMMAND, ROOT
+from conftest import COMMAND, ROOT, needs_posix
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -28,6 +28,7 @@ def _examples(tmp_path):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
 )
+@needs_posix
 def test_commands(page):
     environment = {**os.environ, "PATH": f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}"}
     for block in blocks(page, "console"):

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import rasterio
-from conftest import COMMAND, ask, refusal, run, write_raster, write_text
+from conftest import COMMAND, ask, needs_posix, refusal, run, write_raster, write_text
 
 GRAPHAB = "--land", 1, "--cell-size", "13.998903636200005,13.999781617000233"
 STRAIT = [[1, 0, 0, 9, 0, 0, 1], [1, 0, 0, 0, 0, 0, 1], [1, 0, 0, 9, 0, 0, 1]]
@@ -187,6 +187,7 @@ def test_given_regions_with_names_and_weights():
 
 
 @pytest.mark.slow
+@needs_posix
 def test_a_long_ranking_says_so_before_it_starts_and_can_be_interrupted():
     dots = np.zeros((400, 400), np.uint8)
     dots[::2, ::2] = 1

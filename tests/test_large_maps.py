@@ -1,17 +1,11 @@
 """Maps of very many cells or regions, under a cap on memory."""
 
-import resource
-
 import landbridge
 import numpy as np
 import pytest
 import rasterio
-from conftest import UTM, ask, refusal
+from conftest import UTM, ask, capped, refusal
 from rasterio.windows import Window
-
-
-def memory_limit(megabytes):
-    return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
 
 
 @pytest.mark.parametrize(
@@ -19,7 +13,9 @@ def memory_limit(megabytes):
 )
 def test_a_million_regions_need_little_memory(route, length):
     np.save("map.npy", np.tile(np.uint8([[1, 0], [0, 0]]), (1000, 1000)))
-    found = ask("network", "map.npy", "--route", *route.split(), "--threads", 2, preexec_fn=memory_limit(700))
+    found = ask(
+        "network", "map.npy", "--route", *route.split(), "--threads", 2, preexec_fn=capped(AS=700 << 20)
+    )
     assert (found["region_count"], found["total_length"]) == (10**6, length * (10**6 - 1))
 
 
@@ -52,10 +48,10 @@ def test_nothing_wraps_past_2_to_the_32_cells():
     assert regions.table()["centroid_row"].tolist() == [pytest.approx((rows - 1) / 2), rows - 4]
     assert regions.bridge().end == (rows - 4, cols - 4)
     assert regions.plan().table()["merged_cells"].tolist() == [rows * cols - 7]
-    found = ask("breach", "huge.tif", "--land", 0, "--threads", 2, preexec_fn=memory_limit(1000))
+    found = ask("breach", "huge.tif", "--land", 0, "--threads", 2, preexec_fn=capped(AS=1000 << 20))
     assert found["largest_if_opened"] == rows * cols - 7 > 2**32
 
 
 def test_memory_that_cannot_be_had_is_a_clear_error():
-    message = refusal("label", sparse_raster(161_190, 104_424, []), preexec_fn=memory_limit(500))
+    message = refusal("label", sparse_raster(161_190, 104_424, []), preexec_fn=capped(AS=500 << 20))
     assert "huge.tif: not enough memory" in message

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import resource
 import sqlite3
 import sys
 import zipfile
@@ -14,6 +13,7 @@ from conftest import ask, refusal, run, write_raster, write_text
 from shapely import box
 from shapes import blank_map, frame, on_map
 
+resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it limits memory as Linux does")
 
 MEBIBYTE = 2**20

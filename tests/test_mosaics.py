@@ -1,7 +1,6 @@
 """Several files as one map, and costs from a raster on another grid. GDAL says what is right."""
 
 import os
-import resource
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ import pytest
 import rasterio
 import rasterio.shutil
 from cases import assert_case_holds, cases_of
-from conftest import UTM, ask, labels_of, refusal, run, write_raster, write_text
+from conftest import UTM, ask, capped, labels_of, needs_posix, refusal, run, write_raster, write_text
 from rasterio.merge import merge
 from rasterio.transform import rowcol, xy
 from scipy import ndimage
@@ -137,7 +136,7 @@ def test_a_thousand_tiles_with_few_open_files(cover):
     ]
     sources = [source(path, to=corner, size=(4, 4)) for path, corner in zip(paths, corners, strict=True)]
     for maps in paths, [write_vrt(*sources, shape=values.shape, nodata=9)]:
-        found = ask("label", *maps, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64)))
+        found = ask("label", *maps, preexec_fn=capped(NOFILE=64))
         assert (found["region_count"], found["land_cells"]) == (ndimage.label(values)[1], (values > 0).sum())
 
 
@@ -186,6 +185,7 @@ def test_a_vrt_names_only_local_files(name):
     assert "not a local file" in message
 
 
+@needs_posix
 def test_a_vrt_that_would_never_end():
     os.mkfifo("pipe")
     assert "ordinary file" in refusal("label", write_vrt(source("pipe")))

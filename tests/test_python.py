@@ -15,7 +15,7 @@ import landbridge
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import UTM, ask, run, write_raster, write_text
+from conftest import UTM, ask, needs_posix, run, write_raster, write_text
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
@@ -274,6 +274,7 @@ def test_other_threads_run_during_work(slow_question):
 
 
 @pytest.mark.slow
+@needs_posix
 def test_a_signal_ends_a_long_call(slow_question):
     """The handler raises only the third time, and signals that wait for the call to end count as one."""
     calls = []
@@ -297,6 +298,7 @@ def count_regions(land):
     return landbridge.label(land, threads=2).count
 
 
+@needs_posix
 def test_it_works_after_fork():
     land = np.random.default_rng(1).random((2000, 2000)) < 0.5
     expected = count_regions(land)
@@ -378,6 +380,7 @@ def test_json_keys_are_attributes_and_tables_are_the_commands(cover, command, qu
 @pytest.mark.parametrize(
     "call", ["bridge.cells", "bridge.mask()", "noise.table()", "noise.network(route='cost')"]
 )
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits the address space as Linux does")
 def test_a_lack_of_memory_is_an_exception(call):
     script = f"""
 import resource, numpy as np, landbridge

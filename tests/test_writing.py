@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import signal
 import sqlite3
 import subprocess
@@ -17,7 +16,7 @@ import pyogrio
 import pyproj
 import pytest
 import rasterio
-from conftest import COMMAND, UTM, ask, refusal, run, write_raster, write_text
+from conftest import COMMAND, UTM, ask, capped, needs_posix, refusal, run, write_raster, write_text
 from scipy import ndimage
 
 PROJECTIONS = [
@@ -126,6 +125,7 @@ def test_text_from_a_file_stays_text():
         assert not {"\x1b", "\x9b"} & set(result.stdout + result.stderr)
 
 
+@needs_posix
 def test_outputs_are_checked_before_the_map_is_read():
     write_text("old.csv", "old")
     os.mkdir("folder.csv")
@@ -142,6 +142,7 @@ def test_outputs_are_checked_before_the_map_is_read():
     assert sorted(os.listdir()) == ["folder.csv", "old.csv", "pipe.csv"]
 
 
+@needs_posix
 def test_an_output_never_replaces_an_input():
     write_text("map.txt", "1 0 1\n")
     write_text("costs.csv", "0,1\n")
@@ -154,6 +155,7 @@ def test_an_output_never_replaces_an_input():
     assert Path("map.txt").read_text() == "1 0 1\n"
 
 
+@needs_posix
 def test_a_dangling_link_stays_a_link_to_an_ordinary_file():
     os.mkdir("results")
     os.symlink("results/real.csv", "link.csv")
@@ -167,6 +169,7 @@ def test_a_dangling_link_stays_a_link_to_an_ordinary_file():
     assert "loop.csv" in refusal("label", "map.txt", "-o", "loop.csv", "--overwrite")
 
 
+@needs_posix
 def test_a_named_pipe_beside_an_output_is_not_waited_for(cover):
     os.mkfifo("out.prj")
     assert "not a regular file" in refusal(
@@ -185,21 +188,18 @@ def test_a_full_disk_leaves_every_earlier_file(extension):
     names = ["first.geojson", f"second.{extension}"]
     for name in names:
         write_text(name, "old")
-
-    def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
-
     command = (
         ["plan", "map.npy", "--steps", 1, "-o", names[0]] if extension != "csv" else ["label", "map.npy"]
     )
-    assert names[1] in refusal(*command, "-o", names[1], "--overwrite", preexec_fn=little_room)
+    assert names[1] in refusal(*command, "-o", names[1], "--overwrite", preexec_fn=capped(FSIZE=4096))
     assert [Path(name).read_text() for name in names] == ["old", "old"]
     assert sorted(os.listdir()) == sorted(["map.npy", *names])
 
 
 @pytest.mark.skipif(not Path("/proc/self/io").exists(), reason="watches the writing through /proc")
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_run_that_is_stopped_leaves_the_earlier_file(stop):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_run_that_is_stopped_leaves_the_earlier_file(name):
+    stop = signal.Signals[name]
     np.save("map.npy", np.tile(np.uint8([1, 0]), (6000, 3000)))
     write_text("out.txt", "old")
     process = subprocess.Popen([COMMAND, "label", "map.npy", "-o", "out.txt", "--overwrite"])
