@@ -1,4 +1,4 @@
-"""`prioritize` on the reference cases, beside the best single candidates and the greedy plan; and on a large map."""
+"""`prioritize` on the reference cases, beside the best singles and the greedy plan; and on a large map."""
 
 import json
 import os

@@ -54,7 +54,7 @@ def ids_of(shapes, *options, map="map.tif"):
 
 
 def burnt(geometries, shape=SIZE, transform=UTM["transform"], ids=None, **options):
-    """GDAL's image of geometries that are in the map's coordinates, numbered from 1, with the smaller on top."""
+    """GDAL's image of geometries in the map's coordinates, numbered from 1, with the smaller on top."""
 
     def image(pairs):
         return rasterio.features.rasterize(pairs, shape, transform=transform, dtype=np.uint32, **options)

@@ -15,8 +15,8 @@ OWN_KEYS = {
     "rank --dispersal 1": "route length_unit index dispersal probability max_length cutoff bridge_count "
     "group_count numerator equivalent_area value",
     "corridors": "route length_unit bridge_count corridor_cells group_count",
-    "prioritize --dispersal 1 --sites 1": "route length_unit dispersal candidate_count chosen_count budget cost "
-    "equivalent_area_before equivalent_area_after optimal",
+    "prioritize --dispersal 1 --sites 1": "route length_unit dispersal candidate_count chosen_count "
+    "budget cost equivalent_area_before equivalent_area_after optimal",
     "flow": "pair_count group_count largest_current",
     "breach": "largest_if_opened",
     "plan": "steps",

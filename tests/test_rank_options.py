@@ -1,4 +1,4 @@
-"""What `rank` takes beyond a map and a length: sweeps, quality, a study area, shapes for a map, and a bare graph."""
+"""More of `rank`: sweeps, quality, a study area, shapes for a map, and a bare graph."""
 
 import re
 

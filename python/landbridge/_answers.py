@@ -249,8 +249,8 @@ class Ranking(_WithBridges):
 class Comparison(_Answer):
     """What a change of the map does to connectivity. `Regions.compare` makes it.
 
-    Its tables are "regions", with what each loses, "regions_after", "bridges" and "bridges_after". Its raster is the
-    change in each cell's reachable area.
+    Its tables are "regions", with what each loses, "regions_after", "bridges" and "bridges_after". Its
+    raster is the change in each cell's reachable area.
     """
 
     __slots__ = ()

@@ -29,7 +29,7 @@ class GraphRanking:
         return float(np.sqrt(self._numerator))
 
     def table(self, name: str | None = None) -> Table:
-        """The columns of "regions", which has the nodes, or of "bridges", which has the links in their order."""
+        """The columns of "regions", which has the nodes, or of "bridges", which has the links in order."""
         if (name or "regions") not in self._tables:
             raise ValueError(f"there is no table {name!r}: it has regions, bridges")
         return {column: entries.copy() for column, entries in self._tables[name or "regions"].items()}
@@ -51,8 +51,8 @@ def rank_graph(
     """How much each node and each link of your own graph matters, as `Regions.rank` finds for a map.
 
     Args:
-        weights: What each node is worth. A dict or a pandas Series gives the nodes' ids too. Otherwise they are
-            numbered from 1.
+        weights: What each node is worth. A dict or a pandas Series gives the nodes' ids too. Otherwise they
+            are numbered from 1.
         links: Rows of (from, to, length), as a list, an array or a DataFrame of three columns. A link may be
             crossed both ways.
         dispersal: How far the species moves, in the unit of the lengths.
@@ -61,7 +61,8 @@ def rank_graph(
         cutoff: For "pc": pairs whose best chain of links is less likely count as unconnected.
         threads: The most threads to use. By default, one for each core.
 
-    >>> ranking = landbridge.rank_graph({"a": 3, "b": 1, "c": 3}, [("a", "b", 80), ("b", "c", 60)], 100, index="iic")
+    >>> links = [("a", "b", 80), ("b", "c", 60)]
+    >>> ranking = landbridge.rank_graph({"a": 3, "b": 1, "c": 3}, links, 100, index="iic")
     >>> ranking.numerator
     31.0
     """

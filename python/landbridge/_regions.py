@@ -215,8 +215,8 @@ class Regions(Views):
         """How much each region, and each link, matters to the connectivity of the whole.
 
         Args:
-            dispersal: How far the species moves: a number in the route's unit, or such as "500m". With a list, the answer is
-                for the first, and shows how the ranks vary with the others.
+            dispersal: How far the species moves: a number in the route's unit, or such as "500m". With a
+                list, the answer is for the first, and shows how the ranks vary with the others.
             route: How links are measured. The default is "cost" if there are costs, "ground" if `block` or
                 `gap` was given, and else "edge".
             index: "pc", the probability of connectivity, or "iic", the integral index of connectivity.

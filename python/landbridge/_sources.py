@@ -75,7 +75,7 @@ def source(given: Map | Shapes) -> list[Path] | Array | GeoJson:
     if _is_path(given):
         return [Path(given)]  # type: ignore[arg-type]
     if _are_shapes(given):
-        return replace(shapes(given, "source"), name="the shapes")  # type: ignore[type-var]
+        return replace(_geojson(given, "source"), name="the shapes")
     # Strings of one character are the cells of a row, which is refused as any other flat list is.
     if (
         isinstance(given, list | tuple)
@@ -143,8 +143,11 @@ def shapes(given: Any, name: str) -> Path | GeoJson:
         raise TypeError(
             f"{name} must be a path, a GeoDataFrame or have __geo_interface__, not {type(given).__name__}"
         )
-    text = json.dumps(_features(given), default=_plain_value)
+    return _geojson(given, name)
 
+
+def _geojson(given: Any, name: str) -> GeoJson:
+    text = json.dumps(_features(given), default=_plain_value)
     return GeoJson(f"the shapes of {name}=", text, _arguments.crs(getattr(given, "crs", None)))
 
 

@@ -11,7 +11,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug)]
 pub struct Error {
     kind: ErrorKind,
-    subject: Option<Message>,
+    /// It is boxed, since every result has room for an error.
+    subject: Option<Box<Message>>,
     line: Option<usize>,
     cause: Message,
 }
@@ -47,13 +48,13 @@ impl Error {
 
     /// Names the file at fault, unless one is named already.
     pub fn in_file(mut self, file: impl fmt::Display) -> Self {
-        self.subject.get_or_insert_with(|| file.into());
+        self.subject.get_or_insert_with(|| Box::new(file.into()));
         self
     }
 
     /// Names the option at fault, unless an option or a file is named already.
     pub fn in_setting(mut self, setting: Setting) -> Self {
-        self.subject.get_or_insert_with(|| setting.into());
+        self.subject.get_or_insert_with(|| Box::new(setting.into()));
         self
     }
 
@@ -80,7 +81,7 @@ impl Error {
 
     /// The place at fault, and the cause.
     pub fn message(&self) -> Message {
-        let place = match (self.subject.clone(), self.line) {
+        let place = match (self.subject.as_deref().cloned(), self.line) {
             (Some(subject), Some(line)) => message![subject, ", line {line}: "],
             (Some(subject), None) => message![subject, ": "],
             (None, Some(line)) => message!["line {line}: "],

@@ -21,6 +21,12 @@ pub struct RadixHeap<T> {
     occupied_far: u64,
 }
 
+impl<T> Default for RadixHeap<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl<T> RadixHeap<T> {
     pub fn new() -> Self {
         Self {

@@ -123,9 +123,8 @@ def _solve(
         for side, length, first in zip(sides, shape, corner, strict=True)
     )
     # A chunk that has come from another worker may not be aligned.
-    currents = _native.window_currents(
-        np.require(costs, requirements="CA"), np.require(sources, requirements="CA"), window, rows, cols
-    )
+    costs, sources = (np.require(values, requirements=["C", "A"]) for values in (costs, sources))
+    currents = _native.window_currents(costs, sources, window, rows, cols)
     return currents.reshape(costs.shape)
 
 

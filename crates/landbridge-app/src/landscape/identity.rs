@@ -1,8 +1,8 @@
 //! What users call a region. The engine numbers regions from 1, but given ones have ids, and perhaps names.
 
 use landbridge_io::error::Result;
-use landbridge_io::vector::shapes::Shapes;
 
+use crate::landscape::given::register::Features;
 use crate::landscape::{Landscape, RegionSet};
 
 impl Landscape {
@@ -48,7 +48,7 @@ impl Landscape {
     }
 
     /// The shapes that gave the regions, if any did, and the features of each region.
-    pub fn features(&self) -> Result<Option<(&Shapes, Vec<Vec<u32>>)>> {
+    pub fn features(&self) -> Result<Option<Features<'_>>> {
         let Some(register) = &self.register else { return Ok(None) };
         Ok(Some(register.features((1..self.count() + 1).map(|number| self.origin_id(number)))?))
     }

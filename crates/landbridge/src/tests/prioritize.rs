@@ -33,7 +33,11 @@ struct Case {
 
 fn given(grid: Grid, ids: &[u32], options: &LabelOptions) -> Regions {
     let rows = grid.rows();
-    Regions::given(grid, rows, options, |_, out| Ok::<_, Error>(out.copy_from_slice(ids))).unwrap()
+    Regions::given(grid, rows, options, |_, out| {
+        out.copy_from_slice(ids);
+        Ok::<_, Error>(())
+    })
+    .unwrap()
 }
 
 impl Case {

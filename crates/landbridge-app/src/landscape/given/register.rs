@@ -15,6 +15,9 @@ use crate::landscape::given::losses::place_regions;
 use crate::landscape::study_area::Site;
 use crate::words::counted;
 
+/// A layer, and the features of each region.
+pub(in crate::landscape) type Features<'a> = (&'a Shapes, Vec<Vec<u32>>);
+
 /// The features of given regions, without their shapes.
 #[derive(Serialize, Deserialize)]
 pub(in crate::landscape) struct Register {
@@ -95,7 +98,7 @@ impl Register {
     pub(in crate::landscape) fn features(
         &self,
         ids: impl ExactSizeIterator<Item = u32>,
-    ) -> Result<(&Shapes, Vec<Vec<u32>>)> {
+    ) -> Result<Features<'_>> {
         let mut by_id = HashMap::<u32, Vec<u32>>::new();
         for feature in (0..self.layer.feature_count).filter(|&feature| self.is_held[feature as usize]) {
             by_id.entry(self.id_of(feature)).or_default().push(feature);

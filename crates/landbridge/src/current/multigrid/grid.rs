@@ -15,6 +15,7 @@ impl Wiring for &Circuit {
     fn for_each_edge(&self, nodes: Range<usize>, mut visit: impl FnMut(usize, usize, f32)) {
         let backs = Circuit::backs(self.pitch);
         let planes = self.planes().map(|plane| &plane[nodes.clone()]);
+        #[expect(clippy::needless_range_loop, reason = "a node indexes each of the planes")]
         for node in 0..nodes.len() {
             let sides = if node < self.pitch { 1 } else { 4 };
             for side in (0..sides).filter(|&side| planes[side][node] > 0.0) {

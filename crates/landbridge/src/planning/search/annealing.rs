@@ -1,7 +1,8 @@
 //! The search among many candidates: several walkers, which each spoil a part of their plan and fill it again.
 //!
 //! A walker accepts a worse plan now and then, less often as the search goes on. Walkers borrow parts of each
-//! other's plans, and after each stage the worst takes over that of the best. Walkers have their own seeds and count their own work, so threads change nothing.
+//! other's plans, and after each stage the worst takes over that of the best. Walkers have their own seeds and
+//! count their own work, so threads change nothing.
 
 use fastrand::Rng;
 use landbridge_support::control::Control;
@@ -122,7 +123,7 @@ impl Walker {
                 let chains = self.find_chains(desk, &[]);
                 chains.into_iter().for_each(|chain| self.offers.add_chain(&mut desk.draft, chain));
             }
-            let share = if index % 2 == 0 { 1.0 } else { f64::from(quarter) / 4.0 };
+            let share = if index.is_multiple_of(2) { 1.0 } else { f64::from(quarter) / 4.0 };
             self.offers.fill(
                 &mut desk.draft,
                 share * budget,
