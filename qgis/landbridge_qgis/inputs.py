@@ -71,8 +71,11 @@ class Inputs:
         path = self._path_for_copy(name, ".gpkg")
         options = QgsVectorFileWriter.SaveVectorOptions()
         options.driverName, options.layerName = "GPKG", "shapes"
-        # With another name for the key, a field called fid is copied like any other.
-        options.layerOptions = ["FID=landbridge_key", "GEOMETRY_NAME=landbridge_shape", "SPATIAL_INDEX=NO"]
+        # The key must be none of the user's fields. The command leaves the first two names out of its tables.
+        key = next(
+            key for key in ("fid", "ogc_fid", "landbridge_key") if source.fields().lookupField(key) < 0
+        )
+        options.layerOptions = [f"FID={key}", "GEOMETRY_NAME=landbridge_shape", "SPATIAL_INDEX=NO"]
         writer = QgsVectorFileWriter.create(
             path,
             source.fields(),

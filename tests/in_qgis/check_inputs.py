@@ -75,9 +75,11 @@ def test_the_users_fields_come_back_and_the_copys_do_not():
         return QgsVectorLayer(f"{Path(path).resolve()}|layername=regions").fields().names()
 
     ask("label", VALLEY, "--regions", RESERVES, "-o", "direct.gpkg")
-    copied = run("label", MAP=VALLEY, REGIONS=add(RESERVES), OUTPUT="TEMPORARY_OUTPUT")["OUTPUT"]
-    assert fields(copied) == fields("direct.gpkg")
-    assert "name" in fields(copied)
+    gdal.VectorTranslate("keyed.gpkg", str(RESERVES))
+    for given in RESERVES, Path("keyed.gpkg").resolve():
+        copied = run("label", MAP=VALLEY, REGIONS=str(given), OUTPUT="TEMPORARY_OUTPUT")["OUTPUT"]
+        assert fields(copied) == fields("direct.gpkg")
+        assert "name" in fields(copied)
 
 
 def test_tiles_a_study_area_and_a_road():

@@ -24,7 +24,8 @@ def check():
         pyplugin_installer.instance().installFromZipFile(job["zip"])
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         folder = job["checks"]
-        options = "-q -ra --tb=short --noconftest -p window -p no:cacheprovider -o python_files=check_*.py"
+        options = "-q -ra --tb=short --noconftest -p window -p no:cacheprovider "
+        options += "-o filterwarnings= -o python_files=check_*.py"
         sys.path.append(folder)
         status = pytest.main([folder, *options.split(), "--basetemp=checks"])
     except Exception:

@@ -15,6 +15,8 @@ const MOST_FIELDS: usize = 255;
 
 /// A GeoPackage's layers have these columns of their own, and a GeoDataFrame the last.
 const RESERVED: [&str; 3] = ["fid", "geom", "geometry"];
+/// What GDAL calls the column that numbers the rows of a database.
+const ROW_NUMBERS: [&str; 2] = ["fid", "ogc_fid"];
 
 /// Appends the fields of the shapes that gave the regions, if any did, to a table with a row for each region.
 pub fn of_regions<'a>(table: Table<'a>, landscape: &'a Landscape) -> Result<Table<'a>> {
@@ -33,7 +35,7 @@ pub fn with_fields<'a>(mut table: Table<'a>, layer: &'a Shapes, features: Vec<Ve
     let own = table.columns.iter().map(|column| column.name.to_lowercase());
     let mut taken: HashSet<_> = own.chain(RESERVED.map(String::from)).collect();
     // A GeoPackage's row numbers can be asked for as a field, but are none of the user's.
-    let fields = layer.field_names().into_iter().enumerate().filter(|&(_, name)| name != "fid");
+    let fields = layer.field_names().into_iter().enumerate().filter(|(_, name)| !ROW_NUMBERS.contains(name));
     for (field, name) in fields.take(MOST_FIELDS) {
         let features = features.clone();
         let value = move |row: usize| {
