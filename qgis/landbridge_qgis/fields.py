@@ -8,6 +8,7 @@ command's own spelling: `2ha` for an area, or `road.gpkg=22` for shapes to burn.
 from __future__ import annotations
 
 import os
+from functools import partial
 from typing import Any
 
 from qgis.core import (
@@ -26,6 +27,7 @@ from qgis.core import (
     QgsProcessingParameters,
     QgsProcessingParameterString,
     QgsProviderRegistry,
+    QgsRasterLayer,
     QgsUnitTypes,
 )
 from qgis.core import QgsProcessingParameterDefinition as Definition
@@ -180,7 +182,7 @@ class Raster(Field):
         return QgsProcessingParameterRasterLayer(self.name, self.label, None, self.is_optional)
 
     def texts(self, values: dict[str, Any], inputs: Inputs) -> list[str]:
-        files = [file_of(item, inputs) for item in items_of(self.definitions, values)]
+        files = [file for definition in self.definitions for file in files_of(definition, values, inputs)]
         return files if self.option["repeats"] else one_of(files, self.definitions)
 
 
@@ -219,7 +221,7 @@ class Burn(Shapes):
     def texts(self, values: dict[str, Any], inputs: Inputs) -> list[str]:
         shapes, value = self.definitions
         burnt = texts_of([value], values, inputs)
-        files = [file_of(item, inputs) for item in items_of([shapes], values)]
+        files = files_of(shapes, values, inputs)
         if len(burnt) == 1:
             return [f"{file}={burnt[0]}" for file in files]
         if burnt or any(file in inputs.names for file in files):
@@ -270,16 +272,24 @@ def texts_of(definitions: list[Definition], values: dict[str, Any], inputs: Inpu
     return [text for text in texts if text]
 
 
-def file_of(item: Any, inputs: Inputs) -> str:
+def files_of(definition: Definition, values: dict[str, Any], inputs: Inputs) -> list[str]:
+    prefers_shapes = isinstance(definition, QgsProcessingParameterFeatureSource)
+    return [file_of(item, inputs, prefers_shapes) for item in items_of([definition], values)]
+
+
+def file_of(item: Any, inputs: Inputs, prefers_shapes: bool) -> str:
     """The file for a layer. Text that QGIS cannot open, such as a box, is left to the command."""
     as_raster, as_shapes = QgsProcessingParameterRasterLayer(""), QgsProcessingParameterFeatureSource("")
-    raster = QgsProcessingParameters.parameterAsRasterLayer(as_raster, item, inputs.context)
-    layer = raster or QgsProcessingParameters.parameterAsVectorLayer(as_shapes, item, inputs.context)
+    open_raster = partial(QgsProcessingParameters.parameterAsRasterLayer, as_raster, item, inputs.context)
+    open_shapes = partial(QgsProcessingParameters.parameterAsVectorLayer, as_shapes, item, inputs.context)
+    # One GeoPackage may hold both kinds.
+    openers = [open_shapes, open_raster] if prefers_shapes else [open_raster, open_shapes]
+    layer = next((found for opener in openers if (found := opener()) is not None), None)
     if layer is not None:
         parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
         inputs.originals.append(parts.get("path") or "")
-    if raster is not None:
-        return inputs.raster(raster)
+    if isinstance(layer, QgsRasterLayer):
+        return inputs.raster(layer)
     source = QgsProcessingParameters.parameterAsSource(as_shapes, item, inputs.context)
     if source is not None:
         return inputs.shapes(source)

@@ -35,6 +35,8 @@ class Results:
         self.projects = {
             output: waiting.pop(path).project for output, path in paths.items() if path in waiting
         }
+        # A batch asks to open even the outputs that it skips.
+        waiting.pop("", None)
         context.setLayersToLoadOnCompletion(waiting)
 
     def open(

@@ -37,7 +37,7 @@ DISPERSAL = "The dispersal distance is the gap that the species crosses half of 
 
 MAP, MATTER, WAYS, PLANS = "1. Know the map", "2. What matters", "3. Ways between patches", "4. Where to act"
 TITLES = {
-    "info": Title(MAP, "List the classes of a map", "The log has the list.", labels={"map": "Map"}),
+    "info": Title(MAP, "List the classes of a map", "The log has the list."),
     "label": Title(MAP, "Find habitat patches", "Each patch comes as a polygon, with its area."),
     "nearest": Title(MAP, "Find each patch's nearest neighbour", "This says how isolated each patch is."),
     "rank": Title(
@@ -84,7 +84,7 @@ TITLES = {
         "Choose parcels to plant or protect",
         f"Give parcels, or an area for square sites. {DISPERSAL}",
         labels={
-            "budget": "Budget, as a price, a count or an area such as 50ha",
+            "budget": "Budget, such as 300000, 5 or 50ha",
             "only": "Classes that may be planted",
             "protect": "Protect habitat, and do not plant it",
             "sites": "Area of square sites, if there are no parcels",
@@ -108,7 +108,7 @@ TITLES = {
 
 # The fields that are never under "Advanced". A question's own come between these two sets.
 FIRST = {
-    "map": "Land cover or habitat map, unless you have only patches",
+    "map": "Land cover or habitat map",
     "land": "Habitat classes, such as 41..43,90",
     "dispersal": "Dispersal distance",
 }
@@ -148,7 +148,7 @@ RARE = {
     "nodata": "NoData value",
     "band": "Band",
     "cell_size": "Cell size in metres",
-    "fill": "Class of the changed cells, to make the raster the map afterwards",
+    "fill": "Class to fill in, for a raster of the map afterwards",
     "table": "The one table to write",
     "title": "Title of the report and figure",
     "bare": "Draw the figure without title or legend",
@@ -222,7 +222,8 @@ class Words:
     def help_of(self, option: dict[str, Any]) -> str:
         """An option's help in HTML, with the meaning of each choice."""
         if option["name"] == "map":
-            return "Any raster of classes, of habitat or of resistance."
+            instead = "" if self.question == "info" else " With your own patches, it may be left empty."
+            return f"Any raster of classes, of habitat or of resistance.{instead}"
         # A dialog has widgets where the command's help spells out units, boxes, symbols and repeats.
         spelt_out = r", or symbols such as '[^']*'|, or inside the box .*|; may be repeated.*"
         text = re.sub(spelt_out, "", option["help"])
@@ -244,4 +245,7 @@ class Words:
                 return f"“{title(part['question']).name}”"
             return self.mention(part["option"]) + (f" set to {part['value']}" if part["value"] else "")
 
+        # A message may begin with a word, which gets a capital, or with a path, which must not.
+        if parts and isinstance(parts[0], str) and re.match("[a-z]+ ", parts[0]):
+            parts = [parts[0][0].upper() + parts[0][1:], *parts[1:]]
         return "".join(map(spell, parts))

@@ -94,7 +94,17 @@ def test_tiles_a_study_area_and_a_road():
         "BURN_VALUE": "22",
     }
     assert_has(run("label", LAND="41", **picked), facts)
+    burns = [f"{district}=41", f"{road}=22"]
+    both = ask("label", VALLEY, "--land", 41, *(f"--burn={burn}" for burn in burns))
+    assert_has(run("label", **FOREST, BURN=burns), both)
     assert_has(run("label", LAND="41", MAP=[west, east], CLIP=str(district), BURN=f"{road}=22"), facts)
+
+
+def test_one_geopackage_for_the_map_and_the_patches():
+    both = str(Path("both.gpkg").resolve())
+    gdal.Translate(both, VALLEY, options="-of GPKG -ot Int16")
+    gdal.VectorTranslate(both, str(RESERVES), accessMode="update")
+    assert_has(run("label", MAP=both, REGIONS=both), ask("label", VALLEY, "--regions", RESERVES))
 
 
 def test_a_raster_of_ids():

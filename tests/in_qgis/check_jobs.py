@@ -6,9 +6,12 @@ from pathlib import Path
 
 import processing
 import pytest
+from processing.gui.BatchAlgorithmDialog import BatchAlgorithmDialog
 from qgis.core import (
+    QgsApplication,
     QgsFeature,
     QgsGeometry,
+    QgsProcessingContext,
     QgsProcessingModelAlgorithm,
     QgsProcessingModelChildAlgorithm,
     QgsProject,
@@ -23,6 +26,7 @@ from window import (
     ask,
     assert_has,
     log_of,
+    press_run,
     run,
     run_and_load,
     run_in_dialog,
@@ -157,6 +161,24 @@ def test_a_filled_map_looks_like_the_map_and_can_be_asked_again():
     after = shown_layers()["valley afterwards"]
     assert after.renderer().opacity() == 0.25
     assert run("label", MAP=after, LAND="41")["LAND_CELLS"] > run("label", **FOREST)["LAND_CELLS"]
+
+
+def test_a_batch_opens_each_run_under_its_own_name():
+    dialog = BatchAlgorithmDialog(QgsApplication.processingRegistry().createAlgorithmById("landbridge:label"))
+    panel = dialog.mainWidget()
+    panel.addRow()
+    panel.checkLoadLayersOnCompletion.setChecked(True)
+    for row, (name, land) in enumerate([("forest", "41"), ("water", "11")]):
+        values = {"MAP": VALLEY, "LAND": land}
+        for wrapper in filter(None, panel.wrappers[row]):
+            if value := values.get(wrapper.parameterDefinition().name()):
+                wrapper.setParameterValue(value, QgsProcessingContext())
+        output = panel.tblParameters.cellWidget(row + 1, panel.parameter_to_column["OUTPUT"])
+        output.setValue(str(Path(f"{name}.gpkg").resolve()))
+    press_run(dialog)
+    assert {layer.name() for layer in stacked_layers()} == {"forest — Patches", "water — Patches"}
+    assert "not correctly generated" not in log_of(dialog)
+    dialog.close()
 
 
 def test_a_model_passes_on_layers_and_numbers():

@@ -47,6 +47,11 @@ def test_a_long_run_names_its_stages(monkeypatch):
     assert "Labelling" in heard.stages
 
 
+def test_an_error_is_a_sentence():
+    with pytest.raises(QgsProcessingException, match=r"^Say what to choose among: .*“Candidate parcels”"):
+        run("prioritize", **FOREST, DISPERSAL=300)
+
+
 def test_a_price_is_not_called_a_resistance():
     with pytest.raises(QgsProcessingException, match="“Price of a cell of each class”"):
         run("join", **FOREST, COST="71=")

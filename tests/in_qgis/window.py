@@ -63,9 +63,8 @@ def stacked_layers():
     return [node.layer() for node in QgsProject.instance().layerTreeRoot().findLayers()]
 
 
-def run_in_dialog(question, **values):
-    """Fills in the real dialog and presses Run. Gives the dialog, once the algorithm has ended."""
-    dialog = processing.createAlgorithmDialog(f"landbridge:{question}", values)
+def press_run(dialog):
+    """Returns once the run has ended."""
     dialog.show()
     dialog.runButton().click()
     deadline = time.monotonic() + 300
@@ -73,6 +72,12 @@ def run_in_dialog(question, **values):
         assert time.monotonic() < deadline
         QCoreApplication.processEvents()
         time.sleep(0.01)
+
+
+def run_in_dialog(question, **values):
+    """Fills in the real dialog and runs it."""
+    dialog = processing.createAlgorithmDialog(f"landbridge:{question}", values)
+    press_run(dialog)
     assert dialog.results(), log_of(dialog)
     return dialog
 
