@@ -51,6 +51,29 @@ pub fn prefixes(mut word: u64) -> impl Iterator<Item = u64> {
     })
 }
 
+/// In each of four words, the bits at the set bits of `places`, closed up to the left. The words have no others.
+///
+/// ```text
+/// word    ...#..#.
+/// places  .#.##.#.
+/// result  .#.#....
+/// ```
+///
+/// A bit moves by the number of gaps in `places` to its left, and each round makes the moves of one binary digit of
+/// those numbers (Warren, "Hacker's Delight", 7-4). That vectorises, and `pext` is slow on many processors.
+#[inline(always)]
+pub fn compress(mut words: [u64; 4], places: [u64; 4]) -> [u64; 4] {
+    let mut gaps = places.map(|places| !places << 1);
+    for round in 0..6 {
+        for k in 0..4 {
+            let moves = (0..6).fold(gaps[k], |parity, step| parity ^ parity << (1 << step));
+            words[k] = words[k] & !moves | (words[k] & moves) >> (1 << round);
+            gaps[k] &= !moves;
+        }
+    }
+    words
+}
+
 /// The index of each word that some columns, at least one, overlap, and a mask of those columns in it.
 #[inline(always)]
 pub fn words_of(cols: std::ops::Range<usize>) -> impl Iterator<Item = (usize, u64)> {
@@ -206,7 +229,20 @@ mod tests {
     }
 
     #[test]
+    fn compress_closes_up_the_bits_of_its_places() {
+        let mut rng = fastrand::Rng::with_seed(7);
+        for _ in 0..1000 {
+            let places = [rng.u64(..), rng.u64(..) & rng.u64(..), 1 << rng.u32(..64), u64::MAX];
+            let words = places.map(|places| places & rng.u64(..));
+            let closed =
+                |k: usize| ones(places[k]).enumerate().map(|(to, from)| (words[k] >> from & 1) << to).sum();
+            assert_eq!(compress(words, places), std::array::from_fn::<u64, 4, _>(closed));
+        }
+    }
+
+    #[test]
     fn the_drawings_hold() {
+        assert_eq!(compress([drawn("...#..#."); 4], [drawn(".#.##.#."); 4]), [drawn(".#.#...."); 4]);
         at_every_offset([".###..##"], ".#....#.", |[row]| {
             let mut shift = LeftShift::default();
             row.map(|word| shift.starts(word))

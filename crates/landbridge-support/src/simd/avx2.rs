@@ -17,6 +17,14 @@ pub struct Avx2(());
 #[repr(align(32))]
 struct Table([[u32; 8]; 256]);
 
+impl Table {
+    /// The values for one of a word's eight groups of cells.
+    #[inline(always)]
+    fn of(&self, word: u64, group: usize) -> __m256i {
+        cast(self.0[usize::from((word >> (8 * group)) as u8)])
+    }
+}
+
 macro_rules! table {
     (|$byte:ident, $cell:ident| $value:expr) => {{
         let (mut table, mut entry) = ([[0; 8]; 256], 0);
@@ -29,9 +37,20 @@ macro_rules! table {
     }};
 }
 
-/// The ones after a byte's first bit, up to each cell. At most 7, so they can index a vector of eight.
-static ONES_AFTER_FIRST: Table = table!(|byte, cell| (byte & ((2 << cell) - 2)).count_ones());
-static LANE_MASKS: Table = table!(|byte, cell| if byte >> cell & 1 == 1 { u32::MAX } else { 0 });
+/// They are one static, so that a loop needs only one register for them.
+struct Tables {
+    /// The ones after a byte's first bit, up to each cell. At most 7, so they can index a vector of eight.
+    ones_after_first: Table,
+    /// The ones of a byte up to each cell.
+    ones_through: Table,
+    masks: Table,
+}
+
+static TABLES: Tables = Tables {
+    ones_after_first: table!(|byte, cell| (byte & ((2 << cell) - 2)).count_ones()),
+    ones_through: table!(|byte, cell| (byte & ((2 << cell) - 1)).count_ones()),
+    masks: table!(|byte, cell| if byte >> cell & 1 == 1 { u32::MAX } else { 0 }),
+};
 
 impl Avx2 {
     pub(super) fn detect() -> Option<Self> {
@@ -73,22 +92,60 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    pub(super) fn spread<const N: usize>(
+    pub(super) fn mark_at_least(self, values: &[u32; 64], least: u32, step: u32) -> u64 {
+        let bounds: __m256i = cast([0, 1, 2, 3, 4, 5, 6, 7].map(|cell| least + cell * step));
+        let mut below = 0;
+        for group in 0..8 {
+            // SAFETY: `self` proves AVX2, and no pointer is involved.
+            let signs = unsafe {
+                let bounds = _mm256_add_epi32(bounds, _mm256_set1_epi32((8 * group as u32 * step) as i32));
+                _mm256_movemask_ps(cast(_mm256_sub_epi32(eight(values, 8 * group), bounds)))
+            };
+            below |= (signs as u64) << (8 * group);
+        }
+        !below
+    }
+
+    #[inline(always)]
+    pub(super) fn count_on(self, count: u32, ones: u64, slots: &mut [u32; 64]) {
+        // SAFETY: `self` proves AVX2, and no pointer is involved.
+        unsafe {
+            let mut count = _mm256_set1_epi32(count as i32);
+            for (group, slots) in slots.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                let steps = TABLES.ones_through.of(ones, group);
+                let numbers = _mm256_add_epi32(count, steps);
+                *slots = cast(_mm256_blendv_epi8(cast(*slots), numbers, TABLES.masks.of(ones, group)));
+                count = _mm256_add_epi32(count, _mm256_set1_epi32(cast::<_, [i32; 8]>(steps)[7]));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn fill(self, value: u32, out: &mut [u32; 64]) {
+        // SAFETY: `self` proves AVX2, and no pointer is involved.
+        let eight = unsafe { _mm256_set1_epi32(value as i32) };
+        out.as_chunks_mut::<8>().0.iter_mut().for_each(|out| *out = cast(eight));
+    }
+
+    #[inline(always)]
+    pub(super) fn spread<const N: usize, const ROWS: usize>(
         self,
         values: [&[u32; REACH]; N],
         starts: u64,
-        land: u64,
-        out: [&mut [u32; 64]; N],
+        land: [u64; ROWS],
+        out: [[&mut [u32; 64]; ROWS]; N],
     ) {
         for group in 0..8 {
             let run = bits::count(starts & bits::through(8 * group));
-            let steps = cast(ONES_AFTER_FIRST.0[usize::from((starts >> (8 * group)) as u8)]);
-            let mask = cast(LANE_MASKS.0[usize::from((land >> (8 * group)) as u8)]);
+            let steps = TABLES.ones_after_first.of(starts, group);
             for plane in 0..N {
-                let nearby = eight(values[plane], run);
                 // SAFETY: `self` proves AVX2, and no pointer is involved.
-                let painted = unsafe { _mm256_and_si256(_mm256_permutevar8x32_epi32(nearby, steps), mask) };
-                out[plane].as_chunks_mut::<8>().0[group] = cast(painted);
+                let of_run = unsafe { _mm256_permutevar8x32_epi32(eight(values[plane], run), steps) };
+                for row in 0..ROWS {
+                    // SAFETY: as above.
+                    let painted = unsafe { _mm256_and_si256(of_run, TABLES.masks.of(land[row], group)) };
+                    out[plane][row].as_chunks_mut::<8>().0[group] = cast(painted);
+                }
             }
         }
     }
@@ -125,8 +182,7 @@ impl Avx2 {
     #[inline(always)]
     pub(super) fn add_to_ones(self, ones: u64, added: u64, amount: u32, out: &mut [u32; 64]) {
         for (group, out) in out.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-            let [ones, added] =
-                [ones, added].map(|word| cast(LANE_MASKS.0[usize::from((word >> (8 * group)) as u8)]));
+            let (ones, added) = (TABLES.masks.of(ones, group), TABLES.masks.of(added, group));
             // SAFETY: `self` proves AVX2, and no pointer is involved.
             *out = unsafe {
                 let sums = _mm256_add_epi32(

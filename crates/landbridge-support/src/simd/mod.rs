@@ -42,6 +42,7 @@ pub fn mark_pairs<T>(isa: Isa, a: &[T], b: &[T], test: impl Fn(&T, &T) -> bool, 
     let (b_words, b_rest) = b[..len].as_chunks::<64>();
     let (word_marks, rest_marks) = marks.split_at_mut(a_words.len());
     for ((a, b), marks) in a_words.iter().zip(b_words).zip(word_marks) {
+        fetch_ahead(a);
         let mut results = [0; 64];
         for bit in 0..64 {
             results[bit] = u8::from(test(&a[bit], &b[bit]));
@@ -51,6 +52,21 @@ pub fn mark_pairs<T>(isa: Isa, a: &[T], b: &[T], test: impl Fn(&T, &T) -> bool, 
     rest_marks.fill(0);
     if let Some(marks) = rest_marks.first_mut() {
         *marks = a_rest.iter().zip(b_rest).rev().fold(0, |word, (a, b)| word << 1 | u64::from(test(a, b)));
+    }
+}
+
+/// Sets `out[n]` to `table[indices[n]]`, where the indices mostly rise. The compiler would not unroll the plain loop.
+#[inline(always)]
+pub fn look_up(table: &[u32], indices: &[u32], out: &mut [u32]) {
+    let (eights, rest) = indices.as_chunks::<8>();
+    for (indices, out) in eights.iter().zip(out.as_chunks_mut::<8>().0) {
+        fetch_ahead(&table[indices[0] as usize..][..1]);
+        for (out, &index) in out.iter_mut().zip(indices) {
+            *out = table[index as usize];
+        }
+    }
+    for (out, &index) in out[8 * eights.len()..].iter_mut().zip(rest) {
+        *out = table[index as usize];
     }
 }
 
@@ -97,26 +113,66 @@ impl Isa {
         }
     }
 
-    /// In each of `N` planes, gives each land cell the value of its run, and the other cells 0. A plane's first
-    /// value belongs to the run that was last started before this word.
+    /// Sets bit `n` if `values[n]` is at least `least + n * step`. The two must differ by less than 2³¹.
     #[inline(always)]
-    pub fn spread<const N: usize>(
+    pub fn mark_at_least(self, values: &[u32; 64], least: u32, step: u32) -> u64 {
+        match self {
+            Self::Portable => portable::mark_at_least(values, least, step),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.mark_at_least(values, least, step),
+        }
+    }
+
+    /// Gives the slots of the set bits the numbers after `count`, from the left, and leaves the others as they are.
+    #[inline(always)]
+    pub fn count_on(self, count: u32, ones: u64, slots: &mut [u32]) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2)
+                if ones.count_ones() > 4
+                    && let Some(slots) = slots.first_chunk_mut() =>
+            {
+                avx2.count_on(count, ones, slots)
+            }
+            _ => portable::count_on(count, ones, slots),
+        }
+    }
+
+    /// In each of `N` planes, gives each land cell of some rows that share their runs the value of its run, and the
+    /// other cells 0. A plane's first value belongs to the run that was last started before this word.
+    #[inline(always)]
+    pub fn spread<const N: usize, const ROWS: usize>(
         self,
         values: [&[u32; REACH]; N],
         starts: u64,
-        land: u64,
-        mut out: [&mut [u32; 64]; N],
+        land: [u64; ROWS],
+        out: [[&mut [u32; 64]; ROWS]; N],
     ) {
+        let (mut any, mut all) = (0, !starts);
+        land.iter().for_each(|land| (any, all) = (any | land, all & land));
         match self {
-            _ if land == 0 => (0..N).for_each(|plane| out[plane].fill(0)),
-            _ if land == u64::MAX && starts == 0 => {
-                (0..N).for_each(|plane| out[plane].fill(values[plane][0]))
+            _ if any == 0 || all == u64::MAX => {
+                for plane in 0..N {
+                    (0..ROWS).for_each(|row| self.fill(values[plane][0] & any as u32, out[plane][row]));
+                }
             }
             Self::Portable => {
-                (0..N).for_each(|plane| portable::spread(values[plane], starts, land, out[plane]))
+                for plane in 0..N {
+                    (0..ROWS)
+                        .for_each(|row| portable::spread(values[plane], starts, land[row], out[plane][row]));
+                }
             }
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(avx2) => avx2.spread(values, starts, land, out),
+        }
+    }
+
+    #[inline(always)]
+    fn fill(self, value: u32, out: &mut [u32; 64]) {
+        match self {
+            Self::Portable => out.fill(value),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.fill(value, out),
         }
     }
 
@@ -177,8 +233,27 @@ mod tests {
                 std::array::from_fn(|i| if land >> i & 1 == 1 { values[run_at(i)] } else { 0 });
             for isa in [Isa::Portable, Isa::default()] {
                 let mut out = [1; 64];
-                isa.spread([&values], starts, land, [&mut out]);
+                isa.spread([&values], starts, [land], [[&mut out]]);
                 assert_eq!((isa.pack(&cells), out), (packed, spread), "{isa:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_marks_and_counts_alike() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..2000 {
+            let (least, step) = (rng.choice([0, 100, (1 << 31) - 200]).unwrap(), rng.u32(..2));
+            let values: [u32; 64] = std::array::from_fn(|_| rng.u32(least.max(20) - 20..least + 80));
+            let at_least: u64 = (0..64).map(|n| u64::from(values[n] >= least + n as u32 * step) << n).sum();
+            let len = rng.choice([30, 64]).unwrap();
+            let ones = rng.u64(..) >> rng.u32(64 - len as u32..64);
+            let mut counted = values;
+            (least + 1..).zip(crate::bits::ones(ones)).for_each(|(number, bit)| counted[bit] = number);
+            for isa in [Isa::Portable, Isa::default()] {
+                let mut slots = values;
+                isa.count_on(least, ones, &mut slots[..len]);
+                assert_eq!((isa.mark_at_least(&values, least, step), slots), (at_least, counted), "{isa:?}");
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use crate::bits;
 use crate::cell_count::CellCount;
 use crate::connectivity::Connectivity;
 use crate::simd::REACH;
@@ -17,6 +18,19 @@ pub(super) fn pack(cells: &[u8; 64]) -> [u64; 2] {
             word << 8 | (u64::from_le_bytes(eight) >> plane & LOW_BITS).wrapping_mul(GATHER) >> 56
         })
     })
+}
+
+#[inline(always)]
+pub(super) fn mark_at_least(values: &[u32; 64], least: u32, step: u32) -> u64 {
+    pack(&std::array::from_fn(|bit| u8::from(values[bit] >= least + bit as u32 * step)))[0]
+}
+
+#[inline(always)]
+pub(super) fn count_on(mut count: u32, ones: u64, slots: &mut [u32]) {
+    for bit in bits::ones(ones) {
+        count += 1;
+        slots[bit] = count;
+    }
 }
 
 #[inline(always)]

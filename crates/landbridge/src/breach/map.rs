@@ -6,13 +6,12 @@ use crate::grid::cell::Cell;
 use crate::regions::Regions;
 use crate::regions::lanes::Lanes;
 use crate::regions::neighbourhood::{LandSides, Rows};
-use crate::regions::paint::fill_by_words;
+use crate::regions::paint::{fill_by_words, padded};
 use crate::regions::sole::SoleRegions;
 use landbridge_support::cell_count::CellCount;
-use landbridge_support::connectivity::Connectivity;
 use landbridge_support::error::{Result, invalid};
 use landbridge_support::job::{Job, pieces};
-use landbridge_support::simd::{Isa, fetch_ahead};
+use landbridge_support::simd::{Isa, REACH, fetch_ahead, look_up};
 use landbridge_support::{bits, memory};
 
 impl Regions {
@@ -98,9 +97,9 @@ struct Breach<'a, T> {
     sole_regions: SoleRegions,
     labels: Rows<u32>,
     sizes: Rows<T>,
-    /// The words of the newest row that are painted.
+    /// The words of the newest lane that are painted.
     wanted: Vec<bool>,
-    /// The size of the region of each of its runs.
+    /// The size of the region of each of its runs, from index 1.
     run_sizes: Vec<u32>,
 }
 
@@ -132,52 +131,70 @@ impl<'a, T: CellCount> Breach<'a, T> {
             wanted: memory::zeroed(regions.grid.land.row_words() + 2)?,
             run_sizes: Vec::new(),
         };
-        for row in [rows.start.wrapping_sub(1), rows.start] {
-            breach.roll_in(isa, lanes, row);
+        // An odd row paints the lane below it, and an even one finds all that it needs painted.
+        if rows.start % 2 == 0 {
+            breach.paint_lane(isa, lanes, rows.start.wrapping_sub(2));
         }
+        breach.paint_lane(isa, lanes, rows.start & !1);
         Ok(breach)
     }
 
-    /// Paints what is needed of `row`, which may be outside the map, as the row below.
+    /// Paints what is needed of the lane that begins with `top_row`, which may be outside the map.
     #[inline(always)]
-    fn roll_in(&mut self, isa: Isa, lanes: Lanes<'_>, row: usize) {
+    fn paint_lane(&mut self, isa: Isa, lanes: Lanes<'_>, top_row: usize) {
         let Self { regions, size_of_region, .. } = *self;
-        let labels = self.labels.roll();
-        let sizes = self.sizes.roll();
-        if row >= regions.grid.rows() {
-            labels.fill(0);
-            sizes.fill(T::from(0));
+        let (labels, sizes) = (self.labels.pair_mut(top_row), self.sizes.pair_mut(top_row));
+        if top_row >= regions.grid.rows() {
+            labels.into_iter().for_each(|row| row.fill([0; 64]));
+            sizes.into_iter().for_each(|row| row.fill([T::from(0); 64]));
             return;
         }
-        self.sole_regions.mark_near_several(row, &mut self.wanted);
+        let lane = lanes.of_row(top_row);
+        self.sole_regions.mark_near_several(lane, &mut self.wanted);
         if !self.wanted.contains(&true) {
             return;
         }
-        if size_of::<T>() == size_of::<u32>() {
-            regions.look_up_runs(
-                lanes,
-                row,
-                |region| bytemuck::cast(size_of_region[region as usize]),
-                &mut self.run_sizes,
-            );
-            let out = [labels.as_chunks_mut().0, bytemuck::cast_slice_mut(sizes)];
-            regions.paint_labels_and_values(isa, lanes, row, &self.run_sizes, &self.wanted, out);
-        } else {
-            regions.paint_labels(isa, lanes, row, labels.as_chunks_mut().0);
-            for (size, &region) in sizes.iter_mut().zip(&*labels) {
-                *size = size_of_region[region as usize];
+        if size_of::<T>() != size_of::<u32>() {
+            for ((row, labels), sizes) in (top_row..).zip(labels).zip(sizes) {
+                regions.paint_labels(isa, lanes, row, labels);
+                for (size, &region) in sizes.as_flattened_mut().iter_mut().zip(labels.as_flattened()) {
+                    *size = size_of_region[region as usize];
+                }
             }
+            return;
+        }
+        let run_labels = regions.labels.since_lane(lane);
+        let run_count = regions.labels.runs_in(lane).len();
+        self.run_sizes.resize(self.run_sizes.len().max(1 + run_count + REACH), 0);
+        look_up(
+            bytemuck::cast_slice(size_of_region),
+            &run_labels[1..][..run_count],
+            &mut self.run_sizes[1..],
+        );
+
+        let ([top_labels, bottom_labels], [top_sizes, bottom_sizes]) = (labels, sizes);
+        let mut run = 0;
+        for (index, (word, &is_wanted)) in lanes.words(lane).zip(&self.wanted).enumerate() {
+            if is_wanted {
+                let values = [padded(&run_labels[run..]), padded(&self.run_sizes[run..])];
+                let labels = [&mut top_labels[index], &mut bottom_labels[index]];
+                let sizes =
+                    [bytemuck::cast_mut(&mut top_sizes[index]), bytemuck::cast_mut(&mut bottom_sizes[index])];
+                isa.spread(values, word.starts, [word.top, word.bottom], [labels, sizes]);
+            }
+            run += bits::count(word.starts);
         }
     }
 
     #[inline(always)]
     fn fill_row(&mut self, isa: Isa, lanes: Lanes<'_>, row: usize, out: &mut [[T; 64]]) {
-        self.roll_in(isa, lanes, row + 1);
-        // Found regions' lanes are paired under connectivity 8, and that is known when this is compiled.
-        let connectivity = if lanes.is_paired() { Connectivity::Eight } else { Connectivity::Four };
+        if row % 2 == 1 {
+            self.paint_lane(isa, lanes, row + 1);
+        }
+        let connectivity = lanes.connectivity;
         let sides = LandSides::new(&self.regions.grid, row, connectivity);
-        let labels = self.labels.words();
-        let sizes = self.sizes.words();
+        let labels = self.labels.around(row);
+        let sizes = self.sizes.around(row);
         let words = self.regions.grid.gap_row(row).zip(self.sole_regions.row(row)).zip(out);
         for (index, ((gap, sole_region), out)) in words.enumerate() {
             fetch_ahead(out);

@@ -69,9 +69,8 @@ impl Regions {
         self.control().isa.run(
             #[inline(always)]
             |isa| {
-                neighbourhood.visit_between_land(isa, rows, |at, labels| {
-                    let col = at.col as usize;
-                    let touched = Touched::new(labels.word(col / 64).touched(col % 64, self.connectivity()));
+                neighbourhood.visit_between_land(isa, rows, |at, sides| {
+                    let touched = Touched::new(sides);
                     if touched.joins_regions() {
                         memory::push(&mut found, describe(at, touched))
                     } else {

@@ -29,7 +29,9 @@ impl Breaks {
         let first_run = labels.runs_before[lanes.start];
         let regions = &labels.of_run[first_run..=labels.runs_before[lanes.end]];
         let mut words = memory::zeroed(regions.len() / 64 + 2)?;
-        mark_pairs(isa, regions, &regions[1..], u32::ne, &mut words);
+        if labels.region_count > 1 {
+            mark_pairs(isa, regions, &regions[1..], u32::ne, &mut words);
+        }
         Ok(Self { first_run, words })
     }
 

@@ -18,7 +18,7 @@ use landbridge_support::job::{Job, pieces};
 use landbridge_support::simd::REACH;
 use landbridge_support::{memory, union_find};
 
-/// The runs of a part are counted in 32 bits.
+/// The runs of a part are counted in 31 bits.
 const PART_CELLS: usize = 1 << 31;
 
 impl Labels {
@@ -42,9 +42,9 @@ impl Labels {
             lanes.run_uncut(
                 control.isa,
                 #[inline(always)]
-                |_, lanes| {
+                |isa, lanes| {
                     part.link(lanes, strip, &job)?;
-                    part.number(lanes, strip, &job)
+                    part.number(isa, lanes, strip, &job)
                 },
             )
         })?;

@@ -1,12 +1,20 @@
 //! The runs that labelling works on.
 //!
-//! A *lane* is one row under connectivity 4, and two rows laid over each other under connectivity 8, where
-//! land in neighbouring columns of two rows always touches (Lee et al. 2021, "BMRS"). A *run* is a stretch of
-//! columns in which a lane has land. Runs are counted from 1 through the map, so the run of a cell is the
-//! number of run starts up to it.
+//! A *lane* is two rows laid over each other, which halves the work. The two cells of a column touch, so a column of a
+//! lane has land of one region at most. A *run* is a stretch of columns whose land is joined within the lane. Under
+//! connectivity 8, land in neighbouring columns always is (Lee et al. 2021, "BMRS"). Under 4, it must share a row:
 //!
-//! Given regions and regions by class may touch, so their lanes are single rows under both connectivities, and
-//! a run also starts at each *cut*: a cell whose left neighbour is land of another region.
+//! ```text
+//! top          ##..#.#
+//! bottom       .###..#
+//! starts, 8    #.....#
+//! starts, 4    #...#.#
+//! ```
+//!
+//! Runs are counted from 1 through the map, so the run of a cell is the number of run starts up to it.
+//!
+//! Given regions and regions by class may touch, so their lanes are single rows, and a run also starts at each *cut*:
+//! a cell whose left neighbour is land of another region.
 
 use std::ops::Range;
 
@@ -19,8 +27,7 @@ use landbridge_support::simd::Isa;
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes<'a> {
     land: &'a Plane,
-    /// 1 where lanes have two rows, else 0.
-    paired: usize,
+    pub(crate) connectivity: Connectivity,
     cuts: Option<&'a Plane>,
 }
 
@@ -37,80 +44,98 @@ pub(crate) struct LaneWord {
 impl<'a> Lanes<'a> {
     #[inline(always)]
     pub(crate) fn new(land: &'a Plane, cuts: Option<&'a Plane>, connectivity: Connectivity) -> Self {
-        Self { land, paired: usize::from(connectivity == Connectivity::Eight && cuts.is_none()), cuts }
+        Self { land, connectivity, cuts }
     }
 
-    /// [`Isa::run`], with `kernel` compiled for lanes of one row and of two.
+    /// [`Isa::run`], with `kernel` compiled for each kind of lane.
     #[inline(always)]
     pub(crate) fn run<R>(self, isa: Isa, kernel: impl FnOnce(Isa, Self) -> R) -> R {
-        if self.is_paired() {
-            isa.run(
+        match self.cuts {
+            None => self.run_uncut(isa, kernel),
+            Some(cuts) => isa.run(
                 #[inline(always)]
-                |isa| kernel(isa, Self { paired: 1, cuts: None, ..self }),
-            )
-        } else {
-            isa.run(
-                #[inline(always)]
-                |isa| kernel(isa, Self { paired: 0, ..self }),
-            )
+                |isa| kernel(isa, Self { cuts: Some(cuts), ..self }),
+            ),
         }
     }
 
-    /// [`run`](Self::run), for regions that were found. They have no cuts, which saves a step for each word.
+    /// [`run`](Self::run), for regions that were found, which have no cuts.
     #[inline(always)]
     pub(crate) fn run_uncut<R>(self, isa: Isa, kernel: impl FnOnce(Isa, Self) -> R) -> R {
         debug_assert!(self.cuts.is_none());
-        self.run(
-            isa,
-            #[inline(always)]
-            |isa, lanes| kernel(isa, Self { cuts: None, ..lanes }),
-        )
+        match self.connectivity {
+            Connectivity::Four => isa.run(
+                #[inline(always)]
+                |isa| kernel(isa, Self::new(self.land, None, Connectivity::Four)),
+            ),
+            Connectivity::Eight => isa.run(
+                #[inline(always)]
+                |isa| kernel(isa, Self::new(self.land, None, Connectivity::Eight)),
+            ),
+        }
     }
 
+    /// 1 where lanes have two rows, else 0.
     #[inline(always)]
-    pub(crate) fn is_paired(self) -> bool {
-        self.paired == 1
+    fn paired(self) -> usize {
+        usize::from(self.cuts.is_none())
+    }
+
+    pub(crate) fn row_words(self) -> usize {
+        self.land.row_words()
     }
 
     /// The lane that a row is in.
     #[inline(always)]
     pub(crate) fn of_row(self, row: usize) -> usize {
-        row >> self.paired
+        row >> self.paired()
     }
 
     /// The lanes that so many rows make.
     pub(crate) fn covering(self, rows: usize) -> usize {
-        self.of_row(rows + self.paired)
+        self.of_row(rows + self.paired())
     }
 
     /// A lane's rows; the last may be outside the map.
     pub(crate) fn rows_in(self, lane: usize) -> Range<usize> {
-        lane << self.paired..(lane + 1) << self.paired
+        lane << self.paired()..(lane + 1) << self.paired()
     }
 
     #[inline(always)]
     pub(crate) fn words(self, lane: usize) -> impl Iterator<Item = LaneWord> + 'a {
-        let first_row = lane << self.paired;
-        // A lane has a bottom row or cuts, never both, so one second row of words serves for either.
-        let second = self.cuts.unwrap_or(self.land).row(first_row + self.paired);
-        let mut shift = LeftShift::default();
-        self.land.row(first_row).iter().zip(second).map(
+        let [top, second] = self.planes(lane);
+        let (mut top_shift, mut second_shift) = (LeftShift::default(), LeftShift::default());
+        top.iter().zip(second).map(
             #[inline(always)]
-            move |(&top, &second)| {
-                let bottom = if self.is_paired() { second } else { 0 };
-                let cuts = if self.cuts.is_some() { second } else { 0 };
-                LaneWord { top, bottom, starts: shift.starts(top | bottom) | cuts }
-            },
+            move |(&top, &second)| self.word([top, second], [top_shift.left(top), second_shift.left(second)]),
         )
     }
 
     /// The `starts` of one of a lane's [`words`](Self::words).
     #[inline(always)]
     pub(crate) fn starts(self, lane: usize, index: usize) -> u64 {
-        let top = self.land.row(lane << self.paired);
-        let bottom = self.land.row((lane << self.paired) + self.paired);
-        let cuts = self.cuts.map_or(0, |cuts| cuts.row(lane)[index]);
-        (top[index] | bottom[index]) & !(left_of(top, index) | left_of(bottom, index)) | cuts
+        let [top, second] = self.planes(lane);
+        self.word([top[index], second[index]], [left_of(top, index), left_of(second, index)]).starts
+    }
+
+    /// A lane's top row, and either its bottom row or its cuts.
+    #[inline(always)]
+    fn planes(self, lane: usize) -> [&'a [u64]; 2] {
+        let first_row = lane << self.paired();
+        [self.land.row(first_row), self.cuts.unwrap_or(self.land).row(first_row + self.paired())]
+    }
+
+    /// A word, from its bits in the two [`planes`](Self::planes), and from the bits to the left of those.
+    #[inline(always)]
+    fn word(self, [top, second]: [u64; 2], [top_left, second_left]: [u64; 2]) -> LaneWord {
+        if self.cuts.is_some() {
+            return LaneWord { top, bottom: 0, starts: top & !top_left | second };
+        }
+        let continued = match self.connectivity {
+            Connectivity::Four => top & top_left | second & second_left,
+            Connectivity::Eight => top_left | second_left,
+        };
+        LaneWord { top, bottom: second, starts: (top | second) & !continued }
     }
 
     #[inline(always)]
@@ -120,7 +145,7 @@ impl<'a> Lanes<'a> {
 
     /// Calls `visit(is_first, upper, lower)` once for each run of `lane` and each run of the lane above
     /// that it touches. `is_first` marks a lower run's leftmost contact. `before` holds the numbers of the
-    /// runs just before each of the two lanes.
+    /// runs just before each of the two lanes, which have no cuts.
     ///
     /// Two runs begin to touch where the later of them starts, or after, so searching on from each start finds
     /// every contact. A search from a run that touches nothing only finds what the next run's finds too.
@@ -138,11 +163,13 @@ impl<'a> Lanes<'a> {
         let (mut upper_shift, mut lower_shift) = (LeftShift::default(), LeftShift::default());
         let (mut from_upper, mut from_lower) = (Ripple::default(), Ripple::default());
         for (upper, lower) in self.words(lane - 1).zip(self.words(lane)) {
-            let touching = if self.is_paired() {
+            let touching = match self.connectivity {
+                Connectivity::Four => upper.bottom & lower.top,
                 // Widened by one cell to the right, cells that meet at a corner overlap.
-                (upper.bottom | upper_shift.left(upper.bottom)) & (lower.top | lower_shift.left(lower.top))
-            } else {
-                upper.top & lower.top
+                Connectivity::Eight => {
+                    (upper.bottom | upper_shift.left(upper.bottom))
+                        & (lower.top | lower_shift.left(lower.top))
+                }
             };
             let first = from_lower.first_after(lower.starts, touching);
             let further = from_upper.first_after(upper.starts, touching) & !first;
@@ -162,6 +189,23 @@ impl<'a> Lanes<'a> {
             }
             upper_run += count(upper.starts);
             lower_run += count(lower.starts);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Grid;
+    use landbridge_support::bits::drawn;
+
+    #[test]
+    fn the_drawing_holds() {
+        let grid: Grid = "##..#.# .###..#".parse().unwrap();
+        for (connectivity, starts) in [(Connectivity::Eight, "#.....#"), (Connectivity::Four, "#...#.#")] {
+            let lanes = Lanes::new(&grid.land, None, connectivity);
+            assert!(lanes.words(0).map(|word| word.starts).eq([drawn(starts)]));
+            assert_eq!(lanes.starts(0, 0), drawn(starts));
         }
     }
 }

@@ -86,7 +86,7 @@ impl<'a> Locator<'a> {
             if wanted == u64::MAX {
                 let values = self.regions.labels.of_run[word.runs_before..].first_chunk();
                 let out = out[64 * index - first_col..].first_chunk_mut().expect("the whole word is wanted");
-                isa.spread([values.expect("labels are padded")], word.starts, land[index], [out]);
+                isa.spread([values.expect("labels are padded")], word.starts, [land[index]], [[out]]);
             } else {
                 for bit in bits::ones(land[index] & wanted) {
                     out[64 * index + bit - first_col] = self.regions.region_in(word, bit);

@@ -11,6 +11,7 @@ pub(crate) mod lanes;
 pub(crate) mod locator;
 mod narrow;
 pub(crate) mod neighbourhood;
+mod numbering;
 pub(crate) mod options;
 pub(crate) mod outlines;
 pub(crate) mod paint;
@@ -60,7 +61,7 @@ use landbridge_support::error::Result;
 pub struct Regions {
     pub(crate) grid: Arc<Grid>,
     pub(crate) options: LabelOptions,
-    labels: Labels,
+    pub(crate) labels: Labels,
     /// The cells whose left neighbour is land of another region, where regions may touch.
     cuts: Option<Plane>,
     given_ids: Option<Vec<u32>>,

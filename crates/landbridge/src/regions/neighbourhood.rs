@@ -1,4 +1,4 @@
-//! Three painted rows that roll down the map, for questions about the neighbours of gap cells.
+//! A few painted rows that roll down the map, for questions about the neighbours of gap cells.
 
 use std::ops::Range;
 
@@ -17,41 +17,41 @@ use landbridge_support::simd::surroundings::Surroundings;
 /// Zeros at both ends of a row, which stand for the cells outside the map.
 const MARGIN: usize = 8;
 
-/// A value for each cell of a row, and of the rows above and below it.
+/// A value for each cell of four consecutive rows. A row takes the place of the one that is four above it.
 pub(crate) struct Rows<T> {
     values: Vec<T>,
-    /// Where the margins of the three rows begin.
-    starts: [usize; 3],
+    /// Where the margin of the first place begins.
+    first: usize,
     len: usize,
 }
 
 impl<T: Copy + Zeroable> Rows<T> {
     pub(crate) fn new(regions: &Regions) -> Result<Self> {
         let len = 64 * regions.grid.land.row_words();
-        let values = memory::zeroed::<T>(3 * (len + 2 * MARGIN) + MARGIN)?;
+        let values = memory::zeroed::<T>(4 * (len + MARGIN) + 2 * MARGIN)?;
         // Aligned rows keep vector stores from straddling two cache lines.
         let first = values.as_ptr().align_offset(32).min(MARGIN);
-        Ok(Self { values, starts: [0, 1, 2].map(|row| first + row * (len + 2 * MARGIN)), len })
+        Ok(Self { values, first, len })
     }
 
-    /// Moves down by a row, and lends the new row below to be painted.
     #[inline(always)]
-    pub(crate) fn roll(&mut self) -> &mut [T] {
-        self.starts = [self.starts[1], self.starts[2], self.starts[0]];
-        &mut self.values[self.starts[2] + MARGIN..][..self.len]
+    fn start_of(&self, row: usize) -> usize {
+        self.first + MARGIN + row % 4 * (self.len + MARGIN)
     }
 
-    /// The surroundings of the 64 cells of one word of the middle row.
+    /// Lends an even row and the row below it, to be painted.
     #[inline(always)]
-    pub(crate) fn word(&self, index: usize) -> Surroundings<'_, T> {
-        self.words()(index)
+    pub(crate) fn pair_mut(&mut self, top_row: usize) -> [&mut [[T; 64]]; 2] {
+        let start = self.start_of(top_row);
+        let (top, bottom) = self.values[start..].split_at_mut(self.len + MARGIN);
+        [top[..self.len].as_chunks_mut().0, bottom[..self.len].as_chunks_mut().0]
     }
 
-    /// [`word`](Self::word), for a loop over many.
+    /// Gives the surroundings of the 64 cells of each word of a row, by the word's index.
     #[inline(always)]
-    pub(crate) fn words<'a>(&'a self) -> impl Fn(usize) -> Surroundings<'a, T> {
-        let row = |row: usize| &self.values[self.starts[row] + MARGIN - 1..][..self.len + 2];
-        let [above, level, below] = [row(0), row(1), row(2)];
+    pub(crate) fn around<'a>(&'a self, row: usize) -> impl Fn(usize) -> Surroundings<'a, T> {
+        let cells = |row: usize| &self.values[self.start_of(row) - 1..][..self.len + 2];
+        let (above, level, below) = (cells(row.wrapping_sub(1)), cells(row), cells(row + 1));
         #[inline(always)]
         move |index| {
             let around = |row: &'a [T]| row[64 * index..].first_chunk().expect("rows have margins");
@@ -60,7 +60,7 @@ impl<T: Copy + Zeroable> Rows<T> {
     }
 }
 
-/// The regions of three rows.
+/// The regions of the rows around one.
 pub(crate) struct Neighbourhood<'a> {
     regions: &'a Regions,
     labels: Rows<u32>,
@@ -71,37 +71,40 @@ impl<'a> Neighbourhood<'a> {
         Ok(Self { regions, labels: Rows::new(regions)? })
     }
 
-    /// Rolls until `row`, which may be outside the map, is the row below.
+    /// Paints a row, which may be outside the map.
     #[inline(always)]
-    fn roll_in(&mut self, isa: Isa, row: usize) {
-        let painted = self.labels.roll();
+    fn paint(&mut self, isa: Isa, row: usize) {
+        let painted = &mut *self.labels.pair_mut(row & !1)[row & 1];
         if row < self.regions.grid.rows() {
-            self.regions.paint_labels(isa, self.regions.lanes(), row, painted.as_chunks_mut().0)
+            self.regions.paint_labels(isa, self.regions.lanes(), row, painted)
         } else {
-            painted.fill(0)
+            painted.fill([0; 64])
         }
     }
 
-    /// Visits, in scan order, the gap cells of `rows` that touch land on two sides or more. Under
-    /// connectivity 8 a corner counts with the side before it.
+    /// Visits, in scan order, the gap cells of `rows` that touch land on two sides or more, with the regions on their
+    /// sides. Under connectivity 8 a corner counts with the side before it.
     #[inline(always)]
     pub(crate) fn visit_between_land(
         &mut self,
         isa: Isa,
         rows: Range<usize>,
-        mut visit: impl FnMut(At, &Rows<u32>) -> Result<()>,
+        mut visit: impl FnMut(At, [u32; 4]) -> Result<()>,
     ) -> Result<()> {
         let regions = self.regions;
-        self.roll_in(isa, rows.start.wrapping_sub(1));
-        self.roll_in(isa, rows.start);
+        self.paint(isa, rows.start.wrapping_sub(1));
+        self.paint(isa, rows.start);
         for row in rows {
-            self.roll_in(isa, row + 1);
-            let sides = regions.land_sides(row);
+            self.paint(isa, row + 1);
+            let (sides, labels) = (regions.land_sides(row), self.labels.around(row));
             for (index, gap) in regions.grid.gap_row(row).enumerate() {
                 let [a, b, c, d] = sides.of_word(index);
                 let two_sides = (a | b) & (c | d) | a & b | c & d;
                 for bit in bits::ones(gap & two_sides) {
-                    visit(At::new(row, 64 * index + bit), &self.labels)?;
+                    visit(
+                        At::new(row, 64 * index + bit),
+                        labels(index).touched(bit, regions.connectivity()),
+                    )?;
                 }
             }
         }

@@ -27,6 +27,9 @@ use landbridge_support::job::{Job, pieces};
 use landbridge_support::simd::{Isa, REACH, fetch_ahead};
 use landbridge_support::{bits, memory};
 
+/// The narrowest map whose rows are painted two at a time. The end of each row is then copied into place.
+const WIDE_COLS: usize = 256;
+
 impl Regions {
     /// Fills `out`, whole rows from `first_row` on, with the region of each cell, or 0.
     pub fn fill_labels(&self, first_row: usize, out: &mut [u32]) -> Result<()> {
@@ -39,6 +42,7 @@ impl Regions {
                         self.paint_narrow(lanes, rows, out);
                         return Ok(());
                     }
+                    let (rows, out) = self.paint_whole_lanes(isa, lanes, rows, out);
                     fill_by_words(
                         rows,
                         out,
@@ -59,10 +63,54 @@ impl Regions {
     ) -> Result<()> {
         let rows = self.grid.rows_of(first_row, out.len())?;
         let job = Job::new(self.control(), "painting", rows.len());
-        let strip_cells = self.strip_rows() * self.grid.cols().max(1);
-        let strips = pieces(rows, self.strip_rows()).zip(out.chunks_mut(strip_cells));
+        // A strip that begins with a whole lane is quicker.
+        let strip_rows = self.strip_rows().next_multiple_of(2);
+        let strips = pieces(rows, strip_rows).zip(out.chunks_mut(strip_rows * self.grid.cols().max(1)));
         job.map(strips, |(rows, out)| fill(rows.clone(), out).and_then(|()| job.advance(rows.len())))
             .map(drop)
+    }
+
+    /// Paints as many of the first `rows` as are quicker two at a time, and gives back the rest.
+    #[inline(always)]
+    fn paint_whole_lanes<'a>(
+        &self,
+        isa: Isa,
+        lanes: Lanes<'_>,
+        rows: Range<usize>,
+        out: &'a mut [u32],
+    ) -> (Range<usize>, &'a mut [u32]) {
+        let (cols, first_lane) = (self.grid.cols(), lanes.of_row(rows.start));
+        if cols < WIDE_COLS || lanes.rows_in(first_lane) != (rows.start..rows.start + 2) {
+            return (rows, out);
+        }
+        // Where most words are only filled, the time goes into the stores, and those are quickest in one stream.
+        let (lane_count, runs_before) = (rows.len() / 2, &self.labels.runs_before[first_lane..]);
+        if 2 * (runs_before[lane_count] - runs_before[0]) < lane_count * lanes.row_words() {
+            return (rows, out);
+        }
+        let mut pairs = out.chunks_exact_mut(2 * cols);
+        for (out, lane) in pairs.by_ref().zip(first_lane..) {
+            self.paint_lane(isa, lanes, lane, out);
+        }
+        (rows.end - rows.len() % 2..rows.end, pairs.into_remainder())
+    }
+
+    #[inline(always)]
+    fn paint_lane(&self, isa: Isa, lanes: Lanes<'_>, lane: usize, out: &mut [u32]) {
+        let (top, bottom) = out.split_at_mut(self.grid.cols());
+        let ((top, top_end), (bottom, bottom_end)) = (top.as_chunks_mut(), bottom.as_chunks_mut());
+        let (mut last_top, mut last_bottom) = ([0; 64], [0; 64]);
+        let mut whole_words = top.iter_mut().zip(bottom);
+        let mut labels = self.labels.since_lane(lane);
+        for word in lanes.words(lane) {
+            let (top, bottom) = whole_words.next().unwrap_or((&mut last_top, &mut last_bottom));
+            fetch_ahead(top);
+            fetch_ahead(bottom);
+            isa.spread([padded(labels)], word.starts, [word.top, word.bottom], [[top, bottom]]);
+            labels = &labels[bits::count(word.starts)..];
+        }
+        top_end.copy_from_slice(&last_top[..top_end.len()]);
+        bottom_end.copy_from_slice(&last_bottom[..bottom_end.len()]);
     }
 
     /// Paints a row with its regions.
@@ -72,55 +120,15 @@ impl Regions {
         let mut labels = self.labels.since_lane(lane);
         for ((word, &land), out) in lanes.words(lane).zip(self.grid.land.row(row)).zip(out) {
             fetch_ahead(out);
-            isa.spread([padded(labels)], word.starts, land, [out]);
+            isa.spread([padded(labels)], word.starts, [land], [[out]]);
             labels = &labels[bits::count(word.starts)..];
-        }
-    }
-
-    /// Fills `values` with `value_of(region)` for each run of a row's lane, ready to be painted.
-    #[inline(always)]
-    pub(crate) fn look_up_runs(
-        &self,
-        lanes: Lanes<'_>,
-        row: usize,
-        value_of: impl Fn(u32) -> u32,
-        values: &mut Vec<u32>,
-    ) {
-        let labels = &self.labels.of_run[self.labels.runs_in(lanes.of_row(row))];
-        values.resize(values.len().max(1 + labels.len() + REACH), 0);
-        for (value, &region) in values[1..].iter_mut().zip(labels) {
-            *value = value_of(region);
-        }
-    }
-
-    /// Paints the `wanted` words of a row twice in one pass: with their regions, and with the `values` that
-    /// [`look_up_runs`](Self::look_up_runs) gave. The other words are left as they are.
-    #[inline(always)]
-    pub(crate) fn paint_labels_and_values(
-        &self,
-        isa: Isa,
-        lanes: Lanes<'_>,
-        row: usize,
-        values: &[u32],
-        wanted: &[bool],
-        out: [&mut [[u32; 64]]; 2],
-    ) {
-        let lane = lanes.of_row(row);
-        let labels = self.labels.since_lane(lane);
-        let [labels_out, values_out] = out;
-        let words = lanes.words(lane).zip(self.grid.land.row(row)).zip(wanted);
-        let mut run = 0;
-        for (((word, &land), &is_wanted), out) in words.zip(labels_out.iter_mut().zip(values_out)) {
-            if is_wanted {
-                isa.spread([padded(&labels[run..]), padded(&values[run..])], word.starts, land, out.into());
-            }
-            run += bits::count(word.starts);
         }
     }
 }
 
+/// The values that [`Isa::spread`] may read, from the first of these on.
 #[inline(always)]
-fn padded(values: &[u32]) -> &[u32; REACH] {
+pub(crate) fn padded(values: &[u32]) -> &[u32; REACH] {
     values.first_chunk().expect("values are padded")
 }
 
@@ -132,7 +140,7 @@ pub(crate) fn fill_by_words<T: Copy + Zeroable>(
     mut out: &mut [T],
     mut fill: impl FnMut(usize, &mut [[T; 64]]),
 ) -> Result<()> {
-    let cols = out.len() / rows.len();
+    let cols = out.len() / rows.len().max(1);
     let padded = cols.next_multiple_of(64);
     let mut spare = Vec::new();
     for row in rows {
@@ -159,7 +167,7 @@ mod tests {
         values[..3].copy_from_slice(&[7, 3, 9]);
         for isa in [Isa::Portable, Isa::default()] {
             let mut out = [1; 64];
-            isa.spread([&values], bits::drawn("...#..#."), bits::drawn("##.##.##"), [&mut out]);
+            isa.spread([&values], bits::drawn("...#..#."), [bits::drawn("##.##.##")], [[&mut out]]);
             assert_eq!(out[..9], [7, 7, 0, 3, 3, 0, 9, 9, 0]);
         }
     }

@@ -1,7 +1,7 @@
 //! Labelling consecutive lanes on one thread.
 //!
 //! The plain algorithm keeps a union-find of the runs. It joins each run to every run that it touches in the lane
-//! above, and then numbers the sets in the order of their first runs. Most of those joins can be saved:
+//! above, and then numbers the sets in the order of their first cells. Most of those joins can be saved:
 //!
 //! ```text
 //! upper    aa.bb.ccccc      a, b and c are the parents of the runs
@@ -16,15 +16,15 @@
 //! - Merges wait until the end of the lane. They name sets by parents, which stay in their sets, so that is safe. It
 //!   also keeps every run alone until its first contact.
 //!
-//! A parent never comes after its child, so one forward pass can turn the parents into numbers, in place.
+//! A parent never comes after its child, so one forward pass of [`Numbering`] can turn the parents into numbers, in place.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::regions::lanes::Lanes;
-use landbridge_support::bits::{Ripple, count, prefixes};
+use crate::regions::numbering::Numbering;
 use landbridge_support::error::Result;
 use landbridge_support::job::{Job, pieces};
+use landbridge_support::simd::Isa;
 use landbridge_support::{memory, union_find};
 
 /// A lane's parents are refreshed if it had more than one merge for so many runs.
@@ -72,28 +72,15 @@ impl Part<'_> {
 
     /// Numbers the sets in the scan order of their first cells, and gives their count.
     #[inline(always)]
-    pub(super) fn number(&mut self, lanes: Lanes<'_>, strip: usize, job: &Job<'_>) -> Result<u32> {
-        let mut count = 0;
-        let mut order = Vec::new();
+    pub(super) fn number(&mut self, isa: Isa, lanes: Lanes<'_>, strip: usize, job: &Job<'_>) -> Result<u32> {
+        let mut numbering = Numbering::default();
         for strip in pieces(self.lanes.clone(), strip) {
             job.advance(strip.len())?;
-            if !lanes.is_paired() {
-                let runs = self.runs_in(strip);
-                count = union_find::number(self.runs, runs, count);
-                continue;
-            }
             for lane in strip {
-                let runs = self.runs_in(lane..lane + 1);
-                let earlier = count;
-                count = union_find::number(self.runs, runs.clone(), count);
-                if count - earlier > 1 {
-                    order.clear();
-                    order.resize((count - earlier) as usize + 1, 0);
-                    put_top_row_first(lanes, lane, &mut self.runs[runs], earlier, &mut order);
-                }
+                numbering.number_lane(isa, lanes, lane, self.runs_in(lane..lane + 1), self.runs)?;
             }
         }
-        Ok(count)
+        Ok(numbering.count)
     }
 }
 
@@ -136,60 +123,16 @@ fn link_lane(
     }
 }
 
-/// The regions that begin in a lane of two rows, those above `earlier`, were numbered by their leftmost
-/// columns. Scan order puts those with a cell in the top row first:
-///
-/// ```text
-/// ..2...4   becomes   ..1...2
-/// 1...3..             3...4..
-/// ```
-///
-/// Later lanes copy their numbers from this one, so nothing else needs to change. `order` is zeroed, with a slot
-/// for each of these regions after one that all older regions share.
-#[inline(always)]
-fn put_top_row_first(lanes: Lanes<'_>, lane: usize, labels: &mut [u32], earlier: u32, order: &mut [u32]) {
-    let mut last = earlier;
-    let mut assign = |slot: &mut u32| {
-        last += u32::from(*slot == 0);
-        *slot = select_unpredictable(*slot == 0, last, *slot);
-    };
-    order[0] = u32::MAX;
-    // First the runs with land in the top row, from the left, and then whatever is still without a number.
-    let mut run = 0;
-    let mut ripple = Ripple::default();
-    for word in lanes.words(lane) {
-        for prefix in prefixes(ripple.first_after(word.starts, word.top)) {
-            let label = labels[run + count(word.starts & prefix) - 1];
-            assign(&mut order[label.saturating_sub(earlier) as usize]);
-        }
-        run += count(word.starts);
-    }
-    order.iter_mut().for_each(assign);
-    for label in labels {
-        let renumbered = order[label.saturating_sub(earlier) as usize];
-        *label = select_unpredictable(*label > earlier, renumbered, *label);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use crate::regions::Regions;
     use crate::regions::options::LabelOptions;
-    use landbridge_support::connectivity::Connectivity;
-
-    fn labels(drawing: &str, connectivity: Connectivity) -> String {
-        let regions =
-            Regions::label(drawing.parse().unwrap(), &LabelOptions::new().connectivity(connectivity))
-                .unwrap();
-        let mut labels = vec![0; regions.grid().cells() as usize];
-        regions.fill_labels(0, &mut labels).unwrap();
-        let rows = labels.chunks(regions.grid().cols()).map(|row| row.iter().map(u32::to_string).collect());
-        rows.collect::<Vec<String>>().join(" ").replace('0', ".")
-    }
 
     #[test]
-    fn the_drawings_hold() {
-        assert_eq!(labels("##.##.##### .####.##.##", Connectivity::Four), "11.11.22222 .1111.22.22");
-        assert_eq!(labels("..#...# #...#..", Connectivity::Eight), "..1...2 3...4..");
+    fn the_drawing_holds() {
+        let grid = "........... ##.##.##### .####.##.##".parse().unwrap();
+        let mut labels = [9; 11];
+        Regions::label(grid, &LabelOptions::new()).unwrap().fill_labels(2, &mut labels).unwrap();
+        assert_eq!(labels, [0, 1, 1, 1, 1, 0, 2, 2, 0, 2, 2]);
     }
 }

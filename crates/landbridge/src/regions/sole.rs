@@ -2,19 +2,19 @@
 //!
 //! Plainly, one would collect the regions of the 66 by 3 cells in and around a word, and see if there is more than
 //! one. Instead each lane is summed up once, for each word, by the runs that reach into the word or into the column
-//! on either side of it. Those runs are consecutive, so [`Breaks`] says whether they agree. Three such rows are then
-//! combined. With words of four cells:
+//! on either side of it. Those runs are consecutive, so [`Breaks`] says whether they agree. The two rows where two lanes
+//! meet have all their neighbours in those lanes, so they share one combined summary. With words of four cells:
 //!
 //! ```text
-//! regions   1 1 . .   . . . .   . . . 2   . . . .
-//!           1 . . .   . . . .   . . . .   . . . .
-//!           1 1 1 1   . . . .   . . . .   . 3 . .
-//! middle    1         1         2         several
+//! regions    1 1 . .   . . . .   . . . 2   . . . .
+//!            1 . . .   . . . .   . . . .   . . . .
+//!            1 1 1 1   . . . .   . . . .   . 3 . .
+//!            . . . .   . . . .   . . . .   . . . .
+//! rows 1, 2  1         1         2         several
 //! ```
 //!
-//! The summary may take in land that no cell of the word touches: corners under connectivity 4, and the other row of
-//! a lane under 8. That does no harm. A word called "several" only takes the general way, and the sole region of any
-//! other is used only for the cells that do touch land.
+//! The summary may take in land that no cell of the word touches. That does no harm. A word called "several" only takes
+//! the general way, and the sole region of any other is used only for the cells that do touch land.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -31,50 +31,49 @@ const SEVERAL: u32 = u32::MAX;
 
 /// For each word of some rows, the regions that its cells touch: none, one, or several.
 pub(crate) struct SoleRegions {
-    first_row: usize,
+    first_lane: usize,
     row_words: usize,
+    /// For each lane, the summary of its top row and of the row above that.
     words: Vec<u32>,
 }
 
 impl SoleRegions {
-    /// Sums up `rows`, of which there is at least one.
+    /// Sums up `rows`, of which there is at least one, of a map whose lanes have two rows.
     #[inline(always)]
     pub(crate) fn new(isa: Isa, regions: &Regions, lanes: Lanes<'_>, rows: Range<usize>) -> Result<Self> {
         let row_words = regions.grid.land.row_words();
-        let around = rows.start.saturating_sub(1)..regions.grid.rows().min(rows.end + 1);
-        let breaks =
-            Breaks::new(isa, &regions.labels, lanes.of_row(around.start)..lanes.covering(around.end))?;
-        // It begins with the row above `rows`, and a row outside the map stays empty.
-        let mut words = memory::zeroed((rows.len() + 2) * row_words)?;
-        for row in around {
-            let out = &mut words[(row + 1 - rows.start) * row_words..][..row_words];
-            regions.sole_regions_in(lanes, lanes.of_row(row), &breaks, out);
+        let own = rows.start.div_ceil(2)..rows.end / 2 + 1;
+        let around = own.start.saturating_sub(1)..own.end.min(lanes.covering(regions.grid.rows()));
+        let breaks = Breaks::new(isa, &regions.labels, around.clone())?;
+        // It begins with the lane above, and a lane outside the map stays empty.
+        let mut words = memory::zeroed((own.len() + 1) * row_words)?;
+        for lane in around {
+            let out = &mut words[(lane + 1 - own.start) * row_words..][..row_words];
+            regions.sole_regions_in(lanes, lane, &breaks, out);
         }
-        // Each row takes in the two after it, and so stands for the middle one of the three.
-        for row in 0..rows.len() {
-            let (above, rest) = words[row * row_words..].split_at_mut(row_words);
-            for ((word, &level), &below) in above.iter_mut().zip(&*rest).zip(&rest[row_words..]) {
-                *word = either(either(*word, level), below);
-            }
+        // Each lane takes in the next, and so stands for the rows where they meet.
+        for lane in 0..own.len() {
+            let (upper, lower) = words[lane * row_words..].split_at_mut(row_words);
+            upper.iter_mut().zip(&*lower).for_each(|(upper, &lower)| *upper = either(*upper, lower));
         }
-        words.truncate(rows.len() * row_words);
-        Ok(Self { first_row: rows.start, row_words, words })
+        words.truncate(own.len() * row_words);
+        Ok(Self { first_lane: own.start, row_words, words })
     }
 
     /// For each word of a row: `None` if it touches several regions, else its region or 0.
     #[inline(always)]
     pub(crate) fn row(&self, row: usize) -> impl Iterator<Item = Option<u32>> {
-        self.words_of(row).iter().map(|&region| (region != SEVERAL).then_some(region))
+        self.at_top_of(row.div_ceil(2)).iter().map(|&region| (region != SEVERAL).then_some(region))
     }
 
-    /// Marks the words of a row that are beside, above or below a word that touches several regions, or are one.
-    /// `marks` has two more entries than the row has words, and those at its end are left unspecified.
+    /// Marks the words of a lane that have a cell in or next to a word that touches several regions.
+    /// `marks` has two more entries than the lane has words, and those at its end are left unspecified.
     #[inline(always)]
-    pub(crate) fn mark_near_several(&self, row: usize, marks: &mut [bool]) {
+    pub(crate) fn mark_near_several(&self, lane: usize, marks: &mut [bool]) {
         marks.fill(false);
         // Written one place to the right, so that the next loop can gather from the right alone.
-        for row in [row.wrapping_sub(1), row, row.wrapping_add(1)] {
-            for (mark, &region) in marks[1..].iter_mut().zip(self.words_of(row)) {
+        for lane in [lane, lane + 1] {
+            for (mark, &region) in marks[1..].iter_mut().zip(self.at_top_of(lane)) {
                 *mark |= region == SEVERAL;
             }
         }
@@ -83,10 +82,10 @@ impl SoleRegions {
         }
     }
 
-    /// Empty for a row that is not covered.
+    /// Empty for a lane that is not covered.
     #[inline(always)]
-    fn words_of(&self, row: usize) -> &[u32] {
-        let start = row.wrapping_sub(self.first_row).saturating_mul(self.row_words);
+    fn at_top_of(&self, lane: usize) -> &[u32] {
+        let start = lane.wrapping_sub(self.first_lane).saturating_mul(self.row_words);
         self.words.get(start..start.saturating_add(self.row_words)).unwrap_or_default()
     }
 }
@@ -134,8 +133,8 @@ mod tests {
             .map(|row| row.chars().flat_map(|cell| [cell; 16]).collect::<String>());
         let grid: Grid = drawing.join(" ").parse().unwrap();
         let regions = Regions::label(grid, &LabelOptions::new()).unwrap();
-        let sole = SoleRegions::new(Isa::default(), &regions, regions.lanes(), 1..2).unwrap();
-        assert!(sole.row(1).eq([Some(1), Some(1), Some(2), None]));
+        let sole = SoleRegions::new(Isa::default(), &regions, regions.lanes(), 1..3).unwrap();
+        assert!([1, 2].iter().all(|&row| sole.row(row).eq([Some(1), Some(1), Some(2), None])));
         let mut marks = [true; 6];
         sole.mark_near_several(0, &mut marks);
         assert_eq!(marks[..4], [false, false, true, true]);
