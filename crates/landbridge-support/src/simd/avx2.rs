@@ -92,6 +92,18 @@ impl Avx2 {
     }
 
     #[inline(always)]
+    pub(super) fn mark_nonzero(self, words: &[u64; 64]) -> u64 {
+        let mut zeros = 0;
+        for (group, &four) in words.as_chunks::<4>().0.iter().enumerate() {
+            // SAFETY: `self` proves AVX2, and no pointer is involved.
+            let signs =
+                unsafe { _mm256_movemask_pd(cast(_mm256_cmpeq_epi64(cast(four), _mm256_setzero_si256()))) };
+            zeros |= (signs as u64) << (4 * group);
+        }
+        !zeros
+    }
+
+    #[inline(always)]
     pub(super) fn mark_at_least(self, values: &[u32; 64], least: u32, step: u32) -> u64 {
         let bounds: __m256i = cast([0, 1, 2, 3, 4, 5, 6, 7].map(|cell| least + cell * step));
         let mut below = 0;

@@ -113,6 +113,16 @@ impl Isa {
         }
     }
 
+    /// Sets bit `n` if `words[n]` is not 0.
+    #[inline(always)]
+    pub fn mark_nonzero(self, words: &[u64; 64]) -> u64 {
+        match self {
+            Self::Portable => portable::pack(&words.map(|word| u8::from(word != 0)))[0],
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.mark_nonzero(words),
+        }
+    }
+
     /// Sets bit `n` if `values[n]` is at least `least + n * step`. The two must differ by less than 2³¹.
     #[inline(always)]
     pub fn mark_at_least(self, values: &[u32; 64], least: u32, step: u32) -> u64 {
@@ -250,7 +260,9 @@ mod tests {
             let ones = rng.u64(..) >> rng.u32(64 - len as u32..64);
             let mut counted = values;
             (least + 1..).zip(crate::bits::ones(ones)).for_each(|(number, bit)| counted[bit] = number);
+            let words = std::array::from_fn(|n| (ones >> n & 1) << rng.u32(..64));
             for isa in [Isa::Portable, Isa::default()] {
+                assert_eq!(isa.mark_nonzero(&words), ones, "{isa:?}");
                 let mut slots = values;
                 isa.count_on(least, ones, &mut slots[..len]);
                 assert_eq!((isa.mark_at_least(&values, least, step), slots), (at_least, counted), "{isa:?}");

@@ -14,6 +14,14 @@ pub(crate) struct WordRuns {
     runs_before: usize,
 }
 
+impl WordRuns {
+    /// The run of a cell that is land.
+    #[inline(always)]
+    pub(crate) fn run_at(self, bit: usize) -> usize {
+        self.runs_before + bits::count(self.starts << (63 - bit))
+    }
+}
+
 impl Regions {
     /// The words of a row's land, each with its runs.
     #[inline(always)]
@@ -33,7 +41,7 @@ impl Regions {
     /// The region of a word's cell that is land.
     #[inline(always)]
     pub(crate) fn region_in(&self, word: WordRuns, bit: usize) -> u32 {
-        self.labels.of_run[word.runs_before + bits::count(word.starts & bits::through(bit))]
+        self.labels.of_run[word.run_at(bit)]
     }
 }
 

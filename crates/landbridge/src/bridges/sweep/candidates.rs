@@ -12,21 +12,26 @@ pub(super) struct Endpoint {
     pub(super) region: u32,
 }
 
-/// The two ends of a bridge, in scan order.
+/// A bridge. Few are taken, so it holds what the choice looks at, and its start is worked out from that.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-pub(super) struct Candidate(pub(super) Endpoint, pub(super) Endpoint);
+pub(super) struct Candidate {
+    /// The region of the start, which comes before the end in scan order.
+    pub(super) from: u32,
+    pub(super) end: Endpoint,
+    pub(super) length: u32,
+    /// The column of the start, less that of the end.
+    pub(super) across: i32,
+}
 
 impl Candidate {
     #[inline(always)]
-    pub(super) fn length(&self) -> u32 {
-        let Self(Endpoint { at: a, .. }, Endpoint { at: b, .. }) = self;
-        b.row - a.row + a.col.abs_diff(b.col) - 1
-    }
-
-    #[inline(always)]
     pub(super) fn span(&self) -> Span {
-        let Self(a, b) = self;
-        Span { from: a.region, to: b.region, start: a.at, end: b.at, length: self.length().into() }
+        let Self { from, end: Endpoint { at: end, region: to }, length, across } = *self;
+        let start = At {
+            row: end.row - (length + 1 - across.unsigned_abs()),
+            col: end.col.wrapping_add_signed(across),
+        };
+        Span { from, to, start, end, length: length.into() }
     }
 }
 
@@ -41,6 +46,12 @@ impl Lengths {
     pub(super) fn new(least: u64, greatest: f64) -> Self {
         Self { least: u32::try_from(least.max(1)).unwrap_or(u32::MAX), greatest: greatest as u32 }
     }
+
+    /// There must be some. A length that is too short then wraps to one that is too long.
+    #[inline(always)]
+    fn contains(self, length: u32) -> bool {
+        length.wrapping_sub(self.least) <= self.greatest - self.least
+    }
 }
 
 /// A list that is filtered as it is filled, with no branch: each item is written, and only counted if it is
@@ -52,11 +63,6 @@ pub(super) struct Candidates {
 }
 
 impl Candidates {
-    #[inline(always)]
-    pub(super) fn retain(&mut self, keep: impl FnMut(&Candidate) -> bool) {
-        self.len = move_to_front(&mut self.slots[..self.len], keep);
-    }
-
     #[inline(always)]
     pub(super) fn room_for(&mut self, more: usize) -> Result<Room<'_>> {
         if self.slots.len() < self.len + more {
@@ -92,21 +98,12 @@ pub(super) struct Room<'a> {
 }
 
 impl Room<'_> {
-    #[inline(always)]
-    pub(super) fn push_if(&mut self, candidate: Candidate, is_kept: bool) {
-        self.slots[self.len] = candidate;
-        self.len += usize::from(is_kept);
-    }
-
     /// Appends a bridge if it joins two regions and has one of these lengths.
     #[inline(always)]
-    pub(super) fn offer(&mut self, first: Endpoint, last: Endpoint, lengths: Lengths) {
-        let candidate = Candidate(first, last);
-        let length = candidate.length();
-        self.push_if(
-            candidate,
-            (first.region != last.region) & (length >= lengths.least) & (length <= lengths.greatest),
-        );
+    pub(super) fn offer(&mut self, candidate: Candidate, lengths: Lengths) {
+        self.slots[self.len] = candidate;
+        self.len +=
+            usize::from((candidate.from != candidate.end.region) & lengths.contains(candidate.length));
     }
 }
 
@@ -117,14 +114,19 @@ impl Drop for Room<'_> {
     }
 }
 
-/// Moves the candidates for which `keep` is true to the front, in order and with no branch, and counts them.
+/// Moves the candidates for which `keep` is true to the front, in order and with no branch, and drops the rest. Those
+/// before `start` are all kept.
 #[inline(always)]
-pub(super) fn move_to_front(candidates: &mut [Candidate], mut keep: impl FnMut(&Candidate) -> bool) -> usize {
-    let mut kept = 0;
-    for index in 0..candidates.len() {
-        let candidate = candidates[index];
-        candidates[kept] = candidate;
+pub(super) fn retain_from(
+    candidates: &mut Vec<Candidate>,
+    start: usize,
+    mut keep: impl FnMut(&Candidate) -> bool,
+) {
+    let (slots, mut kept) = (&mut candidates[..], start);
+    for index in start..slots.len() {
+        let candidate = slots[index];
+        slots[kept] = candidate;
         kept += usize::from(keep(&candidate));
     }
-    kept
+    candidates.truncate(kept);
 }

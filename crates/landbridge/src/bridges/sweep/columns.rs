@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::bridges::sweep::candidates::Endpoint;
-use crate::grid::cell::At;
 use crate::regions::Regions;
 use landbridge_support::error::Result;
 use landbridge_support::{bits, memory};
@@ -35,13 +33,6 @@ impl Columns {
             last: memory::collect(self.last.iter().copied())?,
             open: memory::collect(self.open.iter().copied())?,
         })
-    }
-
-    /// The last land of a column that has had some.
-    #[inline(always)]
-    pub(super) fn last_land(&self, col: usize) -> Endpoint {
-        let LastLand { gap_since, region } = self.last[col];
-        Endpoint { at: At { row: gap_since - 1, col: col as u32 }, region }
     }
 
     /// Moves past some rows without sweeping them. It looks up from the last, and only until it has met land

@@ -20,37 +20,36 @@
 
 use std::hint::select_unpredictable;
 
-use crate::bridges::sweep::candidates::Endpoint;
+use crate::bridges::sweep::candidates::{Candidate, Endpoint};
 use crate::bridges::sweep::rows::Sweep;
 use landbridge_support::bits::{self, left_of, right_of};
 use landbridge_support::error::Result;
+use landbridge_support::simd::Isa;
 
 impl<const BENDS: bool> Sweep<'_, BENDS> {
     /// Offers the bridges from the corners in this row to the land above them on one side: -1 is left, and 1
     /// is right.
     #[inline(always)]
-    pub(super) fn look_around_corners<const WAY: isize>(&mut self, row: usize) -> Result<()> {
-        let land = self.row.regions.grid.land.row(row);
-        let above = self.row.regions.grid.land.row(row.wrapping_sub(1));
+    pub(super) fn look_around_corners<const WAY: isize>(&mut self, isa: Isa, row: usize) -> Result<()> {
+        let land = self.regions.grid.land.row(row);
+        let above = self.regions.grid.land.row(row.wrapping_sub(1));
         let beside = |words, index| if WAY < 0 { left_of(words, index) } else { right_of(words, index) };
         let corners = |index: usize| land[index] & !above[index] & !beside(land, index);
 
         // No step can be lower than one on the diagonal, so it is the whole staircase.
         let on_diagonal = |index| corners(index) & beside(above, index);
-        let cols = self.marked.list(on_diagonal)?;
+        let cols = self.marked.list(isa, land.len(), on_diagonal)?;
         let mut room = self.offered.room_for(cols.len())?;
+        let (own, lengths) = (self.lanes.row(self.regions, row), self.lengths);
         for &col in cols {
-            room.offer(
-                self.columns.last_land(col.wrapping_add_signed(WAY)),
-                self.row.land(col),
-                self.lengths,
-            );
+            let from = self.columns.last[col.wrapping_add_signed(WAY)].region;
+            room.offer(Candidate { from, end: own.land(col), length: 1, across: WAY as i32 }, lengths);
         }
         drop(room);
 
         let mut marked = std::mem::take(&mut self.marked);
-        for &col in marked.list(|index| corners(index) & !beside(above, index))? {
-            self.offer_staircase::<WAY>(self.row.land(col), land)?;
+        for &col in marked.list(isa, land.len(), |index| corners(index) & !beside(above, index))? {
+            self.offer_staircase::<WAY>(self.lanes.row(self.regions, row).land(col), land)?;
         }
         self.marked = marked;
         Ok(())
@@ -74,8 +73,10 @@ impl<const BENDS: bool> Sweep<'_, BENDS> {
             let col = col.wrapping_add_signed(WAY * across as isize);
             if last[col].gap_since > lowest {
                 lowest = last[col].gap_since;
-                self.offered.room_for(1)?.offer(self.columns.last_land(col), corner, self.lengths);
                 let up = (corner.at.row + 1 - lowest) as usize;
+                let (length, offset) = ((up + across - 1) as u32, (WAY * across as isize) as i32);
+                let candidate = Candidate { from: last[col].region, end: corner, length, across: offset };
+                self.offered.room_for(1)?.offer(candidate, self.lengths);
                 reach = select_unpredictable(up <= across, reach.min(across + up - 1), reach);
             }
         }

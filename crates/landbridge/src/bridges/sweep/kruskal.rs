@@ -4,8 +4,8 @@
 //! of the keeping and the sorting. None changes the answer, in which the first of equals is taken.
 //!
 //! - A bridge of the least possible length is taken at once, since it would be first in the order anyway.
-//! - The others are sorted a few thousand at a time, while they are in the cache, into batches of one length.
-//!   Only the batches are sorted at the end.
+//! - The others are dealt into a bucket for each length. After a few thousand, while they are in the cache, each
+//!   bucket is put aside as a batch, without those that are already needless. Only the batches are sorted at the end.
 //! - While more than two are waiting for each region, those few thousand are thinned: first by the [`Recent`]
 //!   bridges of the same pairs, and then to their own minimum spanning forest. Each that is dropped is the
 //!   longest bridge of a cycle, and so is not in the forest of the whole map.
@@ -13,22 +13,31 @@
 use std::ops::Range;
 
 use crate::bridges::forest::Forest;
-use crate::bridges::sweep::candidates::{Candidate, Candidates, Lengths, move_to_front};
+use crate::bridges::sweep::candidates::{Candidate, Lengths, retain_from};
 use crate::bridges::sweep::recent::Recent;
 use crate::regions::Regions;
 use landbridge_support::error::Result;
 use landbridge_support::job::Job;
-use landbridge_support::sorting::counting_sort;
-use landbridge_support::{memory, union_find};
+use landbridge_support::simd::fetch_ahead;
+use landbridge_support::{bits, memory, union_find};
+
+/// Each length from the least has a bucket, but the last takes all the rest, which are rare.
+const BUCKETS: usize = 256;
+
+/// The candidates that are filtered before any of them is joined.
+const BLOCK: usize = 64;
 
 pub(super) struct Kruskal<'a> {
     regions: &'a Regions,
     forest: &'a mut Forest,
-    lengths: Lengths,
+    least_length: u32,
     recent: Recent,
-    unsorted: Candidates,
+    buckets: Box<[Vec<Candidate>; BUCKETS]>,
+    /// The candidates in the buckets.
+    dealt: usize,
     regions_met: usize,
-    /// A union-find over the forest's groups, in which each is alone between one sorting and the next.
+    is_crowded: bool,
+    /// A union-find over the forest's groups, in which each is alone between one thinning and the next.
     trial_groups: Vec<u32>,
     /// The candidates that must wait until all the shorter ones are known.
     waiting: Vec<Candidate>,
@@ -41,10 +50,12 @@ impl<'a> Kruskal<'a> {
         Self {
             regions,
             forest,
-            lengths,
+            least_length: lengths.least,
             recent: Recent::default(),
-            unsorted: Candidates::default(),
+            buckets: Box::new([const { Vec::new() }; BUCKETS]),
+            dealt: 0,
             regions_met: 0,
+            is_crowded: false,
             trial_groups: Vec::new(),
             waiting: Vec::new(),
             batches: Vec::new(),
@@ -52,51 +63,56 @@ impl<'a> Kruskal<'a> {
     }
 
     pub(super) fn add(&mut self, candidates: &[Candidate]) -> Result<()> {
-        let least = self.lengths.least;
         // Enough to make long batches, and to come from enough rows for cycles to close.
-        let most_unsorted = (4 * self.regions.grid.cols()).clamp(1 << 14, 1 << 20);
-        for candidates in candidates.chunks(BLOCK) {
-            let mut shortest = Picks::default();
-            let mut longer = self.unsorted.room_for(candidates.len())?;
-            for (index, &candidate) in candidates.iter().enumerate() {
-                let is_shortest = candidate.length() == least;
-                shortest.push_if(index, is_shortest);
-                longer.push_if(candidate, !is_shortest);
+        let most_dealt = (4 * self.regions.grid.cols()).clamp(1 << 14, 1 << 20);
+        for candidates in candidates.chunks(16 * BLOCK) {
+            let (buckets, least) = (&mut *self.buckets, self.least_length);
+            let mut deal = |candidate: &Candidate| {
+                memory::push(&mut buckets[(BUCKETS - 1).min((candidate.length - least) as usize)], *candidate)
+            };
+            if self.is_crowded {
+                for block in candidates.chunks(BLOCK) {
+                    let improving = pick(block, |candidate| self.recent.improves(candidate));
+                    self.dealt += bits::count(improving);
+                    bits::ones(improving).try_for_each(|index| deal(&block[index]))?;
+                }
+            } else {
+                self.dealt += candidates.len();
+                candidates.iter().try_for_each(deal)?;
             }
-            drop(longer);
-            shortest.join(candidates, self.forest);
-            if self.unsorted.as_slice().len() >= most_unsorted {
-                self.sort_into_batches()?;
+            self.dealt -= buckets[0].len();
+            join_all(self.forest, &buckets[0]);
+            buckets[0].clear();
+            // Regions are numbered in scan order, so at least this many have been met.
+            self.regions_met = self.regions_met.max(candidates[candidates.len() - 1].end.region as usize);
+            if self.dealt >= most_dealt {
+                self.put_aside()?;
             }
         }
         Ok(())
     }
 
-    fn sort_into_batches(&mut self) -> Result<()> {
-        // Longer ones are rare, and are sorted by comparing them.
-        const COUNTED: usize = 255;
-        let Some(&Candidate(_, latest)) = self.unsorted.as_slice().last() else { return Ok(()) };
-        // Regions are numbered in scan order, so at least this many have been met.
-        self.regions_met = self.regions_met.max(latest.region as usize);
-        self.unsorted.retain(|Candidate(a, b)| self.forest.may_be_apart(a.region, b.region));
-        let is_crowded = self.waiting.len() + self.unsorted.as_slice().len() > 2 * self.regions_met;
-        if is_crowded {
-            self.unsorted.retain(|candidate| self.recent.improves(candidate));
-        }
-
+    /// Empties the buckets into batches.
+    fn put_aside(&mut self) -> Result<()> {
+        self.buckets[BUCKETS - 1].sort_by_key(|candidate| candidate.length);
         let mut start = self.waiting.len();
-        let key = |candidate: &Candidate| COUNTED.min(candidate.length() as usize);
-        counting_sort(self.unsorted.as_slice(), COUNTED + 1, key, &mut self.waiting)?;
-        self.unsorted.clear();
-        let new = &mut self.waiting[start..];
-        let counted = new.partition_point(|candidate| key(candidate) < COUNTED);
-        new[counted..].sort_by_key(Candidate::length);
-        if is_crowded {
+        memory::reserve(&mut self.waiting, std::mem::take(&mut self.dealt))?;
+        for bucket in self.buckets.iter_mut() {
+            for block in bucket.chunks(BLOCK) {
+                match may_be_needed(self.forest, block) {
+                    u64::MAX => self.waiting.extend_from_slice(block),
+                    needed => self.waiting.extend(bits::ones(needed).map(|index| block[index])),
+                }
+            }
+            bucket.clear();
+        }
+        self.is_crowded = self.waiting.len() > 2 * self.regions_met;
+        if self.is_crowded {
             self.drop_cycles(start)?;
         }
         while let Some(first) = self.waiting.get(start) {
-            let end = start + self.waiting[start..].partition_point(|other| other.length() == first.length());
-            memory::push(&mut self.batches, (first.length(), start..end))?;
+            let end = start + self.waiting[start..].partition_point(|other| other.length == first.length);
+            memory::push(&mut self.batches, (first.length, start..end))?;
             start = end;
         }
         Ok(())
@@ -108,15 +124,16 @@ impl<'a> Kruskal<'a> {
             self.trial_groups = union_find::singletons(self.regions.count() as usize + 1)?;
         }
         let trial = &mut self.trial_groups[..];
-        let kept = move_to_front(&mut self.waiting[start..], |Candidate(a, b)| {
-            let a = union_find::find(trial, self.forest.group_of(a.region));
-            let b = union_find::find(trial, self.forest.group_of(b.region));
+        retain_from(&mut self.waiting, start, |candidate| {
+            let a = union_find::find(trial, self.forest.group_of(candidate.from));
+            let b = union_find::find(trial, self.forest.group_of(candidate.end.region));
             trial[a.max(b) as usize] = a.min(b);
             a != b
         });
-        self.waiting.truncate(start + kept);
-        for end in self.waiting[start..].iter().flat_map(|Candidate(a, b)| [a, b]) {
-            let group = self.forest.group_of(end.region);
+        for region in
+            self.waiting[start..].iter().flat_map(|candidate| [candidate.from, candidate.end.region])
+        {
+            let group = self.forest.group_of(region);
             trial[group as usize] = group;
         }
         Ok(())
@@ -124,16 +141,14 @@ impl<'a> Kruskal<'a> {
 
     /// Completes the forest, once all have been added.
     pub(super) fn finish(mut self) -> Result<()> {
-        self.sort_into_batches()?;
+        self.put_aside()?;
         let job = Job::new(self.regions.control(), "choosing bridges", self.waiting.len());
         self.batches.sort_by_key(|&(length, _)| length);
         let mut unreported = 0;
-        for candidates in self.batches.into_iter().flat_map(|(_, batch)| self.waiting[batch].chunks(BLOCK)) {
-            let mut needed = Picks::default();
-            for (index, Candidate(a, b)) in candidates.iter().enumerate() {
-                needed.push_if(index, self.forest.may_be_apart(a.region, b.region));
-            }
-            needed.join(candidates, self.forest);
+        for candidates in
+            self.batches.into_iter().flat_map(|(_, batch)| self.waiting[batch].chunks(16 * BLOCK))
+        {
+            join_all(self.forest, candidates);
             if self.forest.is_complete() {
                 break;
             }
@@ -146,33 +161,24 @@ impl<'a> Kruskal<'a> {
     }
 }
 
-/// The candidates that are filtered before any of them is joined.
-const BLOCK: usize = 256;
-
-/// The indices of some of a block's candidates. They are picked with no branch, since it could not be
-/// guessed.
-struct Picks {
-    indices: [u8; BLOCK],
-    len: usize,
-}
-
-impl Default for Picks {
-    fn default() -> Self {
-        Self { indices: [0; BLOCK], len: 0 }
-    }
-}
-
-impl Picks {
-    #[inline(always)]
-    fn push_if(&mut self, index: usize, is_picked: bool) {
-        self.indices[self.len % BLOCK] = index as u8;
-        self.len += usize::from(is_picked);
-    }
-
-    #[inline(always)]
-    fn join(&self, block: &[Candidate], forest: &mut Forest) {
-        for &index in &self.indices[..self.len] {
-            forest.join(block[usize::from(index)].span());
+/// Takes each of the candidates, in turn, that joins two groups.
+fn join_all(forest: &mut Forest, candidates: &[Candidate]) {
+    for block in candidates.chunks(BLOCK) {
+        fetch_ahead(block);
+        for index in bits::ones(may_be_needed(forest, block)) {
+            forest.join(block[index].span());
         }
     }
+}
+
+/// Marks a block's candidates, but for most of those whose regions are joined already.
+#[inline(always)]
+fn may_be_needed(forest: &mut Forest, block: &[Candidate]) -> u64 {
+    pick(block, |candidate| forest.may_be_apart(candidate.from, candidate.end.region))
+}
+
+/// Marks the candidates of a block that pass a test. There is no branch, since it could not be guessed.
+#[inline(always)]
+fn pick(block: &[Candidate], mut test: impl FnMut(&Candidate) -> bool) -> u64 {
+    block.iter().zip(0..64).fold(0, |marks, (candidate, bit)| marks | u64::from(test(candidate)) << bit)
 }

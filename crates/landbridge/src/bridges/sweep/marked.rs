@@ -5,60 +5,60 @@
 //! steps that seldom branch, and the work is one long loop (Langdale and Lemire 2019, "simdjson").
 
 use landbridge_support::error::Result;
+use landbridge_support::simd::Isa;
 use landbridge_support::{bits, memory};
 
 /// So many columns are written at a time, whether or not the word has so many. The next word overwrites the
 /// rest.
-const BATCH: usize = 8;
+const BATCH: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Marked {
-    chosen: Vec<usize>,
-    chosen_count: usize,
-    /// The words that are not zero, with their first columns.
-    words: Vec<(u64, usize)>,
+    /// The row's words, and then zeros.
+    words: Vec<[u64; 64]>,
     cols: Vec<usize>,
 }
 
 impl Marked {
     pub(super) fn new(row_words: usize) -> Result<Self> {
-        Ok(Self { chosen: memory::zeroed(row_words)?, words: memory::zeroed(row_words)?, ..Self::default() })
+        Ok(Self { words: memory::zeroed(row_words.div_ceil(64))?, ..Self::default() })
     }
 
-    /// Chooses the words of a row that [`list`](Self::list) looks at: those that are not zero here.
+    /// The columns of the set bits of a row of `len` words, from the left. `word_at` gives each word in turn.
     #[inline(always)]
-    pub(super) fn choose_words(&mut self, row: impl Iterator<Item = u64>) {
-        let mut count = 0;
-        for (index, word) in row.enumerate() {
-            self.chosen[count] = index;
-            count += usize::from(word != 0);
-        }
-        self.chosen_count = count;
-    }
-
-    /// The columns of the set bits of the chosen words, from the left. `word_at` gives a word by its index.
-    #[inline(always)]
-    pub(super) fn list(&mut self, mut word_at: impl FnMut(usize) -> u64) -> Result<&[usize]> {
-        let mut word_count = 0;
-        for &index in &self.chosen[..self.chosen_count] {
-            let word = word_at(index);
-            self.words[word_count] = (word, 64 * index);
-            word_count += usize::from(word != 0);
-        }
-        let mut count = 0;
-        for &(mut word, first_col) in &self.words[..word_count] {
-            if self.cols.len() < count + 64 {
-                memory::append(&mut self.cols, &[0; 64])?;
+    pub(super) fn list(
+        &mut self,
+        isa: Isa,
+        len: usize,
+        mut word_at: impl FnMut(usize) -> u64,
+    ) -> Result<&[usize]> {
+        let words = &mut self.words.as_flattened_mut()[..len];
+        // Every word between the ends has two neighbours, which lets that loop be vectorised.
+        words[0] = word_at(0);
+        if let Some(last @ 1..) = len.checked_sub(1) {
+            for index in 1..last {
+                words[index] = word_at(index);
             }
-            let batches = self.cols[count..count + 64].as_chunks_mut::<BATCH>().0;
-            count += bits::count(word);
-            for batch in batches {
-                for col in batch {
-                    *col = first_col + word.trailing_zeros() as usize;
-                    word &= word.wrapping_sub(1);
-                }
-                if word == 0 {
-                    break;
+            words[last] = word_at(last);
+        }
+        let mut count = 0;
+        for (first, words) in (0..).step_by(64).zip(&self.words) {
+            let room = count + 64 * (len - first).min(64);
+            if let Some(more @ 1..) = room.checked_sub(self.cols.len()) {
+                memory::extend(&mut self.cols, std::iter::repeat_n(0, more))?;
+            }
+            for index in bits::ones(isa.mark_nonzero(words)) {
+                let (mut word, first_col) = (words[index], 64 * (first + index));
+                let batches = self.cols[count..count + 64].as_chunks_mut::<BATCH>().0;
+                count += bits::count(word);
+                for batch in batches {
+                    for col in batch {
+                        *col = first_col + word.trailing_zeros() as usize;
+                        word &= word.wrapping_sub(1);
+                    }
+                    if word == 0 {
+                        break;
+                    }
                 }
             }
         }

@@ -18,6 +18,7 @@ mod corners;
 mod kruskal;
 mod marked;
 mod recent;
+mod recent_lanes;
 mod rows;
 mod straight;
 #[cfg(test)]
@@ -63,9 +64,9 @@ fn grow<const BENDS: bool>(regions: &Regions, lengths: Lengths, forest: &mut For
 fn shortest<const BENDS: bool>(regions: &Regions, lengths: Lengths) -> Result<Option<Candidate>> {
     let mut shortest = None;
     sweep_in_order::<BENDS>(regions, lengths, |candidates, lengths| {
-        if let Some(&candidate) = candidates.iter().min_by_key(|candidate| candidate.length()) {
+        if let Some(&candidate) = candidates.iter().min_by_key(|candidate| candidate.length) {
             shortest = Some(candidate);
-            lengths.greatest = candidate.length() - 1;
+            lengths.greatest = candidate.length - 1;
         }
         Ok(())
     })?;

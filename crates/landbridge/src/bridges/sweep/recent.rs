@@ -22,11 +22,11 @@ impl Recent {
     pub(super) fn improves(&mut self, candidate: &Candidate) -> bool {
         // Fibonacci hashing: this is 2^64 over the golden ratio.
         const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
-        let Candidate(a, b) = candidate;
-        let pair = u64::from(a.region.min(b.region)) << 32 | u64::from(a.region.max(b.region));
+        let (a, b) = (candidate.from, candidate.end.region);
+        let pair = u64::from(a.min(b)) << 32 | u64::from(a.max(b));
         let slot = &mut self.0[(pair.wrapping_mul(MIXER) >> (64 - SLOT_BITS)) as usize];
         let known = std::hint::select_unpredictable(slot.0 == pair, slot.1, u32::MAX);
-        *slot = (pair, known.min(candidate.length()));
-        candidate.length() < known
+        *slot = (pair, known.min(candidate.length));
+        candidate.length < known
     }
 }

@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 
-use crate::bridges::sweep::candidates::{Candidate, Candidates, Endpoint, Lengths};
+use crate::bridges::sweep::candidates::{Candidate, Candidates, Lengths};
 use crate::bridges::sweep::columns::Columns;
 use crate::bridges::sweep::marked::Marked;
-use crate::grid::cell::At;
+use crate::bridges::sweep::recent_lanes::RecentLanes;
 use crate::regions::Regions;
-use crate::regions::locator::WordRuns;
-use landbridge_support::bits::LeftShift;
 use landbridge_support::error::Result;
 use landbridge_support::job::{Job, pieces};
-use landbridge_support::memory;
+use landbridge_support::simd::Isa;
 
 /// Gives the bridges of each row to `take`, which may narrow the lengths that are wanted. It ends when none
 /// is.
@@ -61,9 +59,9 @@ pub(super) fn sweep_in_parallel<const BENDS: bool>(
 
 /// One thread's sweep. With `BENDS`, bridges may turn a corner.
 pub(super) struct Sweep<'a, const BENDS: bool> {
+    pub(super) regions: &'a Regions,
     pub(super) lengths: Lengths,
-    pub(super) above: Row<'a>,
-    pub(super) row: Row<'a>,
+    pub(super) lanes: RecentLanes,
     pub(super) columns: Columns,
     pub(super) marked: Marked,
     pub(super) offered: Candidates,
@@ -72,9 +70,9 @@ pub(super) struct Sweep<'a, const BENDS: bool> {
 impl<'a, const BENDS: bool> Sweep<'a, BENDS> {
     fn new(regions: &'a Regions, lengths: Lengths, columns: Columns) -> Result<Self> {
         Ok(Self {
+            regions,
             lengths,
-            above: Row::new(regions)?,
-            row: Row::new(regions)?,
+            lanes: RecentLanes::new(regions)?,
             columns,
             marked: Marked::new(regions.grid.land.row_words())?,
             offered: Candidates::default(),
@@ -87,20 +85,20 @@ impl<'a, const BENDS: bool> Sweep<'a, BENDS> {
         job: &Job<'_>,
         mut after_row: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let regions = self.row.regions;
+        let regions = self.regions;
         if let Some(above) = rows.start.checked_sub(1) {
-            self.row.move_to(above);
+            self.lanes.move_to(regions, above);
         }
         regions.control().isa.run(
             #[inline(always)]
-            |_| {
+            |isa| {
                 for rows in pieces(rows, regions.strip_rows()) {
                     job.advance(rows.len())?;
                     for row in rows {
                         if self.lengths.greatest < self.lengths.least {
                             return Ok(());
                         }
-                        self.look_from(row)?;
+                        self.look_from(isa, row)?;
                         after_row(self)?;
                     }
                 }
@@ -110,56 +108,14 @@ impl<'a, const BENDS: bool> Sweep<'a, BENDS> {
     }
 
     #[inline(always)]
-    fn look_from(&mut self, row: usize) -> Result<()> {
-        std::mem::swap(&mut self.above, &mut self.row);
-        self.row.move_to(row);
-        // No bridge begins or ends in a word that is all land, or all gap, as it is to its left and above.
-        let grid = &*self.row.regions.grid;
-        let words =
-            grid.land.row(row).iter().zip(grid.land.row(row.wrapping_sub(1))).zip(grid.blocked_row(row));
-        let mut shift = LeftShift::default();
-        self.marked.choose_words(
-            words.map(|((&land, up), blocked)| (land ^ up) | (land ^ shift.left(land)) | blocked),
-        );
-        self.look_down(row)?;
-        self.look_across(row)?;
+    fn look_from(&mut self, isa: Isa, row: usize) -> Result<()> {
+        self.lanes.move_to(self.regions, row);
+        self.look_down(isa, row)?;
+        self.look_across(isa, row)?;
         if BENDS {
-            self.look_around_corners::<-1>(row)?;
-            self.look_around_corners::<1>(row)?;
+            self.look_around_corners::<-1>(isa, row)?;
+            self.look_around_corners::<1>(isa, row)?;
         }
         Ok(())
-    }
-}
-
-/// The regions of one row's land.
-pub(super) struct Row<'a> {
-    pub(super) regions: &'a Regions,
-    row: usize,
-    words: Vec<WordRuns>,
-}
-
-impl<'a> Row<'a> {
-    fn new(regions: &'a Regions) -> Result<Self> {
-        Ok(Self { regions, row: 0, words: memory::zeroed(regions.grid.land.row_words())? })
-    }
-
-    #[inline(always)]
-    fn move_to(&mut self, row: usize) {
-        self.row = row;
-        for (slot, (_, runs)) in self.words.iter_mut().zip(self.regions.land_words(row)) {
-            *slot = runs;
-        }
-    }
-
-    /// The region in a column that has land.
-    #[inline(always)]
-    pub(super) fn region(&self, col: usize) -> u32 {
-        self.regions.region_in(self.words[col / 64], col % 64)
-    }
-
-    /// The cell in a column that has land.
-    #[inline(always)]
-    pub(super) fn land(&self, col: usize) -> Endpoint {
-        Endpoint { at: At::new(self.row, col), region: self.region(col) }
     }
 }
