@@ -32,6 +32,20 @@ def test_the_input_may_be_a_file():
     assert "absent.txt" in refusal("judge", 2146, "absent.txt")
 
 
+@pytest.mark.parametrize("shape", [(1, 1), (333, 99), (4096, 7), (3, 40_000)])
+def test_a_breach_map_is_read_and_written_in_batches(shape):
+    walls = np.random.default_rng(16946).random(shape) < 0.45
+    labels = np.pad(ndimage.label(~walls)[0], 1)
+    sizes = np.r_[0, np.bincount(labels.ravel())[1:]]
+    sides = np.sort([labels[:-2, 1:-1], labels[2:, 1:-1], labels[1:-1, :-2], labels[1:-1, 2:]], axis=0)
+    digits = walls * (1 + (sizes[sides] * (np.diff(sides, axis=0, prepend=0) != 0)).sum(axis=0)) % 10
+    text, expected = (
+        "".join("".join(map(str, row)) + "\n" for row in rows) for rows in (walls.view("u1"), digits)
+    )
+    for file in [], ["-"]:
+        assert run("judge", 16946, *file, stdin=f"{shape[0]} {shape[1]}\n{text}").stdout == expected
+
+
 def test_the_shortest_bridge_is_shown_among_the_candidates():
     answer, explanation = explained(2146, "10011 00000 00000 00000 00001")
     assert answer == "2\n"

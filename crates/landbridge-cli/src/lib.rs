@@ -17,6 +17,7 @@ mod run;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::Path;
 
 use clap::FromArgMatches;
 use landbridge_app::options;
@@ -28,8 +29,11 @@ pub use crate::process::Allocator;
 
 /// Runs the command, whose name is the first of `args`, and gives its exit status.
 pub fn run(args: Vec<OsString>) -> u8 {
+    if let Some(problem) = judge::plain_problem(&args) {
+        return status_of(judge::solve(problem, Path::new("-"), false, &mut io::stdout().lock()));
+    }
     let mut command = args::command();
-    let outcome = match command.try_get_matches_from_mut(&args) {
+    status_of(match command.try_get_matches_from_mut(&args) {
         Ok(matches) => execute(&command, &matches, &args, &mut io::stdout().lock()),
         Err(error) if error.use_stderr() && events::are_wanted() => {
             command.build();
@@ -40,7 +44,11 @@ pub fn run(args: Vec<OsString>) -> u8 {
             _ = error.print();
             return error.exit_code() as u8;
         }
-    };
+    })
+}
+
+/// The exit status, after any failure has been told.
+fn status_of(outcome: Result<()>) -> u8 {
     process::set_subject(None);
     let Err(error) = outcome else { return 0 };
     let status = match error.kind() {

@@ -3,10 +3,14 @@
 use std::io::Read;
 
 use landbridge::{Cell, Grid};
+use landbridge_support::memory;
 
 use crate::error::{Result, bail};
 use crate::message::quoted;
 use crate::read::lines::Lines;
+
+/// The digits that are packed at a time. Packing each row by itself would leave its end to a slow loop.
+const BATCH_CELLS: usize = 1 << 13;
 
 /// What a problem's first line holds.
 #[derive(Debug, Clone, Copy)]
@@ -17,7 +21,7 @@ pub enum JudgeHeader {
     RowsAndColumns,
 }
 
-/// Reads a map in which the digit `land` is land and the other is gap. It holds one row of text at a time.
+/// Reads a map in which the digit `land` is land and the other is gap. It holds a few rows of text at a time.
 pub fn read_judge_map(reader: impl Read, header: JudgeHeader, land: u8) -> Result<Grid> {
     let mut lines = Lines::new(reader);
     let result = read_rows(&mut lines, header, b'0' + land);
@@ -44,6 +48,7 @@ fn read_rows(lines: &mut Lines<impl Read>, header: JudgeHeader, land: u8) -> Res
     // The grid is allocated once a row has borne the header out.
     let mut grid = None;
     let mut unspaced = Vec::new();
+    let mut batch = Vec::new();
     let mut row = 0;
     while let Some(line) = lines.next_filled()? {
         if row == rows && begins_answer(&String::from_utf8_lossy(line), cols) {
@@ -63,8 +68,12 @@ fn read_rows(lines: &mut Lines<impl Read>, header: JudgeHeader, land: u8) -> Res
             Some(grid) => grid,
             none => none.insert(Grid::new(rows, cols)?),
         };
-        grid.fill_rows(row, digits, |digit| Cell::land_if(digit == land))?;
+        memory::append(&mut batch, digits)?;
         row += 1;
+        if batch.len() >= BATCH_CELLS || row == rows {
+            grid.fill_rows(row - batch.len() / cols, &batch, move |digit| Cell::land_if(digit == land))?;
+            batch.clear();
+        }
     }
     match grid {
         Some(grid) if row == rows => Ok(grid),

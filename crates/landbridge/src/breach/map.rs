@@ -1,6 +1,6 @@
 //! The breach map: how large a region each gap cell would make.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use crate::grid::cell::Cell;
 use crate::regions::Regions;
@@ -9,6 +9,7 @@ use crate::regions::neighbourhood::{LandSides, Rows};
 use crate::regions::paint::{fill_by_words, padded};
 use crate::regions::sole::SoleRegions;
 use landbridge_support::cell_count::CellCount;
+use landbridge_support::connectivity::Connectivity;
 use landbridge_support::error::{Result, invalid};
 use landbridge_support::job::{Job, pieces};
 use landbridge_support::simd::{Isa, REACH, fetch_ahead, look_up};
@@ -39,6 +40,31 @@ impl Regions {
         // Counted once, before the threads ask for them.
         self.sizes_as::<T>()?;
         self.fill_strips(first_row, out, |rows, out| self.fill_breach_strip(rows, out))
+    }
+
+    /// Lends `visit` the rows of a breach map in turn, until it breaks, with region `n` taken to have `sizes[n]` cells
+    /// and `sizes[0]` being 0. It needs no memory for an image, and a caller that wants remainders can give remainders.
+    #[doc(hidden)]
+    pub fn visit_breach(
+        &self,
+        sizes: &[u32],
+        visit: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.refuse_given("the breach map")?;
+        if sizes.len() != self.count() as usize + 1 || sizes[0] != 0 {
+            return invalid("there must be a size for each region, after a 0");
+        }
+        let mut values = memory::zeroed(64 * self.grid.land.row_words())?;
+        for rows in pieces(0..self.grid.rows(), self.strip_rows()) {
+            let mut breach = Breach::new(self, sizes, rows.clone())?;
+            for row in rows {
+                breach.fill(row..row + 1, &mut values)?;
+                if visit(&values[..self.grid.cols()]).is_break() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The greatest value of the breach map: the largest region that opening one cell can make.
@@ -75,11 +101,11 @@ impl Regions {
     fn fill_breach_strip<T: CellCount>(&self, rows: Range<usize>, out: &mut [T]) -> Result<()> {
         #[inline(never)]
         fn fill_32(regions: &Regions, rows: Range<usize>, out: &mut [u32]) -> Result<()> {
-            Breach::fill(regions, rows, out)
+            Breach::new(regions, regions.sizes_as()?, rows.clone())?.fill(rows, out)
         }
         #[inline(never)]
         fn fill_64(regions: &Regions, rows: Range<usize>, out: &mut [u64]) -> Result<()> {
-            Breach::fill(regions, rows, out)
+            Breach::new(regions, regions.sizes_as()?, rows.clone())?.fill(rows, out)
         }
         if size_of::<T>() == size_of::<u32>() {
             fill_32(self, rows, bytemuck::cast_slice_mut(out))
@@ -104,42 +130,55 @@ struct Breach<'a, T> {
 }
 
 impl<'a, T: CellCount> Breach<'a, T> {
-    fn fill(regions: &'a Regions, rows: Range<usize>, out: &mut [T]) -> Result<()> {
-        regions.lanes().run_uncut(
+    fn new(regions: &'a Regions, size_of_region: &'a [T], rows: Range<usize>) -> Result<Self> {
+        let sole_regions = regions.lanes().run_uncut(
             regions.control().isa,
             #[inline(always)]
-            |isa, lanes| {
-                let mut breach = Self::new(isa, regions, lanes, rows.clone())?;
-                fill_by_words(
-                    rows,
-                    out,
-                    #[inline(always)]
-                    |row, out| breach.fill_row(isa, lanes, row, out),
-                )
-            },
-        )
-    }
-
-    #[inline(always)]
-    fn new(isa: Isa, regions: &'a Regions, lanes: Lanes<'_>, rows: Range<usize>) -> Result<Self> {
+            |isa, lanes| SoleRegions::new(isa, regions, lanes, rows.clone()),
+        )?;
         let mut breach = Self {
             regions,
-            size_of_region: regions.sizes_as()?,
-            sole_regions: SoleRegions::new(isa, regions, lanes, rows.clone())?,
+            size_of_region,
+            sole_regions,
             labels: Rows::new(regions)?,
             sizes: Rows::new(regions)?,
             wanted: memory::zeroed(regions.grid.land.row_words() + 2)?,
             run_sizes: Vec::new(),
         };
         // An odd row paints the lane below it, and an even one finds all that it needs painted.
-        if rows.start % 2 == 0 {
-            breach.paint_lane(isa, lanes, rows.start.wrapping_sub(2));
+        if rows.start.is_multiple_of(2) {
+            breach.paint(rows.start.wrapping_sub(2));
         }
-        breach.paint_lane(isa, lanes, rows.start & !1);
+        breach.paint(rows.start & !1);
         Ok(breach)
     }
 
+    /// Fills the next `rows` of those that it was made for.
+    fn fill(&mut self, rows: Range<usize>, out: &mut [T]) -> Result<()> {
+        self.regions.lanes().run_uncut(
+            self.regions.control().isa,
+            #[inline(always)]
+            |isa, lanes| {
+                fill_by_words(
+                    rows,
+                    out,
+                    #[inline(always)]
+                    |row, out| self.fill_row(isa, lanes.connectivity, row, out),
+                )
+            },
+        )
+    }
+
     /// Paints what is needed of the lane that begins with `top_row`, which may be outside the map.
+    #[inline(never)]
+    fn paint(&mut self, top_row: usize) {
+        self.regions.lanes().run_uncut(
+            self.regions.control().isa,
+            #[inline(always)]
+            |isa, lanes| self.paint_lane(isa, lanes, top_row),
+        )
+    }
+
     #[inline(always)]
     fn paint_lane(&mut self, isa: Isa, lanes: Lanes<'_>, top_row: usize) {
         let Self { regions, size_of_region, .. } = *self;
@@ -187,11 +226,10 @@ impl<'a, T: CellCount> Breach<'a, T> {
     }
 
     #[inline(always)]
-    fn fill_row(&mut self, isa: Isa, lanes: Lanes<'_>, row: usize, out: &mut [[T; 64]]) {
+    fn fill_row(&mut self, isa: Isa, connectivity: Connectivity, row: usize, out: &mut [[T; 64]]) {
         if row % 2 == 1 {
-            self.paint_lane(isa, lanes, row + 1);
+            self.paint(row + 1);
         }
-        let connectivity = lanes.connectivity;
         let sides = LandSides::new(&self.regions.grid, row, connectivity);
         let labels = self.labels.around(row);
         let sizes = self.sizes.around(row);
@@ -207,6 +245,38 @@ impl<'a, T: CellCount> Breach<'a, T> {
                     out[blocked] = T::from(0);
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use crate::grid::Grid;
+    use crate::grid::cell::Cell;
+    use crate::regions::Regions;
+    use crate::regions::options::LabelOptions;
+    use landbridge_support::control::Control;
+
+    #[test]
+    fn the_rows_that_are_visited_are_those_of_the_image() {
+        let mut rng = fastrand::Rng::with_seed(16946);
+        for (rows, cols) in [(1, 1), (7, 64), (12, 130)] {
+            let cells: Vec<_> = (0..rows * cols).map(|_| Cell::land_if(rng.bool())).collect();
+            let mut control = Control::new();
+            control.forced_strip_rows = Some(5);
+            let grid = Grid::from_slice(rows, cols, &cells, |cell| cell).unwrap();
+            let regions = Regions::label(grid, &LabelOptions::new().control(control)).unwrap();
+            let (mut image, mut visited) = (vec![9u32; rows * cols], Vec::new());
+            regions.fill_breach(0, &mut image).unwrap();
+            let mut visit = |row: &[u32]| {
+                visited.extend_from_slice(row);
+                ControlFlow::Continue(())
+            };
+            regions.visit_breach(&regions.count_sizes().unwrap(), &mut visit).unwrap();
+            assert!(regions.visit_breach(&[], &mut visit).is_err());
+            assert_eq!(visited, image);
         }
     }
 }
