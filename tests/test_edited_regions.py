@@ -5,6 +5,7 @@ import pytest
 import rasterio
 import rasterio.warp
 import shapely
+from cases import assert_case_holds, cases_of
 from conftest import ask, labels_of, refusal, run, write_raster
 from shapes import blank_map, burnt, ids_of, write_geojson, write_shapes
 
@@ -154,3 +155,8 @@ def test_a_shape_across_the_date_line_takes_the_short_way(crs, centre, size):
     assert (ids == expected).all()
     whole_world = write_geojson("world.geojson", [shapely.box(-180, -60, 180, 60)], "EPSG:4326")
     assert ids_of(whole_world)[0].all()
+
+
+@cases_of("edited_regions")
+def test_maps_and_shapes_as_ecologists_have_them(case):
+    assert_case_holds(case)

@@ -124,12 +124,12 @@ def test_a_graph_is_ranked_as_its_map_is():
 
 @pytest.mark.slow
 def test_makurhinis_published_iic(reference):
-    nodes, area = (
-        reference / "rasters" / "makurhini_nodes_30m.tif",
-        reference / "vectors" / "makurhini_study_area.gpkg",
-    )
-    ranking = ask(
-        "rank", nodes, "--regions", nodes, "--index", "iic", "--dispersal", "10km", "--within", area
-    )
-    assert ranking["numerator"] / 1e8 == pytest.approx(5.700691e11, rel=2e-3)
-    assert ranking["value"] == pytest.approx(0.07476136, rel=2e-3)
+    def rank(size, *options):
+        nodes = reference / "rasters" / f"makurhini_nodes_{size}.tif"
+        return ask("rank", nodes, "--regions", nodes, "--index", "iic", "--dispersal", "10km", *options)
+
+    assert rank("30m", "-o", "patches.csv")["numerator"] / 1e8 == pytest.approx(5.700691e11, rel=1e-4)
+    assert pandas.read_csv("patches.csv", index_col="id")["dIIC"][10] == pytest.approx(4.5575, rel=1e-3)
+    # Here the ground between the patches is nodata, and the cells are coarse.
+    area = reference / "vectors" / "makurhini_study_area.gpkg"
+    assert rank("500m", "--clip", area)["value"] == pytest.approx(0.07476136, rel=3e-3)

@@ -51,9 +51,9 @@ impl Landscape {
         Err(Error::data(message![
             option!(burn),
             " cuts region {first}{name}{others} into pieces, but crossing a given region is free here, so that would \
-             seem to cost nothing. ",
+             seem to cost nothing: ask ",
             Mention::Question("compare"),
-            " gives what it costs"
+            " what it costs"
         ]))
     }
 
