@@ -162,7 +162,7 @@ def test_blocked_values_make_crossings():
     # The two sides have 108 and 104.4 ha, and √(108² + 104.4²) is 150.21.
     assert "Building 1 crossing, 0.27 ha, raises the connected area by 62.46 ha" in summary
     assert "This takes 0.27 ha from value 2." in summary
-    assert "drawn in: road.gpkg" in Path("plan.html").read_text()
+    assert "The chosen one is crossing " in Path("plan.html").read_text()
 
 
 def test_given_regions_are_joined_by_what_is_planted():

@@ -27,6 +27,16 @@ QUESTIONS = [
     ),
     (["links", "--route", "edge", "--max-length", "500m"], ["Link", "Length m", "Location"]),
     (["rank", "--dispersal", "500m"], ["Patch", "Importance (dPC) %", "Area ha"]),
+    (
+        ["compare", "--dispersal", "90m", "--after", "felled.tif"],
+        ["Patch", "Share of connectivity lost %", "Habitat lost ha"],
+    ),
+    (
+        ["prioritize", "--dispersal", "90m", "--sites", "1ha", "--budget", 2],
+        ["Candidate", "Gain in the plan ha", "Area ha"],
+    ),
+    (["flow"], ["Pinch point", "Current", "Location"]),
+    (["flow", "--radius", "150m"], ["Pinch point", "Current", "Location"]),
     (["corridors", "--route", "path"], ["Corridor", "Width of neck cells", "Length cells"]),
     (["breach"], ["Cell", "Habitat joined ha", "Patch that it makes ha"]),
     (["plan", "--steps", 2], ["Step", "Habitat joined ha", "Patch that it makes ha"]),
@@ -38,6 +48,7 @@ QUESTIONS = [
 def forest():
     values = np.zeros((30, 40), np.uint8)
     values[2:12, 2:14] = values[2:12, 15:20] = values[16:26, 4:18] = values[8:20, 28:38] = 41
+    write_raster("felled.tif", values * (np.arange(40) != 8))
     return write_raster("forest.tif", values)
 
 

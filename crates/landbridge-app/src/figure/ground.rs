@@ -1,14 +1,16 @@
 //! The colour of each tile. From the bottom up: the gap or its resistance, blocked cells, land, the answer's
-//! layer or cells, and the edges of what was burnt in.
+//! layer or cells, and the edges of the study area and of what was burnt in.
 
+use landbridge::Cell;
 use landbridge_io::error::Result;
 use landbridge_io::geo::units::Unit;
+use landbridge_io::raster::window::Window;
 use landbridge_io::view::colour::{Colour, INK, mix};
 use landbridge_io::view::figure::{Figure, Key};
-use landbridge_support::memory::{collect, zeroed};
+use landbridge_support::memory::{collect, gather, zeroed};
 
 use crate::figure::Drawing;
-use crate::figure::palette::{ANSWER, BLOCKED, CHANGE, CURRENT, DETOUR, GAIN, GAP, RESISTANCE};
+use crate::figure::palette::{ANSWER, BLOCKED, BOUNDARY, CHANGE, CURRENT, DETOUR, GAIN, GAP, RESISTANCE};
 use crate::figure::scale::Scale;
 use crate::views::depiction::Shading;
 use crate::views::overview::Tile;
@@ -54,7 +56,20 @@ impl Drawing<'_> {
         if self.answer.profile.opens_cells && figure.frame.shows_cells() && self.layer.is_empty() {
             self.paint_opened_cells(figure)?;
         }
+        self.paint_study_area(figure);
         self.paint_burns(figure)
+    }
+
+    fn paint_study_area(&self, figure: &mut Figure) {
+        let (Some(area), tiling) = (&self.depiction.study_area, self.tiling) else { return };
+        let is_inside = |tile: usize| {
+            let Window { rows, cols } = tiling.cells_of(tile);
+            area.get(rows.start, cols.start) == Some(Cell::Land)
+        };
+        // The tiles on both sides are painted, since one alone may be too thin to see.
+        let is_edge = |&tile: &usize| tiling.neighbours(tile).any(|next| is_inside(next) != is_inside(tile));
+        (0..tiling.tile_count()).filter(is_edge).for_each(|tile| figure.colours[tile] = BOUNDARY);
+        figure.legend.push(Key::Line(BOUNDARY).means("edge of the study area"));
     }
 
     /// Darkens the edges of what was burnt in, and so all of a thin road, but for the candidates on it.
@@ -71,16 +86,13 @@ impl Drawing<'_> {
         }
         let shows_gains = matches!(self.depiction.layer, Some((_, Shading::Gain)));
         let is_edge = |&tile: &usize| is_burnt[tile] && tiling.neighbours(tile).any(|next| !is_burnt[next]);
-        let mut edges = (0..is_burnt.len()).filter(is_edge).peekable();
-        if edges.peek().is_some() {
+        let has_gain = |&tile: &usize| shows_gains && !self.layer[tile].is_nan();
+        let edges = gather((0..is_burnt.len()).filter(|tile| is_edge(tile) && !has_gain(tile)))?;
+        edges.iter().for_each(|&tile| figure.colours[tile] = mix(figure.colours[tile], INK, BURNT));
+        if !edges.is_empty() {
             let names: Vec<_> = burns.iter().map(|burnt| verbatim(without_folder(&burnt.name))).collect();
-            figure
-                .legend
-                .push(Key::Area(vec![mix(GAP, INK, BURNT)]).means(format!("drawn in: {}", names.join(", "))));
-        }
-        for tile in edges {
-            let has_gain = shows_gains && !self.layer[tile].is_nan();
-            figure.colours[tile] = mix(figure.colours[tile], INK, if has_gain { 0.0 } else { BURNT });
+            let key = Key::Area(vec![mix(GAP, INK, BURNT)]);
+            figure.legend.push(key.means(format!("drawn in: {}", names.join(", "))));
         }
         Ok(())
     }

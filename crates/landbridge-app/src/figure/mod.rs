@@ -134,6 +134,9 @@ impl<'a> Drawing<'a> {
         let Frame { window: Window { rows, cols }, size, ground_per_pixel, unit, .. } = &self.frame;
         let extent = match unit {
             Unit::Cell => in_cells((rows.len(), cols.len())),
+            Unit::Metre if size[0].max(size[1]) as f64 * ground_per_pixel >= 1e3 => {
+                size.map(|pixels| words::rounded(pixels as f64 * ground_per_pixel / 1e3) + " km").join(" by ")
+            }
             _ => size.map(|pixels| words::length(pixels as f64 * ground_per_pixel, unit.name())).join(" by "),
         };
         let middle = [cols, rows].map(|range| (range.start + range.end) as f64 / 2.0);

@@ -5,6 +5,7 @@ use landbridge_io::view::colour::{Colour, PAPER, mix, rgb};
 
 pub const GAP: Colour = rgb(0xf6f5f1);
 pub const BLOCKED: Colour = rgb(0xbcc4cf);
+pub const BOUNDARY: Colour = rgb(0x7b3294);
 pub const ANSWER: Colour = rgb(0xcc182c);
 
 /// Six of Okabe and Ito's colours, which stay apart for readers with red-green colour blindness.

@@ -49,8 +49,9 @@ impl Quality {
         self.values.is_some()
     }
 
-    pub fn is_within_shapes(&self) -> bool {
-        self.inside.is_some()
+    /// A grid whose land is the cells inside the shapes, if there are any.
+    pub fn inside(&self) -> Option<&Arc<Grid>> {
+        self.inside.as_ref()
     }
 
     /// The quality as the engine takes it.

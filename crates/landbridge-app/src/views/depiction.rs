@@ -1,7 +1,12 @@
 //! What a question says that its figure shows. It mostly names tables and columns, from which
 //! [`figure`](crate::figure) draws the picture and the report.
 
+use std::sync::Arc;
+
+use landbridge::Grid;
 use landbridge_io::view::figure::Position;
+
+use crate::landscape::quality::Quality;
 
 /// How to draw one answer.
 pub struct Depiction {
@@ -13,6 +18,8 @@ pub struct Depiction {
     pub callouts: Option<Callouts>,
     /// The numbers of the regions that the report speaks of, whose ids must be on the map.
     pub named_regions: Vec<u32>,
+    /// A grid whose land is the study area, which is outlined.
+    pub study_area: Option<Arc<Grid>>,
 }
 
 /// What a layer's numbers are. That gives them their colours, and says which of a tile's cells shows.
@@ -97,6 +104,7 @@ impl Depiction {
             marks: None,
             callouts: None,
             named_regions: Vec::new(),
+            study_area: None,
         }
     }
 
@@ -122,6 +130,10 @@ impl Depiction {
 
     pub fn naming(self, regions: impl IntoIterator<Item = u32>) -> Self {
         Self { named_regions: regions.into_iter().collect(), ..self }
+    }
+
+    pub fn within(self, quality: Option<&Quality>) -> Self {
+        Self { study_area: quality.and_then(Quality::inside).cloned(), ..self }
     }
 
     /// Whether the figure needs a table.

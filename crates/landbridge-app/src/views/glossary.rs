@@ -61,11 +61,11 @@ const COLUMNS: &[ColumnEntry] = &[
     ("reachable_after", "Within reach after", Area, "The same afterwards, on average over its cells."),
     ("price", "Price", Plain, "As it was given, in the unit of the budget."),
     ("gain", "Gain alone", Area, "The connected area that it is worth by itself, on today's map."),
-    ("gain_in_plan", "Gain in the plan", Area, "The connected area that the plan would lose without it."),
+    ("gain_in_plan", "Gain in the plan", Area, "The connected area that the plan would lose without it. It is empty for those that are not chosen."),
     ("chosen", "Chosen", Plain, "1 if it is in the plan, and 0 if not."),
     ("resistance", "Resistance", Cost,
         "How hard it is to get from one to the other, by all ways together. More ways make it less."),
-    ("current", "Flow through it", Plain, "The flow through it, where each pair of regions sends 1."),
+    ("current", "Current", Plain, "How much movement passes through it."),
 ];
 
 const IMPORTANCE: &str = "The share of the whole map's connectivity that would be lost without it.";
@@ -77,7 +77,7 @@ const CONNECTOR: &str =
 /// The columns that a report does not show. A row's name, its location and its area say the same.
 #[rustfmt::skip]
 pub const UNSHOWN_COLUMNS: &[&str] = &[
-    "id", "name", "step", "site", "from_id", "from_name", "to_id", "to_name",
+    "id", "name", "step", "rank", "site", "from_id", "from_name", "to_id", "to_name",
     "row", "col", "x", "y", "start_row", "start_col", "end_row", "end_col",
     "min_row", "min_col", "max_row", "max_col", "centroid_row", "centroid_col", "centroid_x", "centroid_y",
     "cells", "gain_cells",
@@ -96,6 +96,7 @@ const TABLES: &[(&str, &str, &str)] = &[
     ("candidates", "Candidates", "Candidate"),
     ("pairs", "Pairs of regions", "Pair"),
     ("pinch_points", "Pinch points", "Pinch point"),
+    ("pinch_points", "Pinch points", "Pinch point"),
     ("sweep", "By dispersal distance", "Region"),
 ];
 
@@ -111,11 +112,18 @@ pub const TERMS: &[(&str, &str)] = &[
     ("Stepping stone", "A region that animals pass through on their way between others."),
     ("Corridor", "The band of ground between two regions that holds all the ways that are nearly as good as the \
         best."),
-    ("Neck", "A corridor's narrowest place."),
+    ("Neck", "A corridor's narrowest place. Where the corridor runs in several branches, its neck has a piece in \
+        each, and their widths are added."),
     ("Site", "A cell, or a strip of cells, that would be turned into land."),
     ("Cost units", "A measure of how hard the ground is to cross or to change. They are neither metres nor money, \
         unless the costs were given as such."),
-    ("Pinch point", "A place where much of the movement has to pass through little ground."),
+    ("Current", "The amount of movement that passes through a place. It is worked out as for electric current, \
+        which takes every way at once, and the easier ways more."),
+    ("Pinch point", "A place where more of the movement crowds together than anywhere near it."),
+    ("Crossing", "A stretch of a barrier, such as a road, that is made into land, as by a planted overpass. Its id is \
+        only a name."),
+    ("Study area", "The area for which connectivity is worked out. Land outside it counts for nothing itself, but \
+        animals may pass through it."),
 ];
 
 /// What a bridge is on the route of that name.

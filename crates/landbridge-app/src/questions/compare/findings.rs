@@ -143,9 +143,12 @@ impl Findings for Compared {
 
     fn depiction(&self, before: &Landscape) -> Depiction {
         let dispersal = self.species.route.describe_with_distance(self.species.dispersal, before);
-        Depiction::new(format!("The change in the land within reach, with a dispersal of {dispersal}"))
-            .layer("Change in the land that an animal there can reach", Shading::Change)
-            .naming(self.most_changed())
+        Depiction::new(format!(
+            "The change in the land within reach, for a dispersal distance of {dispersal}"
+        ))
+        .layer("Change in the land that an animal there can reach", Shading::Change)
+        .within(self.species.quality.as_ref())
+        .naming(self.most_changed())
     }
 
     fn route(&self) -> Option<&MapRoute> {

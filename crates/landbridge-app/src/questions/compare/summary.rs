@@ -7,8 +7,10 @@ use landbridge_io::message::Message;
 use crate::landscape::Landscape;
 use crate::questions::compare::findings::{Compared, land_area};
 use crate::views::account::{self, Account};
+use crate::views::places::Places;
 use crate::views::regions::short_name;
-use crate::words::{self, counted, greatest};
+use crate::views::vocabulary::verbatim;
+use crate::words::{self, counted, greatest, without_folder};
 
 /// The summary lists so many regions.
 const LISTED: usize = 5;
@@ -44,19 +46,29 @@ impl Compared {
     }
 
     pub(super) fn told(&self, before: &Landscape) -> Result<Account> {
+        let (regions, places) = (before.measures()?, Places::of(before));
         let first = self.most_changed().first().map(|&number| {
             let change = self.comparison.changes()[number as usize - 1];
             let [was, now] = [change.reachable_before, change.reachable_after].map(|area| self.species.amount(area, before));
             let verb = if self.is_gain() { "gains" } else { "loses" };
             format!(
-                "The one that {verb} most is {}: an animal there could reach {was} of land before, and {now} afterwards.",
-                account::region(before, number)
+                "The one that {verb} most is {}, {}. An animal there could reach {was} of land before, and {now} \
+                 afterwards.",
+                account::region(before, number),
+                places.around(&regions[number as usize - 1])
             )
         });
-        let account = Account::new("What does the change do to connectivity, and who loses by it?")
-            .findings(self.sentences(before)?)
-            .findings(first)
-            .method(self.species.assumption(before));
+        let file = |name: &str| verbatim(without_folder(name));
+        let burnt = self.after.burns.iter().map(|burnt| format!("drawing in {}", file(&burnt.name)));
+        let other_map = (self.after.name != before.name)
+            .then(|| format!("going from {} to {}", file(&before.name), file(&self.after.name)));
+        let change: Vec<_> = other_map.into_iter().chain(burnt).collect();
+        let change = if change.is_empty() { "the change".into() } else { change.join(" and ") };
+        let account =
+            Account::new(format!("What does {change} do to connectivity, and which regions lose by it?"))
+                .findings(self.sentences(before)?)
+                .findings(first)
+                .method(self.species.assumption(before));
         let columns = &["loss", "lost_area", "pieces", "reachable_before", "reachable_after"];
         Ok(if self.is_gain() {
             account.least_first("regions", columns)
@@ -129,7 +141,7 @@ impl Compared {
                 format!("{cause} {} {}", if part < 0.0 { "costs" } else { "adds" }, amount(part))
             })
             .collect();
-        sentences.push(format!("Of that, {}.", causes.join(", and ")));
+        sentences.push(format!("Of that connected area, {}.", causes.join(", and ")));
 
         let cut = changes.iter().filter(|change| change.pieces > 1).count();
         let gone = changes.iter().filter(|change| change.pieces == 0).count();
@@ -140,7 +152,7 @@ impl Compared {
             fates.map(|(count, verb, how)| format!("{verb} {}{how}", counted(count, "region"))).collect();
         sentences.extend((!fates.is_empty()).then(|| format!("It {}.", fates.join(", and "))));
         sentences.push(format!(
-            "Within the dispersal length, the regions form {} before, and {} afterwards.",
+            "Within the dispersal distance, the regions form {} before, and {} afterwards.",
             counted(self.sides[0].group_count(), "group"),
             self.sides[1].group_count(),
         ));

@@ -47,7 +47,7 @@ impl Found {
         });
         Ok(account
             .finding(format!(
-                "With {}, covering {} in all, the {} regions form {}.",
+                "With {}, covering {} in all (overlaps count once), the {} regions form {}.",
                 counted(self.bridges.len(), "corridor"),
                 size(self.found.area(), landscape.unit()),
                 grouped(landscape.count()),

@@ -94,15 +94,15 @@ pub(super) fn summary(found: &Found, landscape: &Landscape) -> Vec<Message> {
 pub(super) fn depiction(found: &Found, landscape: &Landscape) -> Depiction {
     let (title, meaning) = match found.window {
         None => (
-            format!("Current between {}", counted(landscape.count(), "region")),
-            "Current, summed over the pairs",
+            format!("Where movement crowds between {}", counted(landscape.count(), "region")),
+            "Current, where each pair of regions sends 1",
         ),
         Some(window) => (
-            format!("Current from the sources within {}", window.radius_in_words(landscape)),
+            format!("Where movement crowds, on journeys of up to {}", window.radius_in_words(landscape)),
             if window.is_normalized {
-                "Current, over that on even ground"
+                "Current, as a multiple of that on even ground"
             } else {
-                "Current, summed over the windows"
+                "Current, in the strength of the sources"
             },
         ),
     };
@@ -114,7 +114,7 @@ pub(super) fn depiction(found: &Found, landscape: &Landscape) -> Depiction {
 }
 
 pub(super) fn account(found: &Found, landscape: &Landscape) -> Account {
-    let account = Account::new("Where is movement squeezed through little ground?");
+    let account = Account::new("Where does the movement of animals crowd together?");
     let strongest = found.pinch_points.first().map(|point| {
         let place = Places::of(landscape).in_words(point.cell);
         match found.window {
@@ -122,7 +122,15 @@ pub(super) fn account(found: &Found, landscape: &Landscape) -> Account {
                 let share = rounded(100.0 * f64::from(point.current) / found.flow.pairs.len() as f64);
                 format!("The strongest pinch point is {place}. That one cell carries {share}% of all the movement.")
             }
-            Some(_) => format!("The strongest pinch point is {place}."),
+            Some(window) if window.is_normalized => {
+                let times = rounded(point.current.into());
+                format!("The strongest pinch point is {place}. It carries {times} times the current of even ground.")
+            }
+            Some(_) => {
+                let (count, sum) = found.flow.currents.iter().filter(|current| !current.is_nan()).fold((0.0, 0.0), |(count, sum), &current| (count + 1.0, sum + f64::from(current)));
+                let times = rounded(f64::from(point.current) * count / sum);
+                format!("The strongest pinch point is {place}. It carries {times} times the map's mean current.")
+            }
         }
     });
     let pairs = found.extremes().filter(|_| found.flow.pairs.len() > 1).map(|pairs| {
@@ -133,16 +141,24 @@ pub(super) fn account(found: &Found, landscape: &Landscape) -> Account {
     let groups = (found.group_count() > 1)
         .then(|| format!("Barriers part the regions into {}.", account::groups(found.group_count())));
     let account = account
-        .findings(found.nothing_flows(landscape).map(String::from).into_iter().chain(strongest).chain(pairs).chain(groups))
-        .method("Movement is modelled as electric current, which takes every way at once, and the easier ways more.")
-        .in_order("pinch_points", &["rank", "current"]);
+        .findings(
+            found
+                .nothing_flows(landscape)
+                .map(String::from)
+                .into_iter()
+                .chain(strongest)
+                .chain(pairs)
+                .chain(groups),
+        )
+        .in_order("pinch_points", &["current"]);
     match found.window {
         None => account
             .method("The same amount flows between each pair of regions that can reach each other, and crossing a region is free.")
             .least_first("pairs", &["resistance"])
             .greatest_first("regions", &["current"]),
         Some(window) => account.method(format!(
-            "It flows to each place from all the sources within {}{}.",
+            "Current flows to each place from all the sources within {}{}. Unless a map of their strengths was given, each \
+             cell of land is a source of strength 1.",
             window.radius_in_words(landscape),
             if window.is_normalized { ", and is divided by the flow that even ground would have" } else { "" }
         )),

@@ -150,6 +150,7 @@ impl Findings for Prioritized {
         };
         Depiction::new(self.title(landscape))
             .layer(format!("Connected area that a {noun} is worth alone"), Shading::Gain)
+            .within(self.species.quality.as_ref())
             .marks(marks.numbered_by("id", format!("id of a {noun}, for those that matter most")))
     }
 

@@ -13,7 +13,7 @@ use crate::views::account::{Account, mention};
 use crate::views::places::Places;
 use crate::views::regions::short_name;
 use crate::views::taken;
-use crate::words::{self, counted, greatest, rounded};
+use crate::words::{self, counted, greatest, grouped, rounded};
 
 /// The summary lists so many candidates.
 const LISTED: usize = 10;
@@ -51,6 +51,9 @@ impl Prioritized {
         let (noun, verb) = (self.noun(), self.verbs()[1]);
         let all = counted(self.order.len(), noun);
         let question = match self.budget {
+            Some(budget) if self.currency == Currency::Count => {
+                format!("Which {} of {all} should be {verb} to do most for connectivity?", rounded(budget))
+            }
             Some(budget) => format!(
                 "With a budget of {}, which of {all} should be {verb} to do most for connectivity?",
                 self.price_in_words(budget, landscape)
@@ -65,11 +68,24 @@ impl Prioritized {
                 _ => format!("without it the plan would have {gain} less connected area"),
             };
             let place = Places::of(landscape).in_words(self.candidates.middles[index]);
-            format!("The one that matters most is {noun} {name}: {worth}. It is {place}.")
+            let which = if self.chosen().len() == 1 { "The chosen one" } else { "The one that matters most" };
+            format!("{which} is {noun} {name}: {worth}. It is {place}.")
         });
+        let others: Vec<_> = self
+            .foremost()
+            .iter()
+            .skip(1)
+            .map(|&(index, _)| mention(&self.candidates.zones, index as u32 + 1))
+            .collect();
+        let more = match self.chosen().len().saturating_sub(LISTED) {
+            0 => String::new(),
+            count => format!(", and {} more", grouped(count)),
+        };
+        let others = (self.chosen().len() > 1).then(|| format!("Also chosen: {}{more}.", others.join(", ")));
         let account = Account::new(question)
             .finding(self.outcome(landscape))
             .findings(first)
+            .findings(others)
             .method(self.species.assumption(landscape))
             .method(match self.candidates.action {
                 Action::Protect => {

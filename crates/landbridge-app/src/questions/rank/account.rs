@@ -27,13 +27,19 @@ impl Ranked {
         }
         let (regions, places) = (landscape.measures()?, Places::of(landscape));
         let account = account
-            .findings(self.foremost_regions(&regions, landscape, &places))
-            .findings(self.sweep.as_ref().map(|sweep| sweep.verdict(|number| region(landscape, number))))
             .findings(self.protconn(landscape)?)
+            .findings(self.foremost_regions(&regions, landscape, &places))
+            .findings(
+                self.sweep.as_ref().map(|sweep| sweep.verdict(self, |number| region(landscape, number))),
+            )
+            .findings(self.outside_study_area(landscape))
             .findings(self.foremost_bridge(landscape, &places))
             .finding(self.connectedness(&regions, landscape))
             .method(self.model(&dispersal))
-            .method("Each region and each bridge was taken away in turn. Its importance is what the whole then loses.");
+            .method(
+                "Each region and each bridge was taken away in turn. Its importance is what the whole then \
+                     loses. A journey depends on several regions, so importances add up to more than 100%.",
+            );
         Ok(match self.value(landscape)? {
             Some(value) => account.method(format!("The map's {} is {}.", self.index.in_full, rounded(value))),
             None => account,
@@ -85,6 +91,18 @@ impl Ranked {
             )
         }));
         sentences
+    }
+
+    /// Such regions would seem to be worthless.
+    fn outside_study_area(&self, landscape: &Landscape) -> Option<String> {
+        self.quality.as_ref().filter(|quality| quality.inside().is_some() && !quality.has_values())?;
+        let mut outside = (1..).zip(self.weights.as_ref()?).filter(|(_, weight)| **weight == 0.0);
+        let first = region(landscape, outside.next()?.0);
+        let regions = match outside.count() {
+            0 => first,
+            others => format!("{first} and {}", counted(others, "other")),
+        };
+        Some(format!("Wholly outside the study area, and so important only as a stepping stone: {regions}."))
     }
 
     fn foremost_bridge(&self, landscape: &Landscape, places: &Places<'_>) -> Option<String> {

@@ -141,6 +141,7 @@ impl Findings for Ranked {
             Marks::of("bridges", "link").weighted_by(column, format!("Importance of a link ({column}, %)"));
         Depiction::new(format!("The regions that matter most, for a dispersal distance of {dispersal}"))
             .regions_by(column, format!("Importance of a region ({column}, %)"))
+            .within(self.quality.as_ref())
             .naming(self.best_stepping_stone().map(|index| index as u32 + 1))
             .marks(links.numbered_by("from_id", "the regions that the foremost links join"))
     }

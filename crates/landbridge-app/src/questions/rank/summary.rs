@@ -55,7 +55,7 @@ impl Ranked {
         else {
             return Ok(None);
         };
-        let applies = landscape.given_ids().is_some() && quality.is_within_shapes() && !quality.has_values();
+        let applies = landscape.given_ids().is_some() && quality.inside().is_some() && !quality.has_values();
         let [protected, connected] = [weights.iter().sum::<f64>() / quality.map_area, value.sqrt()]
             .map(|share| per_cent(100.0 * share));
         Ok((applies && self.probability.is_some()).then(|| {

@@ -46,7 +46,14 @@ impl Sweep {
     }
 
     pub(super) fn json(&self) -> Value {
-        let facts = |Trial { dispersal, equivalent_area, value, group_count, .. }: &Trial| json!({"dispersal": dispersal, "equivalent_area": equivalent_area, "value": value, "group_count": group_count});
+        let facts = |trial: &Trial| {
+            json!({
+                "dispersal": trial.dispersal,
+                "equivalent_area": trial.equivalent_area,
+                "value": trial.value,
+                "group_count": trial.group_count,
+            })
+        };
         self.0.iter().map(facts).collect()
     }
 
@@ -79,15 +86,15 @@ impl Sweep {
     }
 
     /// How far the first places depend on the length. `name` words a region, by its number.
-    pub(super) fn verdict(&self, name: impl Fn(u32) -> String) -> String {
+    pub(super) fn verdict(&self, ranked: &Ranked, name: impl Fn(u32) -> String) -> String {
         let names: Vec<_> = self.always_foremost().into_iter().map(name).collect();
-        let lengths = self.0.len();
+        let lengths: Vec<_> =
+            self.0.iter().map(|trial| ranked.bridges.route.describe(trial.dispersal)).collect();
+        let always = format!("among the first {TOP} at each dispersal distance ({})", lengths.join("; "));
         if names.is_empty() {
-            return format!(
-                "No region is among the first {TOP} at all {lengths} distances, so the choice depends on the species."
-            );
+            return format!("No region is {always}, so the choice depends on the species.");
         }
-        format!("Among the first {TOP} at all {lengths} distances: {}.", names.join(", "))
+        format!("These stay {always}: {}.", names.join(", "))
     }
 
     pub(super) fn lines(&self, ranked: &Ranked, landscape: &Landscape) -> Vec<Message> {
@@ -104,7 +111,7 @@ impl Sweep {
         });
         let mut lines = vec!["At each dispersal length:".into()];
         lines.extend(words::table(["dispersal", "connected", "groups", "foremost regions"], rows));
-        lines.push(self.verdict(|number| format!("region {}", short_name(landscape, number))).into());
+        lines.push(self.verdict(ranked, |number| format!("region {}", short_name(landscape, number))).into());
         lines
     }
 }
