@@ -85,3 +85,11 @@ def test_a_name_that_is_a_number_stays_as_it_is_in_a_csv():
         run("label", blank_map(), "--regions", "sites.gpkg", "--id", "name", "-o", "-").stdout.split()
     )
     assert [row["name"] for row in rows] == ["-12", "+3.5", "-1e3", "'-1+2", "'=1", "'-inf"]
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows cannot replace a file that is open")
+def test_an_open_file_is_refused_and_nothing_is_left():
+    write_text("map.txt", "1 0 1")
+    with open(write_text("out.csv", "old")):
+        assert "has it open" in refusal("label", "map.txt", "-o", "new.csv", "-o", "out.csv", "--overwrite")
+    assert sorted(os.listdir()) == ["map.txt", "out.csv"]

@@ -72,7 +72,8 @@ def in_qgis(profile, *command, **variables):
 
 
 def test_the_checks_pass_in_the_window(plugin_zip, profile):
-    window = ["xvfb-run", "-a", "-s", "-screen 0 1500x950x24", "qgis", "--nologo", "--noversioncheck"]
+    screen = ["xvfb-run", "-a", "-f", Path("xauthority").resolve(), "-s", "-screen 0 1500x950x24"]
+    window = [*screen, "qgis", "--nologo", "--noversioncheck"]
     # QGIS writes its statistics beside a raster, so it gets copies.
     examples = shutil.copytree(ROOT / "examples", Path("examples").resolve())
     job = {"zip": plugin_zip, "command": COMMAND, "examples": examples}

@@ -86,12 +86,17 @@ class Inputs:
         )
         # The command fills rings that cross themselves, so QGIS need not refuse them.
         unchecked = QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
+        numeric = [place for place, field in enumerate(source.fields()) if field.isNumeric()]
         for feature in source.getFeatures(QgsFeatureRequest(), unchecked):
             if self.feedback.isCanceled():
                 break
             geometry = feature.geometry()
             geometry.convertToStraightSegment()
             feature.setGeometry(geometry)
+            # Until a new feature is saved, its number may be a word such as "Autogenerate".
+            for place in numeric:
+                if isinstance(feature[place], str):
+                    feature[place] = None
             if not writer.addFeature(feature):
                 raise QgsProcessingException(f"{name} could not be copied: {writer.errorMessage()}")
         # The file is complete only once its writer is gone.

@@ -13,6 +13,7 @@ from qgis.core import (
     QgsProject,
     QgsRasterRange,
     QgsVectorLayer,
+    QgsVectorLayerUtils,
 )
 from window import EXAMPLES, FOREST, VALLEY, Heard, add, ask, assert_has, run
 
@@ -70,6 +71,19 @@ def test_a_selection_a_filter_and_a_memory_layer():
     assert run("label", MAP=VALLEY, REGIONS=reserves)["REGION_COUNT"] == 3
 
 
+def test_a_feature_that_is_not_yet_saved():
+    gdal.VectorTranslate("reserves.gpkg", str(RESERVES))
+    reserves = QgsProject.instance().addMapLayer(QgsVectorLayer(str(Path("reserves.gpkg").resolve())))
+    outline = reserves.getGeometry(1)
+    outline.translate(0.03, -0.02)
+    reserves.startEditing()
+    reserves.addFeature(QgsVectorLayerUtils.createFeature(reserves, outline))
+    try:
+        assert run("label", MAP=VALLEY, REGIONS=reserves)["REGION_COUNT"] == 4
+    finally:
+        reserves.rollBack()
+
+
 def test_the_users_fields_come_back_and_the_copys_do_not():
     def fields(path):
         return QgsVectorLayer(f"{Path(path).resolve()}|layername=regions").fields().names()
@@ -103,7 +117,7 @@ def test_tiles_a_study_area_and_a_road():
 def test_one_geopackage_for_the_map_and_the_patches():
     both = str(Path("both.gpkg").resolve())
     gdal.Translate(both, VALLEY, options="-of GPKG -ot Int16")
-    gdal.VectorTranslate(both, str(RESERVES), accessMode="update")
+    gdal.VectorTranslate(both, str(RESERVES), accessMode="update", dstSRS="EPSG:32633")
     assert_has(run("label", MAP=both, REGIONS=both), ask("label", VALLEY, "--regions", RESERVES))
 
 
