@@ -144,6 +144,19 @@ fn labels_and_breaches_of_larger_maps() {
     }
 }
 
+/// Lanes with so many runs are numbered by kinds, and rows so wide are painted two at a time.
+#[test]
+fn labels_and_breaches_of_wide_noise() {
+    let mut rng = Rng::with_seed(256);
+    for land in [10, 30, 45, 60, 75] {
+        for (connectivity, cols) in CONNECTIVITIES.into_iter().flat_map(|c| [(c, 256), (c, 321), (c, 703)]) {
+            let rows = rng.usize(9..16);
+            let cells = (0..rows * cols).map(|_| Cell::land_if(rng.u8(..100) < land)).collect();
+            Case::plain(Map { rows, cols, cells, connectivity }).check_images(&controls());
+        }
+    }
+}
+
 /// Here most words touch one region, and a second may lie just over a word's edge.
 #[test]
 fn breaches_of_a_few_cells_at_word_boundaries() {
