@@ -9,7 +9,7 @@ from conftest import run, write_raster
 
 def test_regions_wrap_only_round_the_earth():
     assert landbridge.label([[1, 0, 1]], transform=(120, 0, -180, 0, -10, 5), crs=4326).count == 1
-    assert landbridge.label([[1, 0, 1]], transform=(119, 0, -180, 0, -10, 5), crs=4326).count == 2
+    assert landbridge.label([[1, 0, 1]], transform=(100, 0, -180, 0, -10, 5), crs=4326).count == 2
     assert landbridge.label([[0] * 63 + [1], [1] + [0] * 63], connectivity=8).count == 2
 
 

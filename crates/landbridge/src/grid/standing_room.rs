@@ -16,8 +16,7 @@ impl Grid {
     /// ```
     /// use landbridge::Grid;
     ///
-    /// let cave: Grid = "##.#.##
-    ///                   ####.##".parse()?;
+    /// let cave: Grid = "##.#.## ####.##".parse()?;
     /// assert_eq!(cave.standing_room(2)?.to_string(), "#....#x\nxxxxxxx\n");
     /// # Ok::<(), landbridge::Error>(())
     /// ```

@@ -7,6 +7,7 @@ use fastrand::Rng;
 use crate::tests::compare::close;
 use crate::tests::controls;
 use crate::tests::links::{Sample, label};
+use crate::tests::seam::joined_labels;
 use crate::tests::slow::{self, Distances, Position};
 use crate::{
     Bridge, BridgeOptions, Cell, Connectivity, Control, Geometry, Grid, LabelOptions, Regions, Route,
@@ -101,6 +102,9 @@ impl Question {
         }
         let ground = Ground::random(rng, rows, cols);
         sample.case.geometry = ground.geometry();
+        if sample.case.geometry.goes_round(cols) && !sample.is_given && cols > 0 {
+            sample.labels = joined_labels(&sample.case.map, &vec![0; rows * cols]);
+        }
         let side = sample.case.geometry.size_in(0).side;
         let cells = rng.choice([None, None, Some(0.001), Some(1.0001), Some(3.0001), Some(40.0001)]).unwrap();
         Self {

@@ -15,7 +15,7 @@ fn world(rows: usize, cols: usize) -> LabelOptions {
     LabelOptions::new().geometry(geometry.unwrap())
 }
 
-fn joined_labels(map: &Map, classes: &[u64]) -> Vec<u32> {
+pub(super) fn joined_labels(map: &Map, classes: &[u64]) -> Vec<u32> {
     let mut labels = map.labels_by_class(classes);
     let reach = usize::from(map.connectivity == Connectivity::Eight);
     for (row, other) in (0..map.rows).flat_map(|row| (0..map.rows).map(move |other| (row, other))) {
