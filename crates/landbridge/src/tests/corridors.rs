@@ -141,6 +141,25 @@ fn necks_between_two_coasts_of_a_rocky_strait() {
     }
 }
 
+/// Chains fan out from all sides of a reserve, and more set out than can arrive.
+#[test]
+fn necks_between_two_reserves_in_open_ground() {
+    let mut rng = Rng::with_seed(1988);
+    for _ in 0..12 {
+        let mut sample = Sample::new(&mut rng, 16, 24);
+        let reserves = [2, 15].map(|left| (rng.usize(..10), left, rng.usize(2..7)));
+        for (index, cell) in sample.case.map.cells.iter_mut().enumerate() {
+            let holds = |&(top, left, side): &(usize, usize, usize)| {
+                (top..top + side).contains(&(index / 24)) && (left..left + side).contains(&(index % 24))
+            };
+            *cell = Cell::land_if(reserves.iter().any(holds));
+        }
+        sample.labels = sample.case.map.labels();
+        sample.case.max_cells = None;
+        sample.check_corridors(Route::Path, Slack::Share(rng.f64()), Between::Network, &Control::new());
+    }
+}
+
 #[test]
 fn the_drawn_neck_holds_and_wrong_options_are_refused() {
     let regions = label(

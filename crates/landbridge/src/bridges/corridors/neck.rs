@@ -4,18 +4,21 @@
 //! found as a greatest flow. Each cell has an *entry* and an *exit*, and each entry is fed by one thing: the
 //! first region, a neighbour's exit, or, while no chain uses the cell, its own exit.
 //!
-//! A new chain that takes an entry frees the exit that fed it, and that exit must then find another entry,
-//! or reach the second region. So one rule both walks over unused cells and reroutes old chains. Each round
-//! finds every entry's distance from the second region, in such moves, and then adds chains by depth-first
-//! search, nearest entry first. Unlike Dinitz's, a chain need not be a shortest one, so it may run along the one
-//! before, and rounds are few. When no chain is left, the neck is the cells whose exit can still reach the second
-//! region, and whose entry cannot.
+//! A chain that takes an entry makes the exit that fed it *loose*, and that exit must then take another entry,
+//! or touch the second region. So one rule both walks over unused cells and reroutes other chains. This is the method
+//! of push and relabel: every entry has a *distance*, which is at most its number of such moves from the second
+//! region, and a loose exit takes the entry with the least. All chains set out at once and give way to each other, so
+//! none walls the rest in. Now and then one search makes the distances exact, and a wide corridor needs two or three.
+//! When no loose exit leads anywhere, the neck is the cells whose exit can still reach the second region, and whose
+//! entry cannot.
 //!
 //! ```text
 //!   A . . x . . B
 //!   A . . n . . B      Six cells touch the regions, but every chain passes n.
 //!   A . . x . . B
 //! ```
+
+use std::collections::VecDeque;
 
 use crate::grid::cell::At;
 use crate::terrain::Terrain;
@@ -26,7 +29,7 @@ use landbridge_support::memory;
 
 /// The feeder of an entry at which a chain begins.
 const FIRST_REGION: u32 = u32::MAX;
-/// The distance of an entry that leads nowhere, or that this round has tried.
+/// The distance of an entry that leads nowhere.
 const CLOSED: u32 = u32::MAX;
 
 /// The neck of `cells`, both in scan order. `touches` says whether a cell touches each of the two regions.
@@ -39,7 +42,7 @@ pub(super) fn neck(
     let mut flow = Flow::new(cells, terrain, touches)?;
     while flow.measure_distances() {
         job.advance(0)?;
-        flow.add_chains()?;
+        flow.push_chains();
     }
     let is_open = |entry: u32| flow.distances[entry as usize] != CLOSED;
     let exit_leads_on = |cell: usize| flow.touches_second[cell] || flow.around(cell).any(is_open);
@@ -53,11 +56,10 @@ struct Flow {
     /// the neighbours outside the corridor or behind a barrier.
     entries: Vec<u32>,
     width: usize,
-    /// The cells that touch the first region.
-    starts: Vec<u32>,
+    loose: VecDeque<u32>,
     touches_second: Vec<bool>,
     feeders: Vec<u32>,
-    /// The entry that each exit feeds. One that feeds the second region keeps its last.
+    /// The entry that each exit feeds. One that is loose or feeds the second region keeps its last.
     fed: Vec<u32>,
     distances: Vec<u32>,
     /// The entries that have distances, nearest first.
@@ -73,7 +75,7 @@ impl Flow {
         let mut flow = Self {
             entries: memory::with_capacity(cells.len() * (steps + 1))?,
             width: steps + 1,
-            starts: Vec::new(),
+            loose: VecDeque::new(),
             touches_second: memory::with_capacity(cells.len())?,
             feeders: memory::collect(0..count)?,
             fed: memory::collect(0..count)?,
@@ -98,7 +100,8 @@ impl Flow {
             let [first, second] = if is_surrounded { [false; 2] } else { touches(at) };
             flow.touches_second.push(second);
             if first {
-                memory::push(&mut flow.starts, cell)?;
+                flow.feeders[cell as usize] = FIRST_REGION;
+                flow.loose.extend((!second).then_some(cell));
             }
         }
         Ok(flow)
@@ -110,7 +113,7 @@ impl Flow {
         self.entries[cell * self.width..][..self.width].iter().copied()
     }
 
-    /// A breadth-first search back from the second region. Says whether it reaches the first.
+    /// A breadth-first search back from the second region. Says whether it reaches any loose exit.
     fn measure_distances(&mut self) -> bool {
         self.distances.fill(CLOSED);
         self.reached.clear();
@@ -132,38 +135,44 @@ impl Flow {
                 }
             }
         }
-        self.starts.iter().any(|&entry| self.distances[entry as usize] != CLOSED)
+        let mut loose = std::mem::take(&mut self.loose);
+        loose
+            .retain(|&exit| self.around(exit as usize).any(|entry| self.distances[entry as usize] != CLOSED));
+        self.loose = loose;
+        !self.loose.is_empty()
     }
 
-    /// A depth-first search from each start, nearest first. An entry is tried once, so a round takes linear time.
-    fn add_chains(&mut self) -> Result<()> {
-        self.starts.sort_unstable_by_key(|&entry| (self.distances[entry as usize], entry));
-        let open_count = self.starts.partition_point(|&entry| self.distances[entry as usize] != CLOSED);
-        self.starts.iter().for_each(|&entry| self.distances[entry as usize] = CLOSED);
-        let mut path = Vec::new();
-        for &start in &self.starts[..open_count] {
-            path.push(start);
-            while let Some(&entry) = path.last() {
-                let exit = self.feeders[entry as usize] as usize;
-                if self.touches_second[exit] {
-                    let mut feeder = FIRST_REGION;
-                    for entry in path.drain(..) {
-                        if feeder != FIRST_REGION {
-                            self.fed[feeder as usize] = entry;
-                        }
-                        feeder = std::mem::replace(&mut self.feeders[entry as usize], feeder);
-                    }
+    /// Each chain in turn runs on for as long as it comes nearer. They stop after about the work of a search.
+    fn push_chains(&mut self) {
+        let mut pushes = 0;
+        while pushes < self.reached.len()
+            && let Some(mut exit) = self.loose.pop_front()
+        {
+            let mut last_distance = CLOSED;
+            while let Some((distance, freed)) = self.push(exit as usize) {
+                pushes += 1;
+                if self.touches_second[freed as usize] {
                     break;
                 }
-                match self.around(exit).map(|next| (self.distances[next as usize], next)).min() {
-                    Some((distance, next)) if distance != CLOSED => {
-                        self.distances[next as usize] = CLOSED;
-                        memory::push(&mut path, next)?;
-                    }
-                    _ => drop(path.pop()),
+                if distance >= last_distance {
+                    self.loose.push_back(freed);
+                    break;
                 }
+                (exit, last_distance) = (freed, distance);
             }
         }
-        Ok(())
+    }
+
+    /// Lets a loose exit take its nearest entry, if any leads on. Gives that entry's distance and the exit that fed it.
+    #[inline(always)]
+    fn push(&mut self, exit: usize) -> Option<(u32, u32)> {
+        let choices = || self.around(exit).map(|entry| (self.distances[entry as usize], entry));
+        let (distance, entry) = choices().min().filter(|&(distance, _)| distance != CLOSED)?;
+        // Whatever takes this entry next will send the exit on to its second choice.
+        let second =
+            choices().filter(|&(_, other)| other != entry).fold(CLOSED, |least, (own, _)| least.min(own));
+        self.distances[entry as usize] = second.saturating_add(1);
+        self.fed[exit] = entry;
+        Some((distance, std::mem::replace(&mut self.feeders[entry as usize], exit as u32)))
     }
 }
