@@ -64,6 +64,23 @@ fn few_classes_and_many() {
     }
 }
 
+/// The search along rows gives up on the tall maps, and finishes on the others only after many rows.
+#[test]
+fn regions_that_are_far_apart_for_their_size() {
+    let mut rng = Rng::with_seed(105);
+    for rows in [24, 24, 24, 150, 150, 150] {
+        let mut case = Case { min_cells: 0, max_cells: None, ..random_case(&mut rng, rows, 9) };
+        for (index, cell) in case.map.cells.iter_mut().enumerate() {
+            *cell = if (3..rows - 3).contains(&(index / 9)) { Cell::Gap } else { Cell::land_if(rng.bool()) };
+        }
+        let classes: Vec<_> = (0..rows * 9).map(|_| rng.u64(..12)).collect();
+        let control = rng.choice(controls()).unwrap();
+        [Route::Path, Route::Euclidean, Route::Edge]
+            .into_iter()
+            .for_each(|route| check(&case, &classes, route, &control));
+    }
+}
+
 #[test]
 fn a_path_leaves_its_line_for_a_blocked_cell_and_crosses_other_classes() {
     let map = "#x#

@@ -49,9 +49,7 @@ pub(super) fn shortest(map: &ClassMap<'_>, terrain: &Terrain) -> Result<Vec<Span
 
 /// Each region's nearest on the `Ground` or the `Cost` route, in the order of the regions.
 pub(super) fn cheapest(map: &ClassMap<'_>, detours: &mut Detours) -> Result<Vec<Span>> {
-    let mut region_counts = memory::zeroed::<u32>(map.class_count + 1)?;
-    map.classes.iter().for_each(|&class| region_counts[class as usize] += 1);
-    let is_pending = memory::collect(map.classes.iter().map(|&class| region_counts[class as usize] > 1))?;
+    let is_pending = memory::collect(map.classes.iter().map(|&class| map.has_several_regions(class)))?;
     Chains { map, is_pending, spans: Vec::new(), detours: Some(detours) }.finish()
 }
 

@@ -1,9 +1,9 @@
 //! Each region's nearest neighbour of its own class.
 //!
 //! Plainly: for each class, make a map with only that class as land, and search it. That takes classes times
-//! cells, so all classes are searched at once: by one tree of coasts for each on the `Euclidean` and `Edge`
-//! routes, by one scan for [`straight`] bridges, and by a small search around each region for [`chains`] of
-//! cells.
+//! cells, so all classes are searched at once: from each run to the rows near it, or else by one tree of coasts for
+//! each class, on the `Euclidean` and `Edge` routes; by one scan for [`straight`] bridges; and by a small search around
+//! each region for [`chains`] of cells.
 
 mod chains;
 mod straight;
@@ -64,6 +64,8 @@ struct ClassMap<'a> {
     /// For each region, from 1, the number of its class, from 1.
     classes: Vec<u32>,
     class_count: usize,
+    /// For each class, its number of regions.
+    region_counts: Vec<u32>,
     locator: Locator<'a>,
     /// The lines of bridges, which are drawn with all the land as gap.
     lines: LineCells,
@@ -79,12 +81,15 @@ impl<'a> ClassMap<'a> {
             let next = numbers.len() as u32 + 1;
             *number = *numbers.entry(class).or_insert(next);
         }
+        let mut region_counts = memory::zeroed(numbers.len() + 1)?;
+        classes.iter().for_each(|&class| region_counts[class as usize] += 1);
         let lines = LineCells::of_route(regions, options.route).over(Arc::new(regions.grid.without_land()?));
         Ok(Self {
             regions,
             options,
             classes,
             class_count: numbers.len(),
+            region_counts,
             locator: Locator::new(regions)?,
             lines,
         })
@@ -93,6 +98,10 @@ impl<'a> ClassMap<'a> {
     #[inline(always)]
     fn class_of(&self, region: u32) -> u32 {
         self.classes[region as usize]
+    }
+
+    fn has_several_regions(&self, class: u32) -> bool {
+        self.region_counts[class as usize] > 1
     }
 
     /// A cell of the map on which only one class is land.
@@ -116,9 +125,16 @@ impl<'a> ClassMap<'a> {
 
     /// Each region's nearest, whatever lies between.
     fn nearest_over_anything(&self) -> Result<Vec<Span>> {
-        let mut forest = Forest::new(self.regions.count(), Goal::Spanning, self.options.greatest_length())?;
+        let (route, max_length) = (self.options.route, self.options.greatest_length());
+        let has_fellows = |class| self.has_several_regions(class);
+        if let Some(spans) =
+            euclidean::by_rows::nearest(self.regions, route, &self.classes, has_fellows, max_length)?
+        {
+            return Ok(spans);
+        }
+        let mut forest = Forest::new(self.regions.count(), Goal::Spanning, max_length)?;
         if !forest.is_complete() {
-            euclidean::forest::grow_by_class(self.regions, self.options.route, &self.classes, &mut forest)?;
+            euclidean::forest::grow_by_class(self.regions, route, &self.classes, &mut forest)?;
         }
         Ok(first_of_each(&forest.into_spans(), self.regions.count())?.0)
     }

@@ -8,12 +8,14 @@
 //!   radius. With each region as a group, that gives the links.
 //! - The [`forest`] grows in [`rounds`] of that search. A large map is taken one strip at a time, and only
 //!   then as a whole, with the little of its coast that faces open ground ([`reach`]).
+//! - The nearest regions within classes are mostly so near that they need no tree ([`by_rows`]).
 //!
 //! On an ellipsoid, lines are compared by their chords ([`metric`]) and measured by their geodesics
 //! ([`corners`]).
 
 mod bounds;
 mod build;
+pub(super) mod by_rows;
 mod closest;
 pub(super) mod corners;
 pub(super) mod forest;
