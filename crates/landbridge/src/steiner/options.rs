@@ -63,10 +63,18 @@ pub enum Budget {
 }
 
 /// How [`Regions::restore`](crate::Regions::restore) prices cells, where it starts, and how long it searches.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct RestoreOptions {
     pub(super) common: JoinOptions,
     pub(super) start: Option<(usize, usize)>,
+    /// A graph of more nodes is searched as a large one. Tests lower it.
+    pub(super) large_nodes: usize,
+}
+
+impl Default for RestoreOptions {
+    fn default() -> Self {
+        Self { common: JoinOptions::default(), start: None, large_nodes: 250_000 }
+    }
 }
 
 impl RestoreOptions {

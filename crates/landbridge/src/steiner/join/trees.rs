@@ -12,7 +12,7 @@ use crate::steiner::graph::{Graph, Node};
 use crate::steiner::model::Model;
 use crate::steiner::ranked::Ranked;
 use crate::steiner::search::LocalSearch;
-use crate::steiner::search::stars::{self, Star};
+use crate::steiner::search::stars::{Star, Zones};
 use crate::steiner::start;
 use crate::steiner::tree::Tree;
 use crate::steiner::work::Work;
@@ -78,7 +78,13 @@ pub(super) struct Improver<'a> {
 
 impl<'a> Improver<'a> {
     pub(super) fn new(best: Tree<'a>, roots: &'a [Node], shares: Vec<u64>, work: &mut Work) -> Result<Self> {
-        Ok(Self { stars: stars::find(best.graph, work)?, best, roots, shares, rng: Rng::with_seed(0) })
+        Ok(Self {
+            stars: Zones::new(best.graph, work)?.stars(work)?,
+            best,
+            roots,
+            shares,
+            rng: Rng::with_seed(0),
+        })
     }
 
     /// One round of the search on the best tree.
@@ -105,7 +111,7 @@ impl<'a> Improver<'a> {
         let cells =
             memory::collect(self.best.cells()?.into_iter().map(|cell| nodes.count_below(cell as usize)))?;
         let mut merged = Tree::spanning(&both, self.roots, &cells)?;
-        search(&mut merged, &stars::find(&both, work)?, &[MERGING_WIDTH], &mut self.rng, work)?;
+        search(&mut merged, &Zones::new(&both, work)?.stars(work)?, &[MERGING_WIDTH], &mut self.rng, work)?;
         let cells = memory::collect(merged.cells()?.into_iter().map(|cell| nodes.member(cell) as Node))?;
         self.best = Tree::spanning(graph, self.roots, &cells)?;
         Ok(())

@@ -8,6 +8,7 @@
 //! | `problem` | a graph with areas, and the removal of nodes that no better plan holds |
 //! | `subproblem` | a set of plans, and how it is split |
 //! | `rooted`, `unrooted` | one step of the branch and bound, for plans with and without a known region |
+//! | `skeleton` | the part of a large problem on which the search begins |
 //! | `branch` | the order of the steps, and when to stop |
 
 mod branch;
@@ -16,6 +17,7 @@ mod plans;
 mod problem;
 mod relaxation;
 mod rooted;
+mod skeleton;
 mod subproblem;
 mod unrooted;
 
@@ -31,6 +33,7 @@ use crate::steiner::model::land::Land;
 use crate::steiner::model::reach::CandidateCells;
 use crate::steiner::model::scale::Scale;
 use crate::steiner::options::{Budget, RestoreOptions};
+use crate::steiner::restore::branch::Limits;
 use crate::steiner::restore::plans::Plan;
 use crate::steiner::restore::problem::Problem;
 use crate::steiner::sites;
@@ -42,7 +45,7 @@ impl Regions {
     ///
     /// It is a branch and bound over Steiner trees, which stops when its plan is proven best or after a fixed
     /// amount of work: a few seconds, and longer where millions of gap cells are within reach of the budget.
-    /// Memory is about 200 bytes for each of those, and more than [`Join::MAX_CELLS`](crate::Join::MAX_CELLS)
+    /// Memory is about 140 bytes for each of those, and more than [`Join::MAX_CELLS`](crate::Join::MAX_CELLS)
     /// of them are refused.
     ///
     /// ```
@@ -71,7 +74,8 @@ impl Regions {
         }
         let model = Model { reach: CandidateCells::within(&land, &costs, budget, start)?, land, costs };
         let scale = Scale::fitting(&model.cell_costs()?);
-        let solve = |graph| solve(&model, graph, scale.budget(budget), start, options.common.effort);
+        let limits = Limits { effort: options.common.effort.into(), large_nodes: options.large_nodes };
+        let solve = |graph| solve(&model, graph, scale.budget(budget), start, limits);
 
         // With costs rounded down, every true plan is allowed, so the bound holds. In the rare case that the
         // plan then overspends, costs that are rounded up give one that cannot.
@@ -118,9 +122,15 @@ fn largest(areas: &[u64]) -> Node {
 }
 
 /// A plan with no needless cell, and a bound on the area of any.
-fn solve(model: &Model, graph: Graph, budget: u64, start: Option<Node>, effort: u32) -> Result<(Plan, u64)> {
+fn solve(
+    model: &Model,
+    graph: Graph,
+    budget: u64,
+    start: Option<Node>,
+    limits: Limits,
+) -> Result<(Plan, u64)> {
     let problem = Arc::new(Problem::new(graph, &model.land.areas, budget)?);
-    let (mut plan, bound) = branch::solve(&problem, start, effort.into(), model.land.regions.control())?;
+    let (mut plan, bound) = branch::solve(&problem, start, limits, model.land.regions.control())?;
     plan.cells = sites::needed_cells(model, &problem.graph, &plan.cells)?;
     Ok((plan, bound))
 }

@@ -46,6 +46,7 @@ pub(super) fn step(
         is_doubtful: memory::zeroed(is_required.len())?,
         is_required,
         best_area: options.best_area,
+        near_enough: options.near_enough,
         bound: subproblem.bound.min(part.total_area()),
         outcome: Outcome::default(),
     };
@@ -85,6 +86,7 @@ struct Step<'a> {
     /// For each region, whether the ascents and the plan disagree about joining it.
     is_doubtful: Vec<bool>,
     best_area: u64,
+    near_enough: u64,
     bound: u64,
     outcome: Outcome,
 }
@@ -103,7 +105,10 @@ impl<'a> Step<'a> {
         let mut rates = rates.map_or_else(|| self.first_rates(work), Ok)?;
         let Some(relaxation) = self.tightest_relaxation(&mut rates, work)? else { return Ok(None) };
         self.planner.rate = rates.rate;
-        self.look_for_a_plan(&relaxation, may_polish, work)?;
+        self.outcome.rate = Some(rates.rate);
+        if self.bound > self.near_enough {
+            self.look_for_a_plan(&relaxation, may_polish, work)?;
+        }
         if self.is_settled() {
             return Ok(None);
         }
@@ -141,7 +146,7 @@ impl<'a> Step<'a> {
     ) -> Result<Option<Relaxation<'a>>> {
         let mut tightest: Option<(f64, Relaxation)> = None;
         rates.descend(|rate| {
-            if self.is_settled() {
+            if self.is_settled() || (tightest.is_some() && self.bound <= self.near_enough) {
                 return Ok(None);
             }
             let relaxation =

@@ -32,6 +32,8 @@ pub(super) struct Subproblem {
 pub(super) struct StepOptions {
     /// The area of the best plan so far.
     pub(super) best_area: u64,
+    /// A bound that is no higher is not worth more than the least work. It is at least `best_area`.
+    pub(super) near_enough: u64,
     pub(super) may_polish: bool,
     pub(super) seed: u64,
 }
@@ -40,6 +42,8 @@ pub(super) struct StepOptions {
 #[derive(Default)]
 pub(super) struct Outcome {
     pub(super) plan: Option<Plan>,
+    /// The rate of the tightest bound, if the step had a root.
+    pub(super) rate: Option<f64>,
     pub(super) children: Vec<Subproblem>,
     /// The bound of plans that could not be ruled out, and have no region left to be split by.
     pub(super) undecided_bound: u64,
@@ -56,6 +60,10 @@ impl Subproblem {
     /// The nodes that a step on it may have to look at.
     pub(super) fn size(&self) -> usize {
         self.problem.graph.len()
+    }
+
+    pub(super) fn kept_count(&self) -> usize {
+        self.kept.words().iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// The plans that hold a region, which has this number in the whole problem, and those that do not.

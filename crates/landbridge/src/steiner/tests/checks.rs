@@ -34,9 +34,18 @@ impl Sample {
     /// Restores from the cell `start`, and checks all but the bound. For an area, the costs must be the
     /// areas.
     pub(super) fn checked_restore(&self, budget: Budget, start: Option<usize>) -> Restoration {
+        self.checked_restore_with(budget, start, RestoreOptions::new())
+    }
+
+    pub(super) fn checked_restore_with(
+        &self,
+        budget: Budget,
+        start: Option<usize>,
+        options: RestoreOptions,
+    ) -> Restoration {
         let (amount, mut options) = match budget {
-            Budget::Cost(cost) => (cost, RestoreOptions::new().costs(self.cost_at())),
-            Budget::Area(area) => (area, RestoreOptions::new()),
+            Budget::Cost(cost) => (cost, options.costs(self.cost_at())),
+            Budget::Area(area) => (area, options),
         };
         if let Some(cell) = start {
             options = options.start(cell / self.cols, cell % self.cols);

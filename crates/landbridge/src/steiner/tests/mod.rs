@@ -7,7 +7,7 @@ mod exhaustive;
 use fastrand::Rng;
 
 use crate::bridges::options::BridgeOptions;
-use crate::steiner::options::{Budget, JoinOptions};
+use crate::steiner::options::{Budget, JoinOptions, RestoreOptions};
 use crate::steiner::tests::checks::{assert_close, at_most};
 use crate::steiner::tests::exhaustive::{Sample, members};
 
@@ -52,6 +52,15 @@ fn the_cheapest_join_lies_between_the_bound_and_the_answer() {
 
 #[test]
 fn the_largest_restoration_lies_between_the_answer_and_the_bound() {
+    check_restorations(&RestoreOptions::new());
+}
+
+#[test]
+fn a_search_that_begins_on_a_skeleton_is_as_sound() {
+    check_restorations(&RestoreOptions { large_nodes: 12, ..RestoreOptions::new() });
+}
+
+fn check_restorations(options: &RestoreOptions) {
     const COUNT: usize = 500;
     let mut rng = Rng::with_seed(3);
     let mut best_count = 0;
@@ -74,9 +83,10 @@ fn the_largest_restoration_lies_between_the_answer_and_the_bound() {
             [(1.0, None), (1.0, rng.choice(&land)), (1.0 - 1e-10, None), (0.8, rng.choice(&land))]
         {
             let amount = share * rng.choice(&finite).unwrap();
-            let plan = sample.checked_restore(
+            let plan = sample.checked_restore_with(
                 if is_area { Budget::Area(amount) } else { Budget::Cost(amount) },
                 start.copied(),
+                options.clone(),
             );
             let holds_start =
                 |set: &usize| start.is_none_or(|&cell| set >> (sample.labels[cell] - 1) & 1 == 1);
@@ -114,7 +124,7 @@ fn a_join_is_never_dearer_than_the_cells_of_the_network() {
     let mut rng = Rng::with_seed(6);
     for _ in 0..100 {
         let regions = Sample::random(&mut rng, 4, 70, 25).regions;
-        let network = regions.network(&BridgeOptions::new()).unwrap();
+        let network = regions.network(&BridgeOptions::new().squeeze(true)).unwrap();
         let cells: std::collections::HashSet<_> =
             network.bridges().iter().flat_map(|bridge| bridge.cells()).collect();
         let join = regions.join(&JoinOptions::new()).unwrap();
