@@ -56,7 +56,7 @@ def test_the_two_sides_are_what_rank_gives_without_the_burn_and_with_it(options)
     burn = ["--burn", f"{write_shapes('road.gpkg', [ROAD])}=2"]
     change = ask("compare", *options, *burn, "-o", "change.gpkg")
     for side, ranking in {"before": ask("rank", *options), "after": ask("rank", *options, *burn)}.items():
-        assert change[f"equivalent_area_{side}"] == ranking["equivalent_area"]
+        assert change[f"equivalent_area_{side}"] == pytest.approx(ranking["equivalent_area"], rel=1e-13)
         assert change[f"group_count_{side}"] == ranking["group_count"]
     assert change["equivalent_area_after"] < change["equivalent_area_before"]
     layers = {name for name, _ in pyogrio.list_layers("change.gpkg")}

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -147,7 +148,7 @@ def test_the_summary_names_the_length_that_made_the_groups():
 
 def test_the_index_is_a_share_of_the_map_without_its_blocked_nodata():
     path = write_raster("map.tif", np.array([[1, 1, 0, 0, 9, 9]], np.uint8), nodata=9)
-    for options, cells in ([], 4), (["--nodata-as", "gap"], 6), (["--block", 0], 4):
+    for options, cells in ([], 4), (["--nodata-as", "gap"], 6), (["--block", 0], 6):
         assert ask("rank", path, "--land", 1, "--dispersal", "30m", *options)["value"] == (2 / cells) ** 2
 
 
@@ -188,14 +189,25 @@ def test_given_regions_with_names_and_weights():
 
 @pytest.mark.slow
 @needs_posix
-def test_a_long_ranking_says_so_before_it_starts_and_can_be_interrupted():
-    dots = np.zeros((400, 400), np.uint8)
-    dots[::2, ::2] = 1
-    command = [COMMAND, "rank", write_raster("dots.tif", dots), "--dispersal", "1km", "--max-length", "30"]
+@pytest.mark.parametrize(
+    ("question", "side", "spacing", "words"),
+    [
+        ("rank --dispersal 1km --max-length 30", 600, 2, "ranking 90,000 regions may take .* --min-area"),
+        ("compare --after dots.tif --dispersal 9km --max-length 30", 800, 2, "comparing .* --min-area"),
+        ("links --route path", 1000, 20, "links of 2,500 regions may take .* --max-length"),
+        ("corridors --between links", 1000, 20, "links of 2,500 regions may take .* --max-length"),
+        ("rank --dispersal 9km --route ground", 1000, 20, "links of 2,500 regions may take .* --min-area"),
+    ],
+)
+def test_a_long_job_says_so_before_it_starts_and_can_be_interrupted(question, side, spacing, words):
+    dots = np.zeros((side, side), np.uint8)
+    dots[::spacing, ::spacing] = 1
+    name, *options = question.split()
+    command = [COMMAND, name, write_raster("dots.tif", dots), *options]
     with subprocess.Popen([*command, "-o", "out.csv"], stderr=subprocess.PIPE, text=True) as process:
         warning = process.stderr.readline()
         process.send_signal(signal.SIGINT)
-    assert "--cutoff" in warning
+    assert re.search(words, warning)
     assert process.returncode in (130, -signal.SIGINT)
     assert not Path("out.csv").exists()
 

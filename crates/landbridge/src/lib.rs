@@ -53,7 +53,7 @@ pub use bridges::network::Network;
 pub use bridges::options::{BridgeOptions, Route};
 pub use current::flow::{Flow, FlowForecast, Pair};
 pub use current::options::{Average, FlowOptions, MovingWindow};
-pub use graph::comparison::{Causes, CompareOptions, ComparedMap, Comparison, RegionChange};
+pub use graph::comparison::{Causes, CompareOptions, ComparedMap, Comparison, HabitatPair, RegionChange};
 pub use graph::habitat::{Habitat, Ranking};
 pub use graph::habitat_graph::{HabitatGraph, Reachability};
 pub use graph::importance::{Importance, NodeImportance};

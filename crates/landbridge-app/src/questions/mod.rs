@@ -5,6 +5,7 @@ pub mod bridges;
 pub mod compare;
 pub mod corridors;
 pub mod flow;
+mod forecast;
 pub mod join;
 pub mod label;
 pub mod plan;

@@ -4,6 +4,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use landbridge_support::error::{Error, Result};
 
+/// Some of so many regions, which must be at least 1, evenly spread.
+pub(super) fn sample(region_count: u32) -> impl ExactSizeIterator<Item = u32> {
+    const LEN: u32 = 16;
+    (0..LEN).map(move |index| {
+        1 + (u64::from(2 * index + 1) * u64::from(region_count) / u64::from(2 * LEN)) as u32
+    })
+}
+
 /// The links that have been found so far, by any thread.
 pub(super) struct LinkCount {
     limit: usize,
@@ -34,16 +42,14 @@ impl LinkCount {
         region_count: u32,
         mut count_links: impl FnMut(u32, usize) -> Result<usize>,
     ) -> Result<()> {
-        const SAMPLE: u64 = 16;
         const EXCEPTIONS: usize = 2;
         let enough = 2 * self.limit / region_count.max(1) as usize + 1;
         if enough >= region_count as usize {
             return Ok(());
         }
         let mut sparse = 0;
-        for index in 0..SAMPLE {
-            let region = 1 + (2 * index + 1) * u64::from(region_count) / (2 * SAMPLE);
-            sparse += usize::from(count_links(region as u32, enough)? < enough);
+        for region in sample(region_count) {
+            sparse += usize::from(count_links(region, enough)? < enough);
             if sparse > EXCEPTIONS {
                 return Ok(());
             }

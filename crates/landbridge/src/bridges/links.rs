@@ -3,7 +3,7 @@
 use crate::bridges::bridge::Bridges;
 use crate::bridges::courses::Courses;
 use crate::bridges::line::LineCells;
-use crate::bridges::link_count::LinkCount;
+use crate::bridges::link_count::{LinkCount, sample};
 use crate::bridges::options::{BridgeOptions, Route};
 use crate::bridges::span::Span;
 use crate::bridges::{euclidean, flood, sweep};
@@ -11,6 +11,9 @@ use crate::grid::cell::At;
 use crate::regions::Regions;
 use landbridge_support::error::{MAX_LINKS, Result};
 use landbridge_support::{memory, union_find};
+
+/// One core finds about so many links of straight lines in a second.
+const LINES_PER_SECOND: f64 = 5e5;
 
 /// The shortest bridge of every pair of regions that has one.
 #[derive(Debug, Clone)]
@@ -75,6 +78,29 @@ impl Regions {
         self.links_up_to(options, MAX_LINKS)
     }
 
+    /// About how many seconds of one core [`links`](Self::links) will take, from a sample of the regions. A small map
+    /// may get a bound instead, of well under a minute. It finds the same faults in the options, and the same sure
+    /// signs of too many links.
+    pub fn links_seconds(&self, options: &BridgeOptions) -> Result<f64> {
+        options.check(&self.options.geometry)?;
+        let (max_length, count) = (options.greatest_length(), LinkCount::new(MAX_LINKS));
+        match options.route {
+            Route::Path | Route::Ground | Route::Cost => {
+                flood::links::seconds(self, &options.terrain(self)?, max_length, &count)
+            }
+            Route::Euclidean | Route::Edge if self.count() > 0 => {
+                self.forecast_lines(max_length, &count)?;
+                let (cells, sample) = (self.cell_of_each()?, sample(self.count()));
+                let share = f64::from(self.count()) / sample.len() as f64;
+                let ends: usize =
+                    sample.map(|region| self.lines_from(region, &cells, max_length).count()).sum();
+                Ok(share * ends as f64 / 2.0 / LINES_PER_SECOND)
+            }
+            // A sweep takes about as long as labelling did.
+            _ => Ok(0.0),
+        }
+    }
+
     pub(crate) fn links_up_to(&self, options: &BridgeOptions, most_links: usize) -> Result<Links> {
         options.check(&self.options.geometry)?;
         let count = LinkCount::new(most_links);
@@ -100,21 +126,21 @@ impl Regions {
         Ok(Links { bridges, region_count: self.count(), group_count })
     }
 
-    /// Two regions have a link over whatever lies between if any cell of one is within reach of any of the other.
     fn forecast_lines(&self, max_length: f64, count: &LinkCount) -> Result<()> {
-        let ruler = self.options.geometry.ruler();
         let mut cells = Vec::new();
         count.forecast(self.count(), |region, enough| {
             if cells.is_empty() {
                 cells = self.cell_of_each()?;
             }
-            let own = cells[region as usize - 1];
-            Ok(cells
-                .iter()
-                .filter(|&&cell| cell != own && ruler(own, cell) <= max_length)
-                .take(enough)
-                .count())
+            Ok(self.lines_from(region, &cells, max_length).take(enough).count())
         })
+    }
+
+    /// Those of the regions' `cells` that surely have a link to `region`. Two regions have one, over whatever lies
+    /// between, if any cell of one is within reach of any of the other.
+    fn lines_from<'a>(&self, region: u32, cells: &'a [At], max_length: f64) -> impl Iterator<Item = &'a At> {
+        let (ruler, own) = (self.options.geometry.ruler(), cells[region as usize - 1]);
+        cells.iter().filter(move |&&cell| cell != own && ruler(own, cell) <= max_length)
     }
 
     fn cell_of_each(&self) -> Result<Vec<At>> {

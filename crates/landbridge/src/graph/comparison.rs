@@ -43,6 +43,14 @@ impl CompareOptions {
         self.quality = Some(Arc::new(quality_at));
         self
     }
+
+    fn habitat_of(&self, regions: &Regions, bridges: &BridgeOptions) -> Result<Habitat> {
+        let mut species = self.species.clone();
+        if let Some(quality_at) = &self.quality {
+            species = species.weights(regions.worths(&**quality_at)?);
+        }
+        regions.habitat(bridges, &species)
+    }
 }
 
 /// What becomes of one region of the first map.
@@ -85,14 +93,9 @@ pub struct ComparedMap {
 }
 
 impl ComparedMap {
-    fn new(regions: &Regions, bridges: &BridgeOptions, options: &CompareOptions) -> Result<Self> {
-        let mut species = options.species.clone();
-        if let Some(quality_at) = &options.quality {
-            species = species.weights(regions.worths(&**quality_at)?);
-        }
-        let habitat = regions.habitat(bridges, &species)?;
+    fn new(habitat: Habitat) -> Result<Self> {
         let reachability = habitat.graph().reachability()?;
-        let lasting_worth = zeroed(regions.count() as usize)?;
+        let lasting_worth = zeroed(habitat.weights().len())?;
         Ok(Self { habitat, reachability, lasting_worth, has_own_land: false })
     }
 
@@ -172,6 +175,15 @@ impl Regions {
     /// # Ok::<(), landbridge::Error>(())
     /// ```
     pub fn compare(&self, after: &Regions, options: &CompareOptions) -> Result<Comparison> {
+        self.habitat_pair(after, options)?.compare()
+    }
+
+    /// The first half of [`compare`](Self::compare): the links of both maps, which tell how long the rest will take.
+    pub fn habitat_pair<'a>(
+        &'a self,
+        after: &'a Regions,
+        options: &'a CompareOptions,
+    ) -> Result<HabitatPair<'a>> {
         let (rows, cols) = (self.grid().rows(), self.grid().cols());
         if (rows, cols) != (after.grid().rows(), after.grid().cols()) {
             return invalid("the maps to compare must have the same rows and columns");
@@ -179,17 +191,39 @@ impl Regions {
         if options.species.weights.is_some() {
             return invalid("a comparison takes the quality of cells, not the weights of regions");
         }
-        let mut was = ComparedMap::new(self, &options.bridges[0], options)?;
-        let mut now = ComparedMap::new(after, &options.bridges[1], options)?;
-        let mut changes = collect((0..self.count()).map(|_| RegionChange::default()))?;
+        let habitats =
+            [options.habitat_of(self, &options.bridges[0])?, options.habitat_of(after, &options.bridges[1])?];
+        Ok(HabitatPair { maps: [self, after], habitats, options })
+    }
+}
+
+/// The habitats of two maps that are about to be compared.
+pub struct HabitatPair<'a> {
+    maps: [&'a Regions; 2],
+    habitats: [Habitat; 2],
+    options: &'a CompareOptions,
+}
+
+impl HabitatPair<'_> {
+    /// About how many seconds of one core [`compare`](Self::compare) will take.
+    pub fn seconds(&self) -> Result<f64> {
+        self.habitats.iter().map(|habitat| habitat.graph().reachability_seconds()).sum()
+    }
+
+    /// How connectivity changes from the first map to the second.
+    pub fn compare(self) -> Result<Comparison> {
+        let Self { maps: [before, after], habitats: [was, now], options } = self;
+        let (mut was, mut now) = (ComparedMap::new(was)?, ComparedMap::new(now)?);
+        let (rows, cols) = (before.grid().rows(), before.grid().cols());
+        let mut changes = collect((0..before.count()).map(|_| RegionChange::default()))?;
         let mut overlaps = FxHashSet::default();
 
-        let job = Job::new(self.control(), "comparing", rows);
+        let job = Job::new(before.control(), "comparing", rows);
         let (mut old_row, mut new_row) = (zeroed::<u32>(cols)?, zeroed::<u32>(cols)?);
         for row in 0..rows {
-            self.fill_labels(row, &mut old_row)?;
+            before.fill_labels(row, &mut old_row)?;
             after.fill_labels(row, &mut new_row)?;
-            let cell_area = self.options.geometry.cell_area(row);
+            let cell_area = before.options.geometry.cell_area(row);
             let mut col = 0;
             while col < cols {
                 let (old, new, start) = (old_row[col], new_row[col], col);
@@ -219,7 +253,7 @@ impl Regions {
         }
 
         let numerator = was.reachability.numerator();
-        for ((change, &cells), number) in changes.iter_mut().zip(self.sizes()?).zip(1..) {
+        for ((change, &cells), number) in changes.iter_mut().zip(before.sizes()?).zip(1..) {
             change.reachable_before = was.reachable_from(number);
             change.reachable_after /= cells as f64;
             change.loss = if numerator > 0.0 { 100.0 * change.loss / numerator } else { 0.0 };

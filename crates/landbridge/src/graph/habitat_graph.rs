@@ -5,20 +5,16 @@ use std::fmt;
 use crate::graph::adjacency::{Adjacency, Link};
 use crate::graph::kernel::Kernel;
 use crate::graph::options::{Index, RankOptions};
-use crate::graph::tree::Tree;
+use crate::graph::tour::tour;
 use landbridge_support::control::Control;
 use landbridge_support::error::{Error, MAX_LINKS, Result, invalid};
-use landbridge_support::job::{Job, pieces};
 use landbridge_support::memory;
-
-/// A task searches from so many nodes. The number is fixed, since the sums within a task are rounded.
-pub(super) const SOURCES_PER_TASK: usize = 32;
 
 /// Weighted nodes, the links between them, and how well a species moves along those.
 ///
-/// Each question takes one search from each node, so its time follows the pairs of nodes that links connect: about
-/// the square of the largest group. A [cutoff](RankOptions::cutoff) leaves only the pairs within it. Each thread's
-/// memory follows the nodes and the links.
+/// Each question visits each node as a source. For PC it searches only what differs from the source before, which on
+/// a map is a small part of the graph. For IIC its time follows the pairs of nodes that links connect: about the
+/// square of the largest group. Each thread's memory follows the nodes and the links.
 ///
 /// ```
 /// use landbridge::{Control, HabitatGraph, RankOptions};
@@ -31,7 +27,10 @@ pub(super) const SOURCES_PER_TASK: usize = 32;
 /// ```
 pub struct HabitatGraph {
     pub(super) control: Control,
-    /// These are the links that can matter while one node or link is removed.
+    /// Each given node has its number here. Those with weight come first, and neighbours in number are near each other.
+    pub(super) numbers: Vec<u32>,
+    pub(super) weighted_count: usize,
+    /// These are the links that can matter while one node or link is removed. Their lengths are in ticks.
     pub(super) links: Adjacency,
     /// These are the ones among them that are needed while nothing is removed.
     pub(super) backbone: Adjacency,
@@ -42,19 +41,17 @@ pub struct HabitatGraph {
     pub(super) weights: Vec<f64>,
     pub(super) weight_unit: f64,
     pub(super) kernel: Kernel,
-    /// No search goes farther than this.
-    pub(super) horizon: f64,
 }
 
 /// How much of a graph's weight each node reaches, and so how well the whole is connected.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reachability {
-    numerator: f64,
-    nodes: Vec<f64>,
+    pub(super) numerator: f64,
+    pub(super) nodes: Vec<f64>,
 }
 
 impl Reachability {
-    /// The sum of each node's weight times the weight that it reaches. It is exactly
+    /// The sum of each node's weight times the weight that it reaches. But for rounding it is
     /// [`Importance::numerator`](crate::Importance::numerator).
     pub fn numerator(&self) -> f64 {
         self.numerator
@@ -85,82 +82,44 @@ impl HabitatGraph {
         let weight_sum = Some(checked_sum(weights)?).filter(|&sum| sum > 0.0).unwrap_or(1.0);
         let links = links.into_iter();
         let given_link_count = links.len();
-        let adjacency = |links: &[Link]| Adjacency::new(weights.len(), links);
         let mut links = checked_links(weights.len(), links, options)?;
         // Where all links are of one length, none has a way around.
         let may_drop_links = options.index == Index::Pc;
         if may_drop_links {
-            links = adjacency(&links)?.needed_links(1, control)?;
-        }
-        let origins = memory::collect(links.iter().map(|link| link.id))?;
-        links.iter_mut().zip(0..).for_each(|(link, id)| link.id = id);
-        let needed = adjacency(&links)?;
-        if may_drop_links {
-            links = needed.needed_links(0, control)?;
+            links = Adjacency::new(weights.len(), &links)?.needed_links(1, control)?;
         }
 
         // All the pairs whose reach is below this add up to less than the rounding of the lightest node's own
-        // part, so leaving them out changes no node's importance.
+        // part, so leaving them out changes no node's importance. The floor keeps every reach fit to divide by.
         let lightest = weights.iter().copied().filter(|&weight| weight > 0.0).fold(weight_sum, f64::min);
-        let negligible = f64::EPSILON / 4.0 * (lightest / weight_sum).powi(2);
-        let kernel = Kernel::new(options);
+        let negligible = (f64::EPSILON / 4.0 * (lightest / weight_sum).powi(2)).max(1e-200);
+        let kernel = Kernel::new(options, negligible);
+        links.retain_mut(|link| kernel.ticks_of(link.length).map(|ticks| link.length = ticks).is_some());
+
+        let mut tour = tour(weights.len(), &links)?;
+        tour.sort_by_key(|&node| weights[node as usize] == 0.0);
+        let mut numbers = memory::zeroed(weights.len())?;
+        tour.iter().zip(0..).for_each(|(&node, number)| numbers[node as usize] = number);
+        let origins = memory::collect(links.iter().map(|link| link.id))?;
+        for (link, id) in links.iter_mut().zip(0..) {
+            *link = Link { ends: link.ends.map(|end| numbers[end as usize]), id, ..*link };
+        }
+        let needed = Adjacency::new(weights.len(), &links)?;
+        if may_drop_links {
+            links = needed.needed_links(0, control)?;
+        }
         let weight_unit = weight_sum.log2().floor().exp2();
         Ok(Self {
             control: control.clone(),
+            numbers,
+            weighted_count: weights.iter().filter(|&&weight| weight > 0.0).count(),
             links: needed,
-            backbone: adjacency(&links)?,
+            backbone: Adjacency::new(weights.len(), &links)?,
             origins,
             given_link_count,
-            weights: memory::collect(weights.iter().map(|weight| weight / weight_unit))?,
+            weights: memory::collect(tour.iter().map(|&node| weights[node as usize] / weight_unit))?,
             weight_unit,
             kernel,
-            horizon: kernel.horizon(negligible),
-        })
-    }
-
-    /// About how many arcs the searches from all nodes will meet, from a sample. The time of every question
-    /// follows that number.
-    pub fn estimate_work(&self) -> Result<f64> {
-        let node_count = self.weights.len();
-        let sample = (0..node_count).step_by(node_count.div_ceil(16).max(1));
-        let nodes_per_source = node_count as f64 / sample.len().max(1) as f64;
-        let mut tree = Tree::new(&self.backbone)?;
-        let arcs = sample.map(|source| {
-            tree.grow(&self.backbone, source as u32, self.horizon);
-            tree.branches.iter().map(|branch| self.links.arcs(branch.node).len()).sum::<usize>()
-        });
-        Ok(arcs.sum::<usize>() as f64 * nodes_per_source)
-    }
-
-    /// The index and what each node reaches. Nothing is removed, so it is quicker than
-    /// [`importance`](Self::importance).
-    pub fn reachability(&self) -> Result<Reachability> {
-        let job = Job::new(&self.control, "measuring connectivity", self.weights.len());
-        let tasks = pieces(0..self.weights.len(), SOURCES_PER_TASK);
-        let others = memory::concat(job.map_with(
-            tasks,
-            || Tree::new(&self.backbone),
-            |tree, sources| {
-                let tree = tree.as_mut().map_err(|error| error.clone())?;
-                sources.map(|source| job.advance(1).map(|()| self.others_reached(source, tree))).collect()
-            },
-        )?)?;
-        let pairs = self.weights.iter().zip(&others);
-        let numerator =
-            pairs.clone().fold(0.0, |sum, (weight, others)| sum + (weight * weight + weight * others));
-        Ok(Reachability {
-            numerator: numerator * self.weight_unit * self.weight_unit,
-            nodes: memory::collect(pairs.map(|(weight, others)| (weight + others) * self.weight_unit))?,
-        })
-    }
-
-    /// The weight that `source` reaches beside its own. It is summed in the order that a ranking takes, so that
-    /// the two agree to the last digit.
-    fn others_reached(&self, source: usize, tree: &mut Tree) -> f64 {
-        tree.grow(&self.backbone, source as u32, self.horizon);
-        let others = tree.branches[1..].iter();
-        others.fold(0.0, |sum, branch| {
-            sum + self.weights[branch.node as usize] * self.kernel.at(branch.distance)
         })
     }
 }

@@ -1,22 +1,37 @@
 //! How well a graph is connected, and how much each node and link matters to that: the indices PC and IIC.
 //!
 //! Both sum, over all pairs of nodes, the two weights times a reach that falls with the pair's distance. So
-//! they split by source: `tree` finds the shortest paths from one, `kernel` weighs them, `removal` finds what
-//! each node and link is worth to them, and `ranker` adds up all the sources. `habitat_graph` holds any graph for
-//! these questions, and `habitat` makes one from a map's regions.
+//! they split by source, and sources that are near each other share nearly all their work.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `habitat`, `habitat_graph` | from a map's regions to a graph, and any graph made ready for questions |
+//! | `tour` | an order of the sources in which each is near the one before |
+//! | `tree`, `crossings` | the shortest paths from one source, and the other links around each subtree |
+//! | `rerooting` | from one source's tree to the next one's |
+//! | `kernel`, `worth` | what a tree is worth to its source |
+//! | `removal` | what the source loses without one node or link |
+//! | `ledger` | those losses over many sources, found again only where the tree has changed |
+//! | `walker`, `ranker` | all of that for one task's sources, and then for all tasks |
 
 pub(crate) mod adjacency;
 pub(crate) mod comparison;
+mod crossings;
 mod frontier;
 pub(crate) mod habitat;
 pub(crate) mod habitat_graph;
 pub(crate) mod importance;
 mod kernel;
+mod ledger;
 pub(crate) mod options;
 mod ranker;
 mod removal;
+mod rerooting;
 mod totals;
-pub(crate) mod tree;
+mod tour;
+mod tree;
+mod walker;
+mod worth;
 
 use crate::graph::habitat_graph::HabitatGraph;
 use crate::graph::importance::Importance;

@@ -1,93 +1,150 @@
-//! Ranking a graph: one tree of shortest paths from each node, and every removal from that tree.
+//! Walking a graph's sources on all threads, and adding up what they find.
 
-use crate::graph::habitat_graph::{HabitatGraph, SOURCES_PER_TASK};
+use std::ops::Range;
+
+use crate::graph::habitat_graph::{HabitatGraph, Reachability};
 use crate::graph::importance::{Importance, NodeImportance};
-use crate::graph::kernel::TreeWorth;
-use crate::graph::removal::Remover;
-use crate::graph::totals::{Subtotals, Totals};
-use crate::graph::tree::Tree;
+use crate::graph::kernel::Kernel;
+use crate::graph::ledger::Ledger;
+use crate::graph::totals::Totals;
+use crate::graph::walker::{Walked, Walker};
+use crate::graph::worth::Worth;
+use crate::graph::worth::exponential::ExponentialWorth;
+use crate::graph::worth::harmonic::HarmonicWorth;
 use landbridge_support::error::{Result, invalid};
 use landbridge_support::job::{Job, pieces};
 use landbridge_support::memory;
 
-/// A thread's memory.
-struct Scratch {
-    tree: Tree,
-    worth: TreeWorth,
-    remover: Remover,
-    /// The losses of the nodes come first, and then those of the links.
-    losses: Subtotals,
-}
+/// One core takes about so many steps of a walk in a second.
+const STEPS_PER_SECOND: f64 = 1e8;
+/// A search and all its removals take about so many steps for each node and link.
+const STEPS_PER_ITEM: f64 = 10.0;
+/// A question that cannot take this long is not worth a sample.
+const SHORT_SECONDS: f64 = 40.0;
+/// The walks of a sample, and the sources of each.
+const SAMPLE: [usize; 2] = [8, 24];
 
 impl HabitatGraph {
-    /// The exact importance of every node and every link. It is an error if every weight is 0.
-    pub fn importance(&self) -> Result<Importance> {
-        if !self.weights.is_empty() && self.weights.iter().all(|&weight| weight == 0.0) {
-            return invalid("every weight is 0, so there is nothing to lose and nothing to rank");
-        }
-        let node_count = self.weights.len();
-        let losses = Totals::new(node_count + self.links.link_count())?;
-        let job = Job::new(&self.control, "ranking", node_count);
-        let tasks = pieces(0..node_count, SOURCES_PER_TASK);
-        let outflows = job.map_with(
-            tasks,
-            || self.scratch(),
-            |scratch, sources| {
-                let scratch = scratch.as_mut().map_err(|error| error.clone())?;
-                let outflows = sources.map(|source| {
-                    job.advance(1)?;
-                    self.search_from(source, scratch)
-                });
-                let outflows = outflows.collect::<Result<Vec<_>>>()?;
-                losses.take(&mut scratch.losses);
-                Ok(outflows)
-            },
-        )?;
-        self.in_per_cent(&memory::concat(outflows)?, &losses.into_floats()?)
-    }
-
-    fn scratch(&self) -> Result<Scratch> {
-        Ok(Scratch {
-            tree: Tree::new(&self.backbone)?,
-            worth: TreeWorth::new(self.kernel, self.weights.len())?,
-            remover: Remover::new(&self.links)?,
-            losses: Subtotals::new(self.weights.len() + self.links.link_count())?,
+    /// The index and what each node reaches. Nothing is removed, so it is quicker than
+    /// [`importance`](Self::importance).
+    pub fn reachability(&self) -> Result<Reachability> {
+        let tasks = [0..self.weighted_count, self.weighted_count..self.weights.len()];
+        let tasks = memory::gather(tasks.into_iter().flat_map(|sources| self.tasks(sources)))?;
+        let others = others(self.walk("measuring connectivity", &tasks, None)?)?;
+        let reached = |&node: &u32| (self.weights[node as usize] + others[node as usize]) * self.weight_unit;
+        Ok(Reachability {
+            numerator: self.numerator(&others) * self.weight_unit * self.weight_unit,
+            nodes: memory::collect(self.numbers.iter().map(reached))?,
         })
     }
 
-    /// Adds what the pairs of `source` and a later node lose, both ways, by each removal. Gives its *outflow*:
-    /// what the pairs from it to all other nodes add to the numerator.
-    fn search_from(&self, source: usize, scratch: &mut Scratch) -> Result<f64> {
-        let Scratch { tree, worth, remover, losses } = scratch;
-        let weight = self.weights[source];
-        if weight == 0.0 {
-            return Ok(0.0);
+    /// The exact importance of every node and every link. It is an error if every weight is 0.
+    pub fn importance(&self) -> Result<Importance> {
+        if self.weighted_count == 0 && !self.weights.is_empty() {
+            return invalid("every weight is 0, so there is nothing to lose and nothing to rank");
         }
-        tree.grow(&self.backbone, source as u32, self.horizon);
-        let others = worth.weigh(tree, &self.weights);
-        remover.remove_each(&self.links, tree, worth, |position, lost| {
-            let branch = &tree.branches[position];
-            losses.add(branch.node as usize, 2.0 * weight * lost.node);
-            losses.add(self.weights.len() + branch.link as usize, 2.0 * weight * lost.link);
-        })?;
-        Ok(weight * others)
-    }
-
-    fn in_per_cent(&self, outflows: &[f64], losses: &[f64]) -> Result<Importance> {
+        let losses = self.no_losses()?;
+        let tasks = memory::collect(self.tasks(0..self.weighted_count))?;
+        let others = others(self.walk("ranking", &tasks, Some(&losses))?)?;
+        let losses = losses.into_floats()?;
         let (node_losses, link_losses) = losses.split_at(self.weights.len());
-        let pairs = self.weights.iter().zip(outflows);
-        let numerator = pairs.clone().fold(0.0, |sum, (weight, outflow)| sum + (weight * weight + outflow));
+
+        let numerator = self.numerator(&others);
         let per_cent = |part: f64| 100.0 * (part / numerator);
-        let nodes =
-            memory::collect(pairs.zip(node_losses).map(|((weight, outflow), &loss)| NodeImportance {
+        let nodes = memory::collect(self.numbers.iter().map(|&node| {
+            let weight = self.weights[node as usize];
+            NodeImportance {
                 intra: per_cent(weight * weight),
-                flux: per_cent(2.0 * outflow),
-                connector: per_cent(loss),
-            }))?;
+                flux: per_cent(2.0 * weight * others.get(node as usize).unwrap_or(&0.0)),
+                connector: per_cent(node_losses[node as usize]),
+            }
+        }))?;
         let mut links = memory::zeroed(self.given_link_count)?;
         for (&origin, &loss) in self.origins.iter().zip(link_losses) {
             links[origin as usize] = per_cent(loss);
         }
         Ok(Importance { numerator: numerator * self.weight_unit * self.weight_unit, nodes, links })
     }
+
+    /// About how many seconds of one core [`reachability`](Self::reachability) will take, from a sample of its work.
+    /// A small graph gets a bound instead, of well under a minute.
+    pub fn reachability_seconds(&self) -> Result<f64> {
+        self.forecast(self.weights.len(), None)
+    }
+
+    /// The same forecast for [`importance`](Self::importance).
+    pub fn importance_seconds(&self) -> Result<f64> {
+        self.forecast(self.weighted_count, Some(&self.no_losses()?))
+    }
+
+    fn forecast(&self, source_count: usize, losses: Option<&Totals>) -> Result<f64> {
+        let items = self.weights.len() + self.links.link_count();
+        let bound = source_count as f64 * items as f64 * STEPS_PER_ITEM / STEPS_PER_SECOND;
+        if bound < SHORT_SECONDS {
+            return Ok(bound);
+        }
+        let [walks, sources] = SAMPLE;
+        let parts = pieces(0..source_count, source_count.div_ceil(walks));
+        let sample: Vec<_> = parts.map(|part| part.start..part.end.min(part.start + sources)).collect();
+        let walked = self.walk("forecasting", &sample, losses)?;
+        let task_len = source_count as f64 / self.tasks(0..source_count).len() as f64;
+        let per_source = walked.iter().map(|Walked { steps, .. }| {
+            let later = steps[1..].iter().sum::<usize>() as f64 / (steps.len() - 1).max(1) as f64;
+            steps[0] as f64 / task_len + later
+        });
+        Ok(per_source.sum::<f64>() / walked.len() as f64 * source_count as f64 / STEPS_PER_SECOND)
+    }
+
+    fn no_losses(&self) -> Result<Totals> {
+        Totals::new(self.weights.len() + self.links.link_count())
+    }
+
+    /// The tasks do not follow the threads, since the sums within one are rounded. Each begins with a whole search,
+    /// which costs as much as ten or twenty later sources.
+    fn tasks(&self, sources: Range<usize>) -> impl ExactSizeIterator<Item = Range<usize>> {
+        pieces(sources, (self.weights.len() / 32).clamp(128, 1024))
+    }
+
+    fn numerator(&self, others: &[f64]) -> f64 {
+        self.weights.iter().zip(others).fold(0.0, |sum, (weight, others)| sum + weight * (weight + others))
+    }
+
+    /// Each removal's loss is added to `losses`, if there are any.
+    fn walk(
+        &self,
+        stage: &'static str,
+        tasks: &[Range<usize>],
+        losses: Option<&Totals>,
+    ) -> Result<Vec<Walked>> {
+        let job = Job::new(&self.control, stage, tasks.iter().map(Range::len).sum());
+        match &self.kernel {
+            Kernel::Exponential(kernel) => {
+                self.walk_with(|| ExponentialWorth::new(kernel, &self.weights), &job, tasks, losses)
+            }
+            Kernel::Harmonic => self.walk_with(|| HarmonicWorth::new(&self.weights), &job, tasks, losses),
+        }
+    }
+
+    fn walk_with<W: Worth>(
+        &self,
+        new_worth: impl Fn() -> Result<W> + Sync,
+        job: &Job<'_>,
+        tasks: &[Range<usize>],
+        losses: Option<&Totals>,
+    ) -> Result<Vec<Walked>> {
+        let new_walker =
+            || Walker::new(self, new_worth()?, losses.map(|_| Ledger::new(&self.links)).transpose()?);
+        job.map_with(tasks.iter(), new_walker, |walker, sources| {
+            let walker = walker.as_mut().map_err(|error| error.clone())?;
+            let walked = walker.walk(sources.clone(), job)?;
+            if let Some((losses, ledger)) = losses.zip(walker.ledger.as_mut()) {
+                losses.take(&mut ledger.losses);
+            }
+            Ok(walked)
+        })
+    }
+}
+
+fn others(walked: Vec<Walked>) -> Result<Vec<f64>> {
+    memory::concat(walked.into_iter().map(|walked| walked.others).collect())
 }

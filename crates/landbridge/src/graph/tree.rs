@@ -1,153 +1,191 @@
 //! The tree of shortest paths from one source, numbered so that every subtree is a range.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use bytemuck::Zeroable;
 
 use crate::graph::adjacency::Adjacency;
+use crate::graph::frontier::Frontier;
+use crate::graph::kernel::{ENDLESS, Ticks};
 use landbridge_support::error::Result;
 use landbridge_support::memory;
 
-/// The position of a node that the tree does not hold.
-pub(super) const OUTSIDE: u32 = u32::MAX;
-
-/// A node of the tree.
-#[derive(Clone, Copy, Zeroable)]
-pub(super) struct Branch {
-    pub(super) node: u32,
-    /// The position after its last descendant.
-    pub(super) end: u32,
-    /// The position of its parent, and the link to that. The source has neither.
-    pub(super) parent: u32,
-    pub(super) link: u32,
-    pub(super) distance: f64,
+/// Where a node is in the tree.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) distance: Ticks,
+    /// Its index in preorder. Its descendants follow it.
+    position: u32,
+    /// The nodes of its subtree, or 0 if the tree does not hold it.
+    size: u32,
 }
 
-/// How the search reached a node.
+impl Place {
+    const OUTSIDE: Self = Self { distance: ENDLESS, position: 0, size: 0 };
+
+    #[inline(always)]
+    pub(super) fn position(self) -> usize {
+        self.position as usize
+    }
+
+    /// The positions of the node and its descendants.
+    #[inline(always)]
+    pub(super) fn subtree(self) -> Range<usize> {
+        self.position()..self.position() + self.size as usize
+    }
+
+    /// Whether this subtree holds the other node.
+    #[inline(always)]
+    pub(super) fn holds(self, other: Self) -> bool {
+        other.position.wrapping_sub(self.position) < self.size
+    }
+
+    /// Whether the other node is a descendant of this one.
+    #[inline(always)]
+    pub(super) fn is_above(self, other: Self) -> bool {
+        other.position.wrapping_sub(self.position + 1) < self.size - 1
+    }
+
+    #[inline(always)]
+    pub(super) fn is_leaf(self) -> bool {
+        self.size == 1
+    }
+
+    #[inline(always)]
+    pub(super) fn is_in_tree(self) -> bool {
+        self.size > 0
+    }
+}
+
+/// How a node hangs from its parent. The source is its own parent, and has no link.
 #[derive(Clone, Copy, Zeroable)]
-struct Visit {
-    parent: u32,
-    link: u32,
-    /// The size of its subtree, and later the next position that is free in it.
-    count: u32,
+pub(super) struct Stem {
+    pub(super) parent: u32,
+    pub(super) link: u32,
+}
+
+impl Stem {
+    pub(super) fn of_source(source: u32) -> Self {
+        Self { parent: source, link: u32::MAX }
+    }
+}
+
+/// Nodes that stay side by side when the tree is numbered again: one node, or a whole subtree.
+#[derive(Clone)]
+pub(super) struct Block {
+    pub(super) positions: Range<usize>,
+    /// The change in their distances.
+    pub(super) shift: i64,
 }
 
 /// One tree after another, in the same memory. The time for each follows its own size.
 pub(super) struct Tree {
-    /// The branches are in preorder: a branch's index is its *position*, and its descendants follow it.
-    pub(super) branches: Vec<Branch>,
-    /// These three are indexed by node.
-    pub(super) positions: Vec<u32>,
-    pub(super) distances: Vec<f64>,
-    visits: Vec<Visit>,
-    /// The nodes, each after its parent.
-    settled: Vec<u32>,
-    /// The bits of distances sort as the distances do, since none is negative.
-    queue: BinaryHeap<Reverse<u128>>,
+    /// The node at each position.
+    order: Vec<u32>,
+    places: Vec<Place>,
+    stems: Vec<Stem>,
+    old_order: Vec<u32>,
+    /// While the tree is numbered, the next position that is free in each node's subtree.
+    free: Vec<u32>,
 }
 
 impl Tree {
-    pub(super) fn new(graph: &Adjacency) -> Result<Self> {
-        let node_count = graph.node_count();
+    pub(super) fn new(node_count: usize) -> Result<Self> {
         Ok(Self {
-            branches: memory::with_capacity(node_count)?,
-            positions: memory::collect(std::iter::repeat_n(OUTSIDE, node_count))?,
-            distances: memory::collect(std::iter::repeat_n(f64::INFINITY, node_count))?,
-            visits: memory::zeroed(node_count)?,
-            settled: memory::with_capacity(node_count)?,
-            queue: memory::with_capacity(graph.link_count() + 1)?.into(),
+            order: memory::with_capacity(node_count)?,
+            places: memory::collect(std::iter::repeat_n(Place::OUTSIDE, node_count))?,
+            stems: memory::zeroed(node_count)?,
+            old_order: memory::with_capacity(node_count)?,
+            free: memory::zeroed(node_count)?,
         })
     }
 
-    /// The positions of a branch and its descendants.
+    /// The nodes in preorder, from the source.
     #[inline(always)]
-    pub(super) fn subtree(&self, position: usize) -> Range<usize> {
-        position..self.branches[position].end as usize
+    pub(super) fn order(&self) -> &[u32] {
+        &self.order
     }
 
     #[inline(always)]
-    pub(super) fn children(&self, position: usize) -> impl Iterator<Item = usize> {
-        let mut rest = position + 1..self.subtree(position).end;
+    pub(super) fn place(&self, node: u32) -> Place {
+        self.places[node as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn stem(&self, node: u32) -> Stem {
+        self.stems[node as usize]
+    }
+
+    /// The length of the link above a node.
+    #[inline(always)]
+    pub(super) fn stem_length(&self, node: u32) -> Ticks {
+        self.place(node).distance - self.place(self.stem(node).parent).distance
+    }
+
+    #[inline(always)]
+    pub(super) fn children(&self, node: u32) -> impl Iterator<Item = u32> {
+        let Range { mut start, end } = self.place(node).subtree();
+        start += 1;
         std::iter::from_fn(move || {
-            (!rest.is_empty()).then(|| {
-                let child = rest.start;
-                rest.start = self.subtree(child).end;
+            (start < end).then(|| {
+                let child = self.order[start];
+                start += self.place(child).size as usize;
                 child
             })
         })
     }
 
-    /// Becomes the tree of the nodes that are at most `horizon` from `source`.
-    pub(super) fn grow(&mut self, graph: &Adjacency, source: u32, horizon: f64) {
-        for node in self.settled.drain(..) {
-            self.positions[node as usize] = OUTSIDE;
-            self.distances[node as usize] = f64::INFINITY;
-        }
-        self.search(graph, source, horizon);
-        self.number(source);
-    }
-
-    /// Dijkstra's algorithm.
-    fn search(&mut self, graph: &Adjacency, source: u32, horizon: f64) {
-        self.distances[source as usize] = 0.0;
-        self.visits[source as usize] = Visit { parent: source, link: u32::MAX, count: 1 };
-        self.queue.push(entry(0.0, source));
-        while let Some(next) = self.queue.pop() {
-            let (distance, node) = parts(next);
-            if distance > self.distances[node as usize] {
-                continue;
-            }
-            self.settled.push(node);
-            for arc in graph.arcs(node) {
-                let arrival = distance + arc.length;
-                if arrival < self.distances[arc.head as usize] && arrival <= horizon {
-                    self.distances[arc.head as usize] = arrival;
-                    self.visits[arc.head as usize] = Visit { parent: node, link: arc.link, count: 1 };
-                    // A dead end has no other way in, and leads nowhere.
-                    if graph.arcs(arc.head).len() == 1 {
-                        self.settled.push(arc.head);
-                    } else {
-                        self.queue.push(entry(arrival, arc.head));
-                    }
+    /// Becomes the tree of the nodes that are at most `radius` from `source`, by Dijkstra's algorithm.
+    pub(super) fn grow(&mut self, graph: &Adjacency, source: u32, radius: Ticks, frontier: &mut Frontier) {
+        self.order.drain(..).for_each(|node| self.places[node as usize] = Place::OUTSIDE);
+        self.stems[source as usize] = Stem::of_source(source);
+        frontier.offer_if(true, source as usize, 0);
+        while let Some((distance, node)) = frontier.pop(|node| self.places[node].is_in_tree()) {
+            self.places[node] = Place { distance, position: 0, size: 1 };
+            self.order.push(node as u32);
+            for arc in graph.arcs(node as u32) {
+                let arrival = distance + arc.length as Ticks;
+                if frontier.offer_if(arrival <= radius, arc.head as usize, arrival) {
+                    self.stems[arc.head as usize] = Stem { parent: node as u32, link: arc.link };
                 }
             }
         }
+        frontier.clear();
+        self.number((0..self.order.len()).map(|index| Block { positions: index..index + 1, shift: 0 }));
     }
 
-    /// A parent is settled before its children. So one pass backwards sums the sizes of subtrees, and one
-    /// forwards gives each child the next free range in its parent's.
-    fn number(&mut self, source: u32) {
-        for &node in self.settled[1..].iter().rev() {
-            let Visit { parent, count, .. } = self.visits[node as usize];
-            self.visits[parent as usize].count += count;
+    /// Hangs a node elsewhere. The tree must then be [numbered](Self::number) again.
+    pub(super) fn graft(&mut self, node: u32, stem: Stem) {
+        self.stems[node as usize] = stem;
+    }
+
+    /// Puts the nodes in preorder. The blocks hold each of them once, and every block comes after its parent.
+    /// So one pass backwards sums the sizes of subtrees, and one forwards gives each the next free range in its
+    /// parent's.
+    pub(super) fn number(
+        &mut self,
+        blocks: impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + Clone,
+    ) {
+        let Self { order, places, stems, old_order, free } = self;
+        std::mem::swap(order, old_order);
+        order.resize(old_order.len(), 0);
+        let top_of = |block: &Block| old_order[block.positions.start] as usize;
+        blocks.clone().for_each(|block| places[top_of(&block)].size = block.positions.len() as u32);
+        for top in blocks.clone().skip(1).rev().map(|block| top_of(&block)) {
+            places[stems[top].parent as usize].size += places[top].size;
         }
-        self.branches.resize(self.settled.len(), Branch::zeroed());
-        for &node in &self.settled {
-            let Visit { parent, link, count: size } = self.visits[node as usize];
-            let position = if node == source { 0 } else { self.visits[parent as usize].count };
-            self.visits[parent as usize].count += size;
-            self.visits[node as usize].count = position + 1;
-            self.positions[node as usize] = position;
-            self.branches[position as usize] = Branch {
-                node,
-                end: position + size,
-                parent: self.positions[parent as usize],
-                link,
-                distance: self.distances[node as usize],
-            };
+        for block in blocks {
+            let (top, nodes) = (top_of(&block), &old_order[block.positions]);
+            let parent = stems[top].parent as usize;
+            let first = if parent == top { 0 } else { free[parent] };
+            free[parent] = first + places[top].size;
+            free[top] = first + 1;
+            for ((&node, slot), position) in nodes.iter().zip(&mut order[first as usize..]).zip(first..) {
+                *slot = node;
+                let place = &mut places[node as usize];
+                place.position = position;
+                place.distance = place.distance.wrapping_add_signed(block.shift);
+            }
         }
     }
-}
-
-/// An entry of a queue that gives the least length first.
-#[inline(always)]
-pub(crate) fn entry(length: f64, item: u32) -> Reverse<u128> {
-    Reverse(u128::from(length.to_bits()) << 64 | u128::from(item))
-}
-
-#[inline(always)]
-pub(crate) fn parts(Reverse(entry): Reverse<u128>) -> (f64, u32) {
-    (f64::from_bits((entry >> 64) as u64), entry as u32)
 }

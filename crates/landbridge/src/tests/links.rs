@@ -16,7 +16,7 @@ pub(super) const CHAINS: [Route; 3] = [Route::Path, Route::Ground, Route::Cost];
 pub(super) struct Sample {
     pub(super) case: Case,
     pub(super) labels: Vec<u32>,
-    is_given: bool,
+    pub(super) is_given: bool,
 }
 
 impl Sample {
@@ -142,4 +142,17 @@ fn too_many_links_are_refused() {
         assert_eq!(regions.links_up_to(options, count - 1).err(), Some(Error::TooManyLinks));
     }
     assert_eq!(regions.links_up_to(&all.route(Route::Euclidean), 4000).err(), Some(Error::TooManyLinks));
+}
+
+#[test]
+fn a_forecast_follows_the_area_within_reach() {
+    let is_land = |cell: usize| (cell / 400).is_multiple_of(5) && cell.is_multiple_of(5);
+    let cells: Vec<_> = (0..400 * 400).map(|cell| crate::Cell::land_if(is_land(cell))).collect();
+    let grid = crate::Grid::from_slice(400, 400, &cells, |cell| cell).unwrap();
+    let regions = Regions::label(grid, &LabelOptions::new()).unwrap();
+    for route in [Route::Path, Route::Edge] {
+        let [near, far] = [20.0, 60.0]
+            .map(|length| regions.links_seconds(&BridgeOptions::new().route(route).max_length(length)));
+        assert!((6.0..12.0).contains(&(far.unwrap() / near.unwrap())), "{route:?}");
+    }
 }

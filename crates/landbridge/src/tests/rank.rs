@@ -49,6 +49,20 @@ impl Graph {
         Self { weights, links, index, dispersal: rng.choice([0.05, 1.0, 2.0, 4.0]).unwrap(), cutoff }
     }
 
+    /// Specks and a few large patches on a strip of land, as on a map: far parts of the tree outlast a source.
+    fn map_like(rng: &mut Rng, node_count: usize) -> Self {
+        let mut disc = || (rng.f64() * 30.0, rng.f64() * 8.0, rng.choice([0.1, 0.1, 0.2, 0.4, 1.2]).unwrap());
+        let discs: Vec<(f64, f64, f64)> = (0..node_count).map(|_| disc()).collect();
+        let grain = rng.choice([0.5, 1e-9]).unwrap();
+        let pairs = (0..node_count).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let links = pairs.filter_map(|(a, b)| {
+            let gap = (discs[a].0 - discs[b].0).hypot(discs[a].1 - discs[b].1) - discs[a].2 - discs[b].2;
+            (gap < 2.5).then_some((a as u32 + 1, b as u32 + 1, (gap.max(0.0) / grain).ceil() * grain))
+        });
+        let weights = discs.iter().map(|disc| if disc.2 == 0.2 { 0.0 } else { disc.2 * disc.2 }).collect();
+        Self { weights, links: links.collect(), index: Index::Pc, dispersal: 1.0, cutoff: 0.0 }
+    }
+
     fn built(&self, threads: usize) -> HabitatGraph {
         let options = RankOptions::new(self.dispersal).index(self.index).cutoff(self.cutoff);
         HabitatGraph::new(&self.weights, self.links.clone(), &options, &Control::new().threads(threads))
@@ -98,7 +112,7 @@ impl Graph {
         let importance = self.rank(1);
         agree(100.0, importance.numerator());
         let reachability = self.built(1).reachability().unwrap();
-        assert_eq!(reachability.numerator(), importance.numerator());
+        agree(100.0, reachability.numerator());
         for (index, node) in importance.nodes().iter().enumerate() {
             let id = index as u32 + 1;
             let intra = terms[index][index];
@@ -125,6 +139,30 @@ fn importance_is_what_each_removal_loses() {
         let node_count = if round % 100 == 0 { 30 } else { rng.usize(1..15) };
         Graph::random(&mut rng, node_count).check();
     }
+}
+
+/// The least dispersal puts the horizon within the graph, and the cutoffs put their rims across it.
+#[test]
+fn losses_that_serve_many_sources_are_still_what_each_removal_loses() {
+    let mut rng = Rng::with_seed(2022);
+    for (dispersal, cutoff) in [(2.0, 0.0), (0.1, 0.0), (1.0, 1e-3), (1.0, 1e-5), (2.0, 0.02)] {
+        for _ in 0..3 {
+            Graph { dispersal, cutoff, ..Graph::map_like(&mut rng, 48) }.check();
+        }
+    }
+    Graph { index: Index::Iic, dispersal: 2.5, ..Graph::map_like(&mut rng, 48) }.check();
+}
+
+#[test]
+fn a_forecast_follows_the_work_and_not_the_size() {
+    let seconds = |group: u32| {
+        let links = (1..60_000).filter(|node| node % group != 0).map(|node| (node, node + 1, 1.0));
+        let options = RankOptions::new(1.0).index(Index::Iic);
+        let graph =
+            HabitatGraph::new(&vec![1.0; 60_000], links.collect::<Vec<_>>(), &options, &Control::new());
+        graph.unwrap().importance_seconds().unwrap()
+    };
+    assert!((5.0..20.0).contains(&(seconds(5000) / seconds(500))));
 }
 
 /// Three patches in a row, with the weights 4, 1 and 2. The values are worked out from the definitions of Saura
@@ -190,8 +228,8 @@ fn a_long_ring_with_a_few_chords() {
 #[test]
 fn every_thread_count_gives_the_same_bytes() {
     let mut rng = Rng::with_seed(2010);
-    for _ in 0..8 {
-        let graph = Graph::random(&mut rng, 150);
+    for _ in 0..5 {
+        let graph = Graph::random(&mut rng, 280);
         let alone = graph.rank(1);
         (2..6).for_each(|threads| assert_eq!(graph.rank(threads), alone));
     }

@@ -14,6 +14,7 @@ use landbridge_io::message::Warn;
 use crate::answer::{Answer, Findings, Profile, Question};
 use crate::landscape::{Landscape, RegionSet};
 use crate::questions::bridges::findings::{FoundBridges, Kind};
+use crate::questions::forecast;
 use crate::route::{MapRoute, Purpose, RouteOptions};
 use crate::views::bridges::BridgeList;
 
@@ -31,7 +32,7 @@ pub(super) struct BridgeQuestion<W: Wanted> {
 pub(super) trait Wanted: Send + Sync {
     const NAME: &str;
 
-    fn find(landscape: &Landscape, route: MapRoute) -> Result<FoundBridges>;
+    fn find(landscape: &Landscape, route: MapRoute, warn: Warn<'_>) -> Result<FoundBridges>;
 }
 
 impl<W: Wanted> Question for BridgeQuestion<W> {
@@ -44,7 +45,7 @@ impl<W: Wanted> Question for BridgeQuestion<W> {
     }
 
     fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
-        Ok(Box::new(W::find(landscape, self.route.on(landscape, Purpose::Bridges, warn)?)?))
+        Ok(Box::new(W::find(landscape, self.route.on(landscape, Purpose::Bridges, warn)?, warn)?))
     }
 }
 
@@ -54,7 +55,7 @@ pub(super) struct Shortest;
 impl Wanted for Shortest {
     const NAME: &str = "bridge";
 
-    fn find(landscape: &Landscape, route: MapRoute) -> Result<FoundBridges> {
+    fn find(landscape: &Landscape, route: MapRoute, _: Warn<'_>) -> Result<FoundBridges> {
         let bridge =
             landscape.plain_regions()?.bridge(&route.options).map_err(|error| landscape.explain(error))?;
         Ok(FoundBridges { bridges: BridgeList::of_one(route, bridge), kind: Kind::Shortest })
@@ -67,7 +68,7 @@ pub(super) struct Nearest;
 impl Wanted for Nearest {
     const NAME: &str = "nearest";
 
-    fn find(landscape: &Landscape, route: MapRoute) -> Result<FoundBridges> {
+    fn find(landscape: &Landscape, route: MapRoute, _: Warn<'_>) -> Result<FoundBridges> {
         let bridges = match &landscape.regions {
             RegionSet::Plain(regions) => regions.nearest(&route.options),
             RegionSet::ByClass { regions, .. } => regions.nearest(&route.options),
@@ -83,7 +84,7 @@ pub(super) struct Network;
 impl Wanted for Network {
     const NAME: &str = "network";
 
-    fn find(landscape: &Landscape, route: MapRoute) -> Result<FoundBridges> {
+    fn find(landscape: &Landscape, route: MapRoute, _: Warn<'_>) -> Result<FoundBridges> {
         let network =
             landscape.plain_regions()?.network(&route.options).map_err(|error| landscape.explain(error))?;
         Ok(FoundBridges {
@@ -99,7 +100,8 @@ pub(super) struct Links;
 impl Wanted for Links {
     const NAME: &str = "links";
 
-    fn find(landscape: &Landscape, route: MapRoute) -> Result<FoundBridges> {
+    fn find(landscape: &Landscape, route: MapRoute, warn: Warn<'_>) -> Result<FoundBridges> {
+        forecast::of_links(&route.options, landscape, warn)?;
         let links =
             landscape.plain_regions()?.links(&route.options).map_err(|error| landscape.explain(error))?;
         let kind = Kind::Links { group_count: links.group_count() };

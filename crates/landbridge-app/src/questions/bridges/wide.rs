@@ -49,6 +49,6 @@ impl<W: Wanted> Question for WideQuestion<W> {
         let path = RouteOptions { route: Some(NamedRoute::of(Route::Path)), ..self.question.route };
         let mut route = path.on(landscape, Purpose::Bridges, warn)?;
         let unit = route.wide_unit.insert(WideUnit::on(landscape, self.width)?).clone();
-        Ok(Box::new(W::find(&unit.places, route)?))
+        Ok(Box::new(W::find(&unit.places, route, warn)?))
     }
 }

@@ -17,6 +17,7 @@ use crate::landscape::Landscape;
 use crate::landscape::request::MapRequest;
 use crate::options::input::Input;
 use crate::questions::compare::findings::{Compared, Side};
+use crate::questions::forecast;
 use crate::route::Purpose;
 
 const EXAMPLES: &str = "\
@@ -95,9 +96,12 @@ impl Question for Compare {
         if let Some(quality) = &species.quality {
             options = options.quality(quality.lookup());
         }
-        let comparison = before.plain_regions()?.compare(after.plain_regions()?, &options);
+        forecast::of_habitat(&species.route.options, &species.options, before, warn);
+        let habitats = before.plain_regions()?.habitat_pair(after.plain_regions()?, &options);
         // Costs that the first map lacks would most likely be lacking in the second too.
-        let comparison = comparison.map_err(|error| after.explain(error))?;
+        let habitats = habitats.map_err(|error| after.explain(error))?;
+        forecast::of_graph("comparing", habitats.seconds()?, before, warn);
+        let comparison = habitats.compare().map_err(|error| after.explain(error))?;
         let sides = [
             Side::new(comparison.before(), species.route.clone(), species.dispersal)?,
             Side::new(comparison.after(), route_after, species.dispersal)?,

@@ -15,6 +15,7 @@ use crate::amount::Length;
 use crate::answer::{Findings, Profile, Question};
 use crate::landscape::Landscape;
 use crate::questions::corridors::findings::Found;
+use crate::questions::forecast;
 use crate::route::{self, Purpose, RouteOptions};
 use crate::views::bridges::BridgeList;
 use crate::words::rounded;
@@ -111,6 +112,9 @@ impl Question for Corridors {
             Between::Network => landbridge::Between::Network,
             Between::Links => landbridge::Between::Links,
         });
+        if let Between::Links = self.between {
+            forecast::of_links(&route.options, landscape, warn)?;
+        }
         let regions = landscape.plain_regions()?;
         let found = regions.corridors(&route.options, &options).map_err(|error| landscape.explain(error))?;
         Ok(Box::new(Found {

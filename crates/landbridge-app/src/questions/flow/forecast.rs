@@ -1,4 +1,4 @@
-//! Telling the user at once that a job is long, or too large, and what would shrink it.
+//! Telling the user at once that current will take too much time or memory, and what would shrink it.
 
 use landbridge::FlowForecast;
 use landbridge_io::error::{Error, Result};
@@ -6,10 +6,8 @@ use landbridge_io::message::{Message, Warn, message};
 use landbridge_support::memory;
 
 use crate::landscape::Landscape;
-use crate::words::{counted, duration, rounded};
-
-/// A job of fewer seconds on one core is not worth a warning.
-const LONG_SECONDS: f64 = 120.0;
+use crate::questions::forecast::{smaller_map, warn_if_long};
+use crate::words::{counted, rounded};
 
 pub(super) fn check(forecast: FlowForecast, landscape: &Landscape, warn: Warn<'_>) -> Result<()> {
     let (job, remedy) = match forecast.stride {
@@ -40,28 +38,11 @@ pub(super) fn check(forecast: FlowForecast, landscape: &Landscape, warn: Warn<'_
             threads
         ]));
     }
-    if forecast.seconds >= LONG_SECONDS {
-        warn(message![
-            "{job} may take about ",
-            duration(forecast.seconds),
-            " of one core's time: to shorten it, ",
-            remedy
-        ]);
-    }
+    warn_if_long(&job, forecast.seconds, remedy, warn);
     Ok(())
 }
 
 /// The ways to make current between regions take less.
 pub(super) fn fewer_regions(landscape: &Landscape) -> Message {
-    let fewer = match landscape.given_ids() {
-        Some(_) => message!["give fewer ", option!(regions)],
-        None => message!["leave out the small regions with ", option!(min_area)],
-    };
-    message![
-        fewer,
-        ", take a part of the map with ",
-        option!(clip),
-        ", or find the current everywhere with ",
-        option!(radius)
-    ]
+    message![smaller_map(landscape), "; or find the current everywhere with ", option!(radius)]
 }

@@ -10,20 +10,17 @@ use std::path::PathBuf;
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 use landbridge_io::error::{Error, Result};
-use landbridge_io::message::{Message, Warn, message};
+use landbridge_io::message::{Warn, message};
 
 use crate::amount::Length;
 use crate::answer::{Findings, Profile, Question};
 use crate::habitat::{HabitatOptions, Species};
 use crate::landscape::Landscape;
 use crate::options::input::Input;
+use crate::questions::forecast;
 use crate::questions::rank::findings::Ranked;
 use crate::questions::rank::sweep::Sweep;
 use crate::views::bridges::BridgeList;
-use crate::words::{counted, grouped};
-
-/// About how many steps of a ranking one core takes in a minute. It only chooses the words of a warning.
-const STEPS_PER_MINUTE: f64 = 1.5e9;
 
 #[derive(Args)]
 #[command(next_help_heading = "Ranking")]
@@ -34,7 +31,7 @@ pub struct Rank {
     /// How connectivity is measured
     #[arg(long, default_value = "pc", ignore_case = true)]
     index: Index,
-    /// Pairs that are less likely to connect count as unconnected; 1e-6 makes a huge map quick (pc only)
+    /// Pairs that are less likely to connect count as unconnected (pc only)
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     cutoff: Option<f64>,
     /// The field of the given regions that says what each is worth, in place of its area
@@ -162,12 +159,10 @@ impl Rank {
             options = options.weights(weights.clone());
         }
 
+        forecast::of_habitat(&route.options, &options, landscape, warn);
         let habitat = landscape.plain_regions()?.habitat(&route.options, &options);
         let habitat = habitat.map_err(|error| self.explain(error, landscape))?;
-        let minutes = f64::round(habitat.graph().estimate_work()? / STEPS_PER_MINUTE);
-        if minutes >= 1.0 {
-            warn(self.long_wait(minutes, landscape));
-        }
+        forecast::of_graph("ranking", habitat.graph().importance_seconds()?, landscape, warn);
         let ranking = habitat.rank().map_err(|error| self.explain(error, landscape))?;
         route.limit_to(ranking.max_length());
         let is_pc = self.index == Index::PC;
@@ -185,26 +180,6 @@ impl Rank {
             dispersal,
             weights,
         })
-    }
-
-    fn long_wait(&self, minutes: f64, landscape: &Landscape) -> Message {
-        let time = match minutes {
-            ..120.0 => counted(minutes, "minute"),
-            _ => counted((minutes / 60.0).round(), "hour"),
-        };
-        let remedy = match self.cutoff {
-            _ if self.index != Index::PC => {
-                message![option!(index).set_to("pc"), " with ", option!(cutoff).set_to("1e-6")]
-            }
-            Some(cutoff) if cutoff > 0.0 => message!["a greater ", option!(cutoff)],
-            _ => option!(cutoff).set_to("1e-6"),
-        };
-        let regions = grouped(landscape.count());
-        message![
-            "ranking {regions} regions may take about {time} of one core's time: ",
-            remedy,
-            " leaves out the pairs that are barely connected, and is quicker"
-        ]
     }
 
     fn explain(&self, error: landbridge::Error, landscape: &Landscape) -> Error {

@@ -10,14 +10,22 @@ use rustc_hash::FxHashMap;
 use crate::bridges::flood::coasts::Coasts;
 use crate::bridges::flood::search::{Arrival, Search};
 use crate::bridges::flood::trace::Tracer;
-use crate::bridges::link_count::LinkCount;
+use crate::bridges::link_count::{LinkCount, sample};
 use crate::bridges::span::Span;
+use crate::grid::cell::Cell;
 use crate::regions::Regions;
 use crate::regions::locator::Locator;
 use crate::terrain::Terrain;
 use landbridge_support::error::Result;
 use landbridge_support::job::Job;
 use landbridge_support::memory;
+
+/// One core's searches reach about so many cells in a second.
+const CELLS_PER_SECOND: f64 = 1.2e7;
+/// Searches that cannot take this long are not worth a sample.
+const SHORT_SECONDS: f64 = 40.0;
+/// A sample ends once it has reached so many cells.
+const SAMPLE_CELLS: usize = 4_000_000;
 
 /// The shortest bridge of each pair that has one of at most `max_length`, in the order of the pairs.
 pub(in crate::bridges) fn links(
@@ -27,16 +35,7 @@ pub(in crate::bridges) fn links(
     count: &LinkCount,
 ) -> Result<Tracer> {
     let region_count = regions.count();
-    let finder = LinkFinder {
-        coasts: Coasts::new(regions, terrain.moves)?,
-        locator: Locator::new(regions)?,
-        // With no limit, a length that overflows must be found, to be refused.
-        max_length: if max_length == f64::MAX { f64::INFINITY } else { max_length },
-        job: Job::new(regions.control(), "finding links", region_count as usize),
-    };
-    count.forecast(region_count, |region, enough| {
-        Ok(finder.nearest(&mut Search::new(&terrain), region, enough, |other| other != region)?.len())
-    })?;
+    let finder = LinkFinder::new(regions, &terrain, max_length, count)?;
 
     // Nothing is shorter than the bridge of two regions that touch.
     let contacts = terrain.contacts(regions)?;
@@ -71,6 +70,38 @@ pub(in crate::bridges) fn links(
     Tracer::new(terrain, finder.coasts, Arc::new(spans), last)
 }
 
+/// About how long [`links`] would take one core, from the searches of a few regions.
+pub(in crate::bridges) fn seconds(
+    regions: &Regions,
+    terrain: &Terrain,
+    max_length: f64,
+    count: &LinkCount,
+) -> Result<f64> {
+    let seconds_for = |cells: f64| f64::from(regions.count()) * cells / CELLS_PER_SECOND;
+    let gap_cells = regions.grid.count(Cell::Gap) as f64;
+    if seconds_for(gap_cells) < SHORT_SECONDS {
+        return Ok(seconds_for(gap_cells));
+    }
+    let finder = LinkFinder::new(regions, terrain, max_length, count)?;
+    let mut search = Search::new(terrain);
+    let (mut cells, mut searches) = (0.0, 0.0);
+    for region in sample(regions.count()) {
+        let mut reached = 0;
+        search.run(finder.coasts.of(region), &finder.job, |arrival| {
+            let is_admitted = arrival.length <= finder.max_length && reached < SAMPLE_CELLS;
+            reached += usize::from(is_admitted);
+            is_admitted
+        })?;
+        // A search that is cut short might have covered the map.
+        cells += if reached < SAMPLE_CELLS { reached as f64 } else { gap_cells.max(reached as f64) };
+        searches += 1.0;
+        if cells >= SAMPLE_CELLS as f64 {
+            break;
+        }
+    }
+    Ok(seconds_for(cells / searches))
+}
+
 struct LinkFinder<'a> {
     coasts: Coasts,
     locator: Locator<'a>,
@@ -78,7 +109,22 @@ struct LinkFinder<'a> {
     job: Job<'a>,
 }
 
-impl LinkFinder<'_> {
+impl<'a> LinkFinder<'a> {
+    /// Fails if a sample shows that there will be too many links.
+    fn new(regions: &'a Regions, terrain: &Terrain, max_length: f64, count: &LinkCount) -> Result<Self> {
+        let finder = Self {
+            coasts: Coasts::new(regions, terrain.moves)?,
+            locator: Locator::new(regions)?,
+            // With no limit, a length that overflows must be found, to be refused.
+            max_length: if max_length == f64::MAX { f64::INFINITY } else { max_length },
+            job: Job::new(regions.control(), "finding links", regions.count() as usize),
+        };
+        count.forecast(regions.count(), |region, enough| {
+            Ok(finder.nearest(&mut Search::new(terrain), region, enough, |other| other != region)?.len())
+        })?;
+        Ok(finder)
+    }
+
     /// The best arrival at each wanted region within reach. Once `enough` regions have been met, the search
     /// goes no farther than the farthest of them.
     fn nearest(

@@ -1,5 +1,6 @@
 //! A graph cut down to the land that matters most, so that the reach of all its pairs fits in a small matrix.
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
@@ -9,7 +10,6 @@ use landbridge_support::job::{Job, pieces};
 use landbridge_support::memory;
 use rustc_hash::FxHashMap;
 
-use crate::graph::tree::{entry, parts};
 use crate::planning::gains::BETTER;
 use crate::planning::hierarchy::{LANES, greater};
 use crate::planning::search::Problem;
@@ -152,9 +152,11 @@ impl<'a> Model<'a> {
     /// Dijkstra's algorithm from one node of the graph, which passes only through land that is left out.
     fn steps_from(&self, number: u32, source: u32, numbers: &[Option<u32>]) -> Vec<Step> {
         let mut lengths = FxHashMap::from_iter([(source, 0.0)]);
-        let mut queue = BinaryHeap::from([entry(0.0, source)]);
+        // The bits of lengths sort as the lengths do, since none is negative.
+        let mut queue = BinaryHeap::from([Reverse((0, source))]);
         let mut steps = Vec::new();
-        while let Some((length, node)) = queue.pop().map(parts) {
+        while let Some(Reverse((bits, node))) = queue.pop() {
+            let length = f64::from_bits(bits);
             if length > lengths[&node] {
                 continue;
             }
@@ -167,7 +169,7 @@ impl<'a> Model<'a> {
                 let known = lengths.entry(arc.head).or_insert(f64::INFINITY);
                 if length + arc.length < *known {
                     *known = length + arc.length;
-                    queue.push(entry(*known, arc.head));
+                    queue.push(Reverse((known.to_bits(), arc.head)));
                 }
             }
         }
@@ -188,8 +190,7 @@ fn most_relevant(problem: &Problem<'_>, favoured: &[u32], count: usize) -> Resul
     // Heavy land that is out of reach may still be worth a chain of candidates.
     let relevance = |node: usize| graph.weights[node] * greater(reach[land.levels[node] as usize][0], 0.1);
     let mut nodes = memory::collect(0..graph.land_count as u32)?;
-    nodes
-        .sort_by_key(|&node| std::cmp::Reverse((is_port[node as usize], relevance(node as usize).to_bits())));
+    nodes.sort_by_key(|&node| Reverse((is_port[node as usize], relevance(node as usize).to_bits())));
     nodes.truncate(count.max(is_port.iter().filter(|&&is_port| is_port).count()));
     nodes.sort_unstable();
     Ok(nodes)
