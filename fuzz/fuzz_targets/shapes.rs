@@ -41,7 +41,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let place = &MAPS[usize::from(choice) / 4 % 3];
     if let Ok(shapes) = Shapes::open(&source, &Default::default()) {
-        if let Ok(field) = shapes.field("name", &drop) { assert_eq!(field.values.len(), shapes.feature_count as usize); }
+        if let Ok(field) = shapes.field("name", &drop) {
+            assert_eq!(field.values.len(), shapes.feature_count as usize);
+        }
         if let Ok(cover) = Cover::of_shapes(&shapes, place, (30, 60), &Default::default(), &drop) {
             assert!(cover.cell_count() <= 30 * 60);
         }

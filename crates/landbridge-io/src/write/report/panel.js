@@ -17,7 +17,9 @@ export function showDetails(row, letGo) {
   const pair = (entry, place) => {
     const { title, unit } = row.table.columns[place];
     const value = unit === "%" ? `${entry}%` : `${entry} ${unit}`.trim();
-    return place > 0 && entry ? element("div", { class: "pair" }, element("dt", {}, title), element("dd", {}, value)) : "";
+    return place > 0 && entry
+      ? element("div", { class: "pair" }, element("dt", {}, title), element("dd", {}, value))
+      : "";
   };
   byId("details").replaceChildren(
     element("h3", {}, nameOf(row)),
