@@ -36,6 +36,7 @@ impl Marked {
         // Every word between the ends has two neighbours, which lets that loop be vectorised.
         words[0] = word_at(0);
         if let Some(last @ 1..) = len.checked_sub(1) {
+            #[expect(clippy::needless_range_loop, reason = "the range is what tells the compiler so")]
             for index in 1..last {
                 words[index] = word_at(index);
             }
