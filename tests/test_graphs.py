@@ -192,7 +192,15 @@ def test_given_regions_with_names_and_weights():
 @pytest.mark.parametrize(
     ("question", "side", "spacing", "words"),
     [
-        ("rank --dispersal 1km --max-length 30", 600, 2, "ranking 90,000 regions may take .* --min-area"),
+        ("rank --dispersal 1km --max-length 30", 400, 2, "ranking 40,000 regions may take .* --min-area"),
+        (
+            "prioritize --dispersal 30m --sites 1ha",
+            400,
+            2,
+            "scoring .* candidates among 40,000 regions may take",
+        ),
+        ("join", 3000, 500, "the search may take .* --clip"),
+        ("restore --budget 900 --effort 9", 1000, 20, "the search may take .* --effort"),
         ("compare --after dots.tif --dispersal 9km --max-length 30", 800, 2, "comparing .* --min-area"),
         ("links --route path", 1000, 20, "links of 2,500 regions may take .* --max-length"),
         ("corridors --between links", 1000, 20, "links of 2,500 regions may take .* --max-length"),

@@ -9,6 +9,9 @@ use std::thread;
 use crate::control::{Control, Progress};
 use crate::error::{Error, Result};
 
+/// Work that cannot take one core so many seconds is not worth a closer forecast.
+pub const SHORT_SECONDS: f64 = 40.0;
+
 /// Cuts `whole` into pieces of `size`, or of 1 if that is 0; the last may be shorter.
 pub fn pieces(whole: Range<usize>, size: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
     let size = size.max(1);

@@ -32,8 +32,9 @@ pub(super) fn of_links(options: &BridgeOptions, landscape: &Landscape, warn: War
     Ok(())
 }
 
-/// The forecast for the search for the links that a species can cross. Any fault is left for the search to find.
+/// The forecast for so many `searches` for the links that a species can cross. Any fault is left for them to find.
 pub(super) fn of_habitat(
+    searches: u32,
     bridges: &BridgeOptions,
     species: &RankOptions,
     landscape: &Landscape,
@@ -43,7 +44,7 @@ pub(super) fn of_habitat(
         && let Ok(max_length) = species.max_length(bridges)
         && let Ok(seconds) = regions.links_seconds(&bridges.clone().max_length(max_length))
     {
-        warn_if_long(&finding_links(landscape), seconds, smaller_map(landscape), warn);
+        warn_if_long(&finding_links(landscape), f64::from(searches) * seconds, smaller_map(landscape), warn);
     }
 }
 
@@ -55,6 +56,19 @@ fn finding_links(landscape: &Landscape) -> String {
 pub(super) fn of_graph(job: &str, seconds: f64, landscape: &Landscape, warn: Warn<'_>) {
     let job = format!("{job} {}", counted(landscape.count(), "region"));
     warn_if_long(&job, seconds, smaller_map(landscape), warn);
+}
+
+/// The forecast for a search among the gap cells. A fault is left for the search to find.
+pub(super) fn of_openings(seconds: landbridge::Result<f64>, effort: u32, warn: Warn<'_>) {
+    let lower = if effort > 1 { message!["lower ", option!(effort), ", "] } else { Message::default() };
+    let remedy = message![
+        lower,
+        "narrow what may be opened with ",
+        option!(gap),
+        ", or take a part of the map with ",
+        option!(clip)
+    ];
+    warn_if_long("the search", seconds.unwrap_or(0.0), remedy, warn);
 }
 
 /// The two ways to shorten any job whose time follows the regions.

@@ -11,6 +11,7 @@ use landbridge_io::view::table::Table;
 use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
+use crate::questions::forecast;
 use crate::views::account::{Account, groups};
 use crate::views::depiction::{Depiction, Marks};
 use crate::views::places::Places;
@@ -31,12 +32,14 @@ impl Question for Join {
         Profile { uses_costs: true, ..Profile::new("join", sites::TABLES, "site") }
     }
 
-    fn ask(&self, landscape: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {
+    fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
         let mut options = JoinOptions::new().effort(self.search.effort);
         if let Some(costs) = landscape.costs() {
             options = options.costs(costs.lookup());
         }
-        let join = landscape.plain_regions()?.join(&options);
+        let regions = landscape.plain_regions()?;
+        forecast::of_openings(regions.join_seconds(&options), self.search.effort, warn);
+        let join = regions.join(&options);
         let join = join.map_err(|error| sites::explain(error, landscape, Message::default()))?;
         Ok(Box::new(Joined { join, effort: self.search.effort }))
     }

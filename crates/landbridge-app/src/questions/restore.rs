@@ -13,6 +13,7 @@ use crate::answer::{Findings, Profile, Question};
 use crate::facts::Facts;
 use crate::landscape::Landscape;
 use crate::landscape::costs::Costs;
+use crate::questions::forecast;
 use crate::views::account::Account;
 use crate::views::depiction::{Depiction, Marks};
 use crate::views::groups;
@@ -74,7 +75,7 @@ impl Question for Restore {
         Ok(())
     }
 
-    fn ask(&self, landscape: &Landscape, _: Warn<'_>) -> Result<Box<dyn Findings>> {
+    fn ask(&self, landscape: &Landscape, warn: Warn<'_>) -> Result<Box<dyn Findings>> {
         let amount = self.budget.0.in_unit(landscape.unit(), option!(budget))?;
         let budget = if self.budget.0.is_metric { Budget::Area(amount) } else { Budget::Cost(amount) };
         let mut options = RestoreOptions::new().effort(self.search.effort);
@@ -84,7 +85,9 @@ impl Question for Restore {
         if let Some((row, col)) = self.from {
             options = options.start(row, col);
         }
-        let plan = landscape.plain_regions()?.restore(budget, &options).map_err(|error| match error {
+        let regions = landscape.plain_regions()?;
+        forecast::of_openings(regions.restore_seconds(budget, &options), self.search.effort, warn);
+        let plan = regions.restore(budget, &options).map_err(|error| match error {
             // All else that the engine refuses has been checked.
             landbridge::Error::InvalidArgument(_) => Error::usage(error).in_setting(option!(from)),
             _ => sites::explain(error, landscape, message![", or lower ", option!(budget)]),

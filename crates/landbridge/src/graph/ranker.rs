@@ -12,15 +12,13 @@ use crate::graph::worth::Worth;
 use crate::graph::worth::exponential::ExponentialWorth;
 use crate::graph::worth::harmonic::HarmonicWorth;
 use landbridge_support::error::{Result, invalid};
-use landbridge_support::job::{Job, pieces};
+use landbridge_support::job::{Job, SHORT_SECONDS, pieces};
 use landbridge_support::memory;
 
 /// One core takes about so many steps of a walk in a second.
 const STEPS_PER_SECOND: f64 = 1e8;
 /// A search and all its removals take about so many steps for each node and link.
 const STEPS_PER_ITEM: f64 = 10.0;
-/// A question that cannot take this long is not worth a sample.
-const SHORT_SECONDS: f64 = 40.0;
 /// The walks of a sample, and the sources of each.
 const SAMPLE: [usize; 2] = [8, 24];
 

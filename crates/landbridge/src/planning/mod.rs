@@ -98,6 +98,14 @@ impl Regions {
         let [before, today, after] = [before, today, after].map(f64::sqrt);
         Ok(Priorities { candidates: memory::collect(candidates)?, before, today, after, is_optimal })
     }
+
+    /// Roughly how many seconds of one core [`prioritize`](Self::prioritize) will take, beside finding links. Each
+    /// candidate needs a few sweeps over all the regions, and more where it shortens many ways.
+    pub fn prioritize_seconds(&self, candidates: &Regions) -> f64 {
+        const SECONDS_PER_PAIR: f64 = 4e-7;
+        let regions = f64::from(self.count());
+        SECONDS_PER_PAIR * regions * (f64::from(candidates.count()) + regions / hierarchy::LANES as f64)
+    }
 }
 
 /// The numerator with nothing chosen, what each candidate adds to that, and the search's answer.

@@ -14,6 +14,7 @@
 //! | `join` | those three, in rounds |
 //! | `restore` | those three inside a branch and bound, with two knapsacks for the budget |
 //! | `sites` | from opened cells back to the map |
+//! | `forecast` | how long all that will take |
 //!
 //! Only `model`, `bound` and the bounding half of `restore` bear on whether a bound is true. The start and
 //! the search could choose anything, and it would still hold.
@@ -23,6 +24,7 @@
 
 pub(crate) mod answers;
 mod bound;
+mod forecast;
 mod graph;
 mod join;
 mod leave_out;

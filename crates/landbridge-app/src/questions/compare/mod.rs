@@ -96,7 +96,7 @@ impl Question for Compare {
         if let Some(quality) = &species.quality {
             options = options.quality(quality.lookup());
         }
-        forecast::of_habitat(&species.route.options, &species.options, before, warn);
+        forecast::of_habitat(2, &species.route.options, &species.options, before, warn);
         let habitats = before.plain_regions()?.habitat_pair(after.plain_regions()?, &options);
         // Costs that the first map lacks would most likely be lacking in the second too.
         let habitats = habitats.map_err(|error| after.explain(error))?;

@@ -16,9 +16,11 @@ use crate::amount::Area;
 use crate::answer::{Findings, Profile, Question};
 use crate::habitat::SpeciesOptions;
 use crate::landscape::Landscape;
+use crate::questions::forecast;
 use crate::questions::prioritize::candidates::{CandidateOptions, Candidates};
 use crate::questions::prioritize::findings::Prioritized;
 use crate::views::sites::SearchOptions;
+use crate::words::counted;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -131,6 +133,9 @@ impl Question for Prioritize {
             options = options.quality(quality.lookup());
         }
         let (map, zones) = (landscape.plain_regions()?, candidates.zones.plain_regions()?);
+        forecast::of_habitat(2, &species.route.options, &species.options, landscape, warn);
+        let job = format!("scoring {} among", counted(zones.count(), "candidate"));
+        forecast::of_graph(&job, map.prioritize_seconds(zones), landscape, warn);
         let plan = map.prioritize(zones, &species.route.options, &species.options, &options);
         let plan = plan.map_err(|error| landscape.explain(error))?;
         let order = findings::order_of_rows(&plan)?;

@@ -159,7 +159,7 @@ impl Rank {
             options = options.weights(weights.clone());
         }
 
-        forecast::of_habitat(&route.options, &options, landscape, warn);
+        forecast::of_habitat(1, &route.options, &options, landscape, warn);
         let habitat = landscape.plain_regions()?.habitat(&route.options, &options);
         let habitat = habitat.map_err(|error| self.explain(error, landscape))?;
         forecast::of_graph("ranking", habitat.graph().importance_seconds()?, landscape, warn);

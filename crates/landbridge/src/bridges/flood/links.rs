@@ -17,13 +17,11 @@ use crate::regions::Regions;
 use crate::regions::locator::Locator;
 use crate::terrain::Terrain;
 use landbridge_support::error::Result;
-use landbridge_support::job::Job;
+use landbridge_support::job::{Job, SHORT_SECONDS};
 use landbridge_support::memory;
 
 /// One core's searches reach about so many cells in a second.
 const CELLS_PER_SECOND: f64 = 1.2e7;
-/// Searches that cannot take this long are not worth a sample.
-const SHORT_SECONDS: f64 = 40.0;
 /// A sample ends once it has reached so many cells.
 const SAMPLE_CELLS: usize = 4_000_000;
 

@@ -5,6 +5,7 @@ mod trees;
 
 use crate::regions::Regions;
 use crate::steiner::answers::Join;
+use crate::steiner::forecast;
 use crate::steiner::graph::Graph;
 use crate::steiner::model::Model;
 use crate::steiner::model::costs::OpeningCosts;
@@ -38,10 +39,7 @@ impl Regions {
     /// # Ok::<(), landbridge::Error>(())
     /// ```
     pub fn join(&self, options: &JoinOptions) -> Result<Join> {
-        options.check()?;
-        let land = Land::new(self)?;
-        let costs = OpeningCosts::of(options);
-        let model = Model { reach: CandidateCells::everywhere(&land, &costs)?, land, costs };
+        let model = self.joining_model(options)?;
         let (graph, scale) = scaled_graph(&model)?;
         let (opened, bound) = rounds::solve(&model, &graph, options.effort.into())?;
 
@@ -52,6 +50,19 @@ impl Regions {
         }
         let (sites, groups) = sites::describe(&model, scale, &opened, None)?;
         Ok(Join { sites, groups, cost, cost_bound: scale.cost(bound).min(cost) })
+    }
+
+    /// About how many seconds of one core [`join`](Self::join) will take. A small map gets a bound instead, of well
+    /// under a minute.
+    pub fn join_seconds(&self, options: &JoinOptions) -> Result<f64> {
+        forecast::seconds(self, options.effort, || Ok(self.joining_model(options)?.reach.len()))
+    }
+
+    fn joining_model<'a>(&'a self, options: &'a JoinOptions) -> Result<Model<'a>> {
+        options.check()?;
+        let land = Land::new(self)?;
+        let costs = OpeningCosts::of(options);
+        Ok(Model { reach: CandidateCells::everywhere(&land, &costs)?, land, costs })
     }
 }
 

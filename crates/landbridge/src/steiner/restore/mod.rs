@@ -26,6 +26,7 @@ use std::sync::Arc;
 use crate::grid::cell::{At, Cell};
 use crate::regions::Regions;
 use crate::steiner::answers::Restoration;
+use crate::steiner::forecast;
 use crate::steiner::graph::{Graph, Node};
 use crate::steiner::model::Model;
 use crate::steiner::model::costs::OpeningCosts;
@@ -58,21 +59,10 @@ impl Regions {
     /// # Ok::<(), landbridge::Error>(())
     /// ```
     pub fn restore(&self, budget: Budget, options: &RestoreOptions) -> Result<Restoration> {
-        options.common.check()?;
-        let (budget, costs) = match budget {
-            Budget::Cost(cost) => (cost, OpeningCosts::of(&options.common)),
-            Budget::Area(area) if options.common.costs.is_none() => (area, OpeningCosts::areas(self)?),
-            Budget::Area(_) => return invalid("a budget that is an area cannot go with costs"),
-        };
-        if !(budget.is_finite() && budget >= 0.0) {
-            return invalid(format!("the budget must be a finite number, 0 or more, and {budget} is not"));
-        }
-        let land = Land::new(self)?;
-        let start = options.start.map(|(row, col)| start_node(&land, row, col)).transpose()?;
+        let (model, budget, start) = self.restoring_model(budget, options)?;
         if self.count() == 0 {
             return Ok(Restoration::EMPTY);
         }
-        let model = Model { reach: CandidateCells::within(&land, &costs, budget, start)?, land, costs };
         let scale = Scale::fitting(&model.cell_costs()?);
         let limits = Limits { effort: options.common.effort.into(), large_nodes: options.large_nodes };
         let solve = |graph| solve(&model, graph, scale.budget(budget), start, limits);
@@ -100,6 +90,34 @@ impl Regions {
             groups,
             joined_group,
         })
+    }
+
+    /// About how many seconds of one core [`restore`](Self::restore) will take. A small map gets a bound instead, of
+    /// well under a minute.
+    pub fn restore_seconds(&self, budget: Budget, options: &RestoreOptions) -> Result<f64> {
+        let cells_in_reach = || Ok(self.restoring_model(budget, options)?.0.reach.len());
+        forecast::seconds(self, options.common.effort, cells_in_reach)
+    }
+
+    /// The model, the budget in its costs, and the node of the start.
+    fn restoring_model<'a>(
+        &'a self,
+        budget: Budget,
+        options: &'a RestoreOptions,
+    ) -> Result<(Model<'a>, f64, Option<Node>)> {
+        options.common.check()?;
+        let (budget, costs) = match budget {
+            Budget::Cost(cost) => (cost, OpeningCosts::of(&options.common)),
+            Budget::Area(area) if options.common.costs.is_none() => (area, OpeningCosts::areas(self)?),
+            Budget::Area(_) => return invalid("a budget that is an area cannot go with costs"),
+        };
+        if !(budget.is_finite() && budget >= 0.0) {
+            return invalid(format!("the budget must be a finite number, 0 or more, and {budget} is not"));
+        }
+        let land = Land::new(self)?;
+        let start = options.start.map(|(row, col)| start_node(&land, row, col)).transpose()?;
+        let reach = CandidateCells::within(&land, &costs, budget, start)?;
+        Ok((Model { reach, land, costs }, budget, start))
     }
 }
 
