@@ -217,17 +217,17 @@ class Links(_Graph):
 class Ranking(_WithBridges):
     """How much each region and each link matters. `Regions.rank` makes it.
 
-    Its tables are "regions" and "bridges", and for several dispersal lengths, "sweep".
+    Its tables are "regions" and "bridges", and for several dispersal distances, "sweep".
     """
 
     __slots__ = ()
 
     index = Fact(str, '"pc" or "iic".')
-    dispersal = Fact(float, "The dispersal length, in `length_unit`.")
+    dispersal = Fact(float, "The dispersal distance, in `length_unit`.")
     probability = Fact(optional_float, 'The chance of crossing a link of that length; None for "iic".')
     max_length = Fact(optional_float, "The length beyond which there are no links.")
     cutoff = Fact(optional_float, "Pairs that are less likely to be connected count as unconnected.")
-    group_count = Fact(int, "The sets of regions that links up to the dispersal length join.")
+    group_count = Fact(int, "The sets of regions that links up to the dispersal distance join.")
     numerator = Fact(float, "The sum, over all ordered pairs of regions, of their weights times their reach.")
     equivalent_area = Fact(
         float, "The area of one region that would be as well connected: the root of `numerator`."
@@ -257,7 +257,7 @@ class Comparison(_Answer):
 
     route = Fact(str, "The route that its links take.")
     length_unit = Fact(str, 'What lengths are in: "cell", "m", "map" or "cost".')
-    dispersal = Fact(float, "The dispersal length, in `length_unit`.")
+    dispersal = Fact(float, "The dispersal distance, in `length_unit`.")
     region_count_after = Fact(int, "The number of regions afterwards.")
     area_before = Fact(float, "The area of the land before, in `unit` squared.")
     area_after = Fact(float, "The area of the land afterwards.")
@@ -265,7 +265,7 @@ class Comparison(_Answer):
         float, "The area of one region that would be as well connected as the land before."
     )
     equivalent_area_after = Fact(float, "The same afterwards.")
-    group_count_before = Fact(int, "The sets of regions that links up to the dispersal length join before.")
+    group_count_before = Fact(int, "The sets of regions that links up to the dispersal distance join before.")
     group_count_after = Fact(int, "The same afterwards.")
 
     def __repr__(self) -> str:
@@ -283,7 +283,7 @@ class Priorities(_Answer):
 
     route = Fact(str, "The route that its links take.")
     length_unit = Fact(str, 'What lengths are in: "cell", "m", "map" or "cost".')
-    dispersal = Fact(float, "The dispersal length, in `length_unit`.")
+    dispersal = Fact(float, "The dispersal distance, in `length_unit`.")
     candidate_count = Fact(int, "The candidates that have an eligible cell.")
     chosen_count = Fact(int, "The candidates in the plan.")
     budget = Fact(optional_float, "The most that the plan could cost.")

@@ -56,8 +56,8 @@ def rank_graph(
         links: Rows of (from, to, length), as a list, an array or a DataFrame of three columns. A link may be
             crossed both ways.
         dispersal: How far the species moves, in the unit of the lengths.
-        index: "pc", which uses every link, or "iic", which uses those up to the dispersal length.
-        probability: For "pc": the chance of crossing a link of the dispersal length.
+        index: "pc", which uses every link, or "iic", which uses those up to the dispersal distance.
+        probability: For "pc": the chance of crossing a link of the dispersal distance.
         cutoff: For "pc": pairs whose best chain of links is less likely count as unconnected.
         threads: The most threads to use. By default, one for each core.
 

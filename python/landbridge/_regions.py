@@ -220,7 +220,7 @@ class Regions(Views):
             route: How links are measured. The default is "cost" if there are costs, "ground" if `block` or
                 `gap` was given, and else "edge".
             index: "pc", the probability of connectivity, or "iic", the integral index of connectivity.
-            probability: For "pc": the chance of crossing a link of the dispersal length.
+            probability: For "pc": the chance of crossing a link of the dispersal distance.
             min_length: For "straight": shorter links do not exist.
             max_length: For "pc": longer links do not exist. By default, the length whose probability is 0.01.
             cutoff: For "pc": pairs whose best chain of links is less likely count as unconnected.

@@ -28,14 +28,14 @@ pub struct SpeciesOptions {
     pub habitat: HabitatOptions,
 }
 
-/// All but the dispersal length, of which `rank` takes several.
+/// All but the dispersal distance, of which `rank` takes several.
 #[derive(Args)]
 #[command(mut_arg("route", |arg| arg.help(HABITAT_ROUTE_HELP)))]
 #[command(mut_arg("max_length", |arg| {
     arg.help("Longer links do not exist [default: the length whose probability is 0.01]")
 }))]
 pub struct HabitatOptions {
-    /// The chance of crossing a link of the dispersal length [default: 0.5]
+    /// The chance of crossing a link of the dispersal distance [default: 0.5]
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     pub probability: Option<f64>,
     /// A raster of habitat quality: a cell is worth its area times this, and nothing where it is nodata

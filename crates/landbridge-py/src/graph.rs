@@ -8,7 +8,7 @@ use crate::work;
 /// The numerator, each node's importance with its three parts, and each link's importance.
 type Importances = (f64, Vec<[f64; 4]>, Vec<f64>);
 
-/// `species` is the dispersal length, whether the index is IIC, the probability and the cutoff.
+/// `species` is the dispersal distance, whether the index is IIC, the probability and the cutoff.
 #[pyfunction]
 pub(crate) fn rank_graph(
     py: Python<'_>,

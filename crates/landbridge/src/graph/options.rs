@@ -17,7 +17,7 @@ pub enum Index {
     #[default]
     Pc,
     /// The integral index of connectivity (Pascual-Hortal and Saura 2006). Reach is 1 / (1 + the fewest
-    /// links), over the links of at most the dispersal length.
+    /// links), over the links of at most the dispersal distance.
     Iic,
 }
 
@@ -43,7 +43,7 @@ impl RankOptions {
         self
     }
 
-    /// The chance of crossing a link of the dispersal length: above 0 and below 1. For [`Index::Pc`] only.
+    /// The chance of crossing a link of the dispersal distance: above 0 and below 1. For [`Index::Pc`] only.
     pub fn probability(mut self, probability: f64) -> Self {
         self.probability = probability;
         self
@@ -69,13 +69,15 @@ impl RankOptions {
 
     /// The length past which links do not exist. For [`Index::Pc`] it is the
     /// [greatest length](BridgeOptions::max_length) of `bridges`, or without one the length whose probability is
-    /// 0.01. For [`Index::Iic`] it is the dispersal length, and no other may be given.
+    /// 0.01. For [`Index::Iic`] it is the dispersal distance, and no other may be given.
     pub fn max_length(&self, bridges: &BridgeOptions) -> Result<f64> {
         self.check()?;
         match (self.index, bridges.max_length) {
             (Index::Pc, given) => Ok(given.unwrap_or(self.length_with(LEAST_PROBABILITY))),
             (Index::Iic, None) => Ok(self.dispersal),
-            (Index::Iic, Some(_)) => invalid("for IIC the greatest length of a link is the dispersal length"),
+            (Index::Iic, Some(_)) => {
+                invalid("for IIC the greatest length of a link is the dispersal distance")
+            }
         }
     }
 
@@ -98,7 +100,7 @@ impl RankOptions {
         let Self { dispersal, probability, cutoff, .. } = *self;
         if !(1e-100..=1e100).contains(&dispersal) {
             return invalid(format!(
-                "the dispersal length must be between 1e-100 and 1e100, and {dispersal:?} is not"
+                "the dispersal distance must be between 1e-100 and 1e100, and {dispersal:?} is not"
             ));
         }
         if !(probability > 0.0 && probability < 1.0) {

@@ -34,7 +34,7 @@ pub(super) struct Compared {
 /// The links of one of the two maps.
 pub(super) struct Side {
     bridges: BridgeList,
-    /// The group of each region, by the links up to the dispersal length.
+    /// The group of each region, by the links up to the dispersal distance.
     groups: Vec<u32>,
 }
 

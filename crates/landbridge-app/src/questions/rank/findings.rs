@@ -28,7 +28,7 @@ pub(super) const PARTS: [fn(&NodeImportance) -> f64; 4] =
 pub(super) struct Ranked {
     pub(super) ranking: Ranking,
     pub(super) bridges: BridgeList,
-    /// The group of each region, by the links up to the dispersal length.
+    /// The group of each region, by the links up to the dispersal distance.
     pub(super) groups: Vec<u32>,
     pub(super) options: RankOptions,
     pub(super) index: Index,

@@ -92,7 +92,7 @@ impl Question for Rank {
         ];
         let misplaced = only_for_pc.into_iter().find(|&(_, is_given)| is_given && self.index != Index::PC);
         let cause = if let Some((setting, _)) = misplaced {
-            let reason = ": IIC counts every link up to the dispersal length, and no other";
+            let reason = ": IIC counts every link up to the dispersal distance, and no other";
             message![setting, " applies only to ", option!(index).set_to("pc"), reason]
         } else if self.dispersal.array_windows().any(|[a, b]| a.0.is_metric != b.0.is_metric) {
             // This is how 1,500m and 1,5km are caught.

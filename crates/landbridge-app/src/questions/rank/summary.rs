@@ -79,18 +79,13 @@ impl Ranked {
 
     fn groups_line(&self, landscape: &Landscape) -> String {
         let max_length = self.ranking.max_length();
-        let limit = if max_length < self.dispersal { "greatest" } else { "dispersal" };
+        let limit = if max_length < self.dispersal { "greatest length" } else { "dispersal distance" };
         let length = self.bridges.route.describe_with_distance(self.dispersal.min(max_length), landscape);
         match self.group_count() {
             count if count as usize == self.groups.len() => {
-                format!(
-                    "No two regions are within the {limit} length of {length}, so each is a group of its own."
-                )
+                format!("No two regions are within the {limit} of {length}, so each is a group of its own.")
             }
-            count => format!(
-                "Within the {limit} length of {length}, the regions form {}.",
-                counted(count, "group")
-            ),
+            count => format!("Within the {limit} of {length}, the regions form {}.", counted(count, "group")),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Rankings at several dispersal lengths, which show how sure a region's place is.
+//! Rankings at several dispersal distances, which show how sure a region's place is.
 
 use landbridge::NodeImportance;
 use landbridge_io::error::Result;
@@ -109,7 +109,7 @@ impl Sweep {
                 top.join(", "),
             ]
         });
-        let mut lines = vec!["At each dispersal length:".into()];
+        let mut lines = vec!["At each dispersal distance:".into()];
         lines.extend(words::table(["dispersal", "connected", "groups", "foremost regions"], rows));
         lines.push(self.verdict(ranked, |number| format!("region {}", short_name(landscape, number))).into());
         lines
