@@ -30,7 +30,7 @@ def cluster(memory: str) -> LocalCluster:
     )
 
 
-def against_dask_image(seed: int, side: int = 16384) -> None:
+def against_dask_image(seed: int, side: int = 8192) -> None:
     def row(grid_name: str) -> tuple[object, ...]:
         grid = grids.make(grid_name, side, seed)
         store = SCRATCH / "input.zarr"

@@ -11,6 +11,7 @@ import arrays
 import burning
 import chart
 import cluster
+import county
 import cv2
 import files
 import flow
@@ -42,6 +43,9 @@ def main() -> None:
         "flow-growth": flow.growth,
         "outlines": outlines.compare,
         "burning": lambda: burning.burning(args.seed),
+        "county": county.growth,
+        "county-baseline": lambda: county.beside(args.baseline, county.SIDES[0]),
+        "county-baseline-large": lambda: county.beside(args.baseline, county.SIDES[1]),
         "national": national.targets,
         "sparse": lambda: national.sparse(args.baseline),
         "continent": national.continent,
@@ -61,7 +65,7 @@ def main() -> None:
     )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
-        "--baseline", type=Path, help="another build of the command, to run beside ours in sparse"
+        "--baseline", type=Path, help="another build of the command, to run beside ours where a part can"
     )
     args = parser.parse_args()
     if unknown := set(args.parts) - set(known):

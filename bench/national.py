@@ -104,7 +104,7 @@ def targets() -> None:
     """The questions on 400 million cells, beside their targets, and their growth from 40 million."""
     if not (augusta := reference_raster("augusta_nlcd.tif")):
         return
-    questions = {**QUESTIONS, "`nearest --by-class`": Question(["nearest", *ALL_CLASSES])}
+    questions = {**QUESTIONS, "`nearest --by-class`": Question(["nearest", *ALL_CLASSES], time=15)}
     small = ask(questions, mirrored(augusta, 5_000, 8_000))
     large = ask(questions, mirrored(augusta, 20_000, 20_000))
 
