@@ -8,7 +8,7 @@ use landbridge_support::control::Control;
 use landbridge_support::error::Result;
 use landbridge_support::job::{Job, pieces};
 use landbridge_support::memory;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::planning::gains::BETTER;
 use crate::planning::hierarchy::{LANES, greater};
@@ -16,6 +16,9 @@ use crate::planning::search::Problem;
 
 /// A way through land that was left out is kept up to this length.
 const LONGEST_WAY: f64 = 3.0;
+/// On a well-wooded map such ways join each piece to thousands. So the pieces share about this many between them, and
+/// each keeps its shortest.
+const WAYS_BETWEEN_PIECES: usize = 1 << 23;
 
 /// A link as one of its ends sees it.
 #[derive(Clone, Copy)]
@@ -151,21 +154,32 @@ impl<'a> Model<'a> {
 
     /// Dijkstra's algorithm from one node of the graph, which passes only through land that is left out.
     fn steps_from(&self, number: u32, source: u32, numbers: &[Option<u32>]) -> Vec<Step> {
+        let graph = self.problem.graph;
+        let is_piece = |node: u32| node as usize >= graph.land_count;
+        let most_steps = match is_piece(source) {
+            true => (WAYS_BETWEEN_PIECES / (graph.owners.len() - graph.land_count)).max(16),
+            false => usize::MAX,
+        };
+        let neighbours: FxHashSet<_> = graph.links.arcs(source).iter().map(|arc| arc.head).collect();
+        let is_wanted =
+            |node, steps: &[Step]| steps.len() < most_steps || !is_piece(node) || neighbours.contains(&node);
+
         let mut lengths = FxHashMap::from_iter([(source, 0.0)]);
         // The bits of lengths sort as the lengths do, since none is negative.
         let mut queue = BinaryHeap::from([Reverse((0, source))]);
         let mut steps = Vec::new();
         while let Some(Reverse((bits, node))) = queue.pop() {
             let length = f64::from_bits(bits);
-            if length > lengths[&node] {
+            if length > lengths[&node] || !is_wanted(node, &steps) {
                 continue;
             }
             if let Some(head) = numbers[node as usize].filter(|&head| head != number) {
                 steps.push(Step { head, length: length as f32, reach: (-length).exp() });
                 continue;
             }
-            let arcs = self.problem.graph.links.arcs(node).iter();
-            for arc in arcs.take_while(|arc| node == source || length + arc.length <= LONGEST_WAY) {
+            let arcs = graph.links.arcs(node).iter();
+            let near = arcs.take_while(|arc| node == source || length + arc.length <= LONGEST_WAY);
+            for arc in near.filter(|arc| is_wanted(arc.head, &steps)) {
                 let known = lengths.entry(arc.head).or_insert(f64::INFINITY);
                 if length + arc.length < *known {
                     *known = length + arc.length;
