@@ -24,8 +24,10 @@ use landbridge_support::job::Job;
 
 /// For each unit of effort, no round of small subproblems begins once those have taken this many steps.
 const STEPS: u64 = 500_000_000;
-/// For each unit of effort, so many steps are taken on large subproblems at most.
-const LARGE_STEPS: u64 = 10;
+/// For each unit of effort, the steps on large subproblems pass over about so many nodes in all.
+const LARGE_STEP_NODES: u64 = 15_000_000;
+/// The least and the most of those steps. Two give a bound to the plans with the first root and to those without.
+const LARGE_STEPS: (u64, u64) = (2, 10);
 /// At an effort of 1, a large subproblem is left once its bound is within this share of the best plan's gain.
 const NEAR_ENOUGH: f64 = 0.01;
 /// The small subproblems of one round, which run side by side. It does not follow the threads, so no answer does.
@@ -85,6 +87,8 @@ impl Search<'_> {
     /// Searches a problem, and gives a bound on the area of its plans.
     fn run(&mut self, problem: &Arc<Problem>) -> Result<u64> {
         let most_steps = STEPS * self.limits.effort;
+        let large_steps = LARGE_STEP_NODES / problem.graph.len().max(1) as u64;
+        let most_large_steps = large_steps.clamp(LARGE_STEPS.0, LARGE_STEPS.1) * self.limits.effort;
         let rates = self.rate.map(|rate| RateSearch { rate, step: WIDEST_STEP.sqrt() });
         let whole = Subproblem { rates, ..Subproblem::whole(problem)? };
         let [with_root, without_root] = whole.split(self.best.root)?;
@@ -124,7 +128,7 @@ impl Search<'_> {
                 && let Some(next) = waiting.last_entry()
             {
                 if self.is_large(next.get()) {
-                    let has_time = spent.large_rounds < LARGE_STEPS * self.limits.effort;
+                    let has_time = spent.large_rounds < most_large_steps;
                     if round.is_empty() && has_time && next.get().bound > self.near_enough() {
                         round.push(next.remove());
                     }
