@@ -41,7 +41,8 @@ def rasters() -> None:
     written = ["-c", 8, "--overwrite", "-o", SCRATCH / "globe.tif"]
     euclidean, cost = ["--route", "euclidean"], ["--route", "cost", "--cost", costs]
     jobs = [
-        ("label the globe", ["label", globe, "-c", 8], "label"),
+        # A cell size makes the map flat, as the peer takes it: no land is joined across the date line.
+        ("label the globe", ["label", globe, "-c", 8, "--cell-size", 1], "label"),
         ("... and write the labels", ["label", globe, *written]),
         ("... or the breach map", ["breach", globe, *written]),
         ("euclidean network of the globe", ["network", globe, "-c", 8, *euclidean]),
